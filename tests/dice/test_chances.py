@@ -1,0 +1,56 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import icepool
+import pytest
+
+from otryad import InputError, odds, roll
+from otryad.dice.chances import EXPLOSION_DEPTH
+
+
+@pytest.mark.parametrize(
+    ("expr", "sides"),
+    [
+        ("3d4", [4] * 3),
+        ("4d6kh3", [6] * 4),
+        ("4d5kl2", [5] * 4),
+        ("3d3dh3", [3] * 3),
+        ("3d1kh2", [1] * 3),
+        ("5d3dl1-d4*2", [3] * 5 + [4]),
+        ("-(d8-4)/d3", [8, 3]),
+        ("2d6>=d12", [6, 6, 12]),
+    ],
+)
+def test_odds_match_rolling_every_combination(expr, sides):
+    totals = Counter(roll(expr, faces).total for faces in product(*(range(1, n + 1) for n in sides)))
+    assert odds(expr).outcomes == {total: Fraction(n, totals.total()) for total, n in totals.items()}
+
+
+@pytest.mark.parametrize(
+    ("expr", "oracle"),
+    [
+        ("20d6", lambda: 20 @ icepool.d6),
+        ("12d10kh5", lambda: icepool.d10.highest(12, 5)),
+        ("2d6!", lambda: 2 @ icepool.d6.explode(depth=EXPLOSION_DEPTH)),
+        ("d4!>2", lambda: icepool.d4.explode([3, 4], depth=EXPLOSION_DEPTH)),
+        ("d4!<2", lambda: icepool.d4.explode([1], depth=EXPLOSION_DEPTH)),
+        ("3d3!kl2", lambda: icepool.d3.explode(depth=EXPLOSION_DEPTH).lowest(3, 2)),
+    ],
+)
+def test_odds_match_icepool(expr, oracle):
+    die = oracle()
+    assert odds(expr).outcomes == {total: Fraction(ways, die.denominator()) for total, ways in die.items()}
+
+
+def test_large_pools():
+    assert odds("100d100").mean == 5050
+    best, worst = odds("100d20kh50"), odds("100d20kl50")
+    assert best.mean + worst.mean == 1050
+    assert best.outcomes[50] == Fraction(1, 20**100)
+
+
+@pytest.mark.parametrize("expr", ["1000d1000", "500d100kh250", "d100000*d100000", "100d100!", "10/(d2-1)"])
+def test_costly_or_undefined_odds_are_refused(expr):
+    with pytest.raises(InputError):
+        odds(expr)
