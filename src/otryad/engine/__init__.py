@@ -1,0 +1,1 @@
+"""What every system stands on: tables, modifiers, events, drafts and knowledge."""

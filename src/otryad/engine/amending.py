@@ -1,0 +1,67 @@
+"""Carrying out the GM's amendments that change the battle itself, and marking them for the post."""
+
+from typing import Any
+
+from msgspec import structs
+
+from otryad.engine import audience
+from otryad.engine.audience import EVERYONE, GM_ONLY, Audience
+from otryad.engine.draft import AddUnit, Amendment, RemoveUnit, SetCondition, SetField
+from otryad.engine.events import Amended
+from otryad.engine.forms import fields_of
+from otryad.engine.knowledge import side_reader
+from otryad.engine.state import AnyBattle, B, O, U
+from otryad.engine.system import System
+from otryad.engine.values import convert
+
+
+def change_battle(system: System[B, U, O], battle: B, amendment: Amendment) -> Amended | None:
+    """Apply an amendment, and return its mark; or None if its unit is not there to change."""
+    if isinstance(amendment, SetCondition):
+        holder = holder_of(battle, amendment.field)
+        _set(holder, amendment.field, amendment.value)
+        return mark(amendment, None, EVERYONE)
+    if isinstance(amendment, AddUnit):
+        added: U = convert(amendment.sheet, system.unit)
+        if battle.units.setdefault(added.id, added) is not added:
+            return None
+        # The sheet stays out of the record: whoever sees the newcomer need not know his stats.
+        return mark(structs.replace(amendment, sheet={}), added.id, system.seen_by(battle, added))
+    if not isinstance(amendment, SetField | RemoveUnit) or amendment.unit not in battle.units:
+        return None
+    unit = battle.units[amendment.unit]
+    if isinstance(amendment, RemoveUnit):
+        witnesses = system.seen_by(battle, unit)
+        del battle.units[unit.id]
+        return mark(amendment, unit.id, witnesses)
+    _set(unit, amendment.field, amendment.value)
+    return mark(amendment, unit.id, system.seen_by(battle, unit), _who_knows(system, battle, unit, amendment.field))
+
+
+def _who_knows(system: System[B, U, O], battle: B, unit: U, field_id: str) -> Audience:
+    """The sides whose view of a unit shows this field."""
+    knowing = unit.own_side
+    for side in sorted({other.side for other in battle.units.values()} - {unit.side}):
+        seen = system.view(battle, side_reader(side, npc=False)).units.get(unit.id)
+        if seen and (field_id == "hidden" or field_id not in seen.assumed):
+            knowing += audience.side(side)
+    return knowing
+
+
+def mark(amendment: Amendment, unit: str | None, witnesses: Audience, details_for: Audience | None = None) -> Amended:
+    return Amended(
+        audience=GM_ONLY if amendment.secret else witnesses,
+        unit=unit,
+        amendment=amendment,
+        why=amendment.why,
+        details_for=details_for,
+    )
+
+
+def holder_of(battle: AnyBattle, field_id: str) -> Any:
+    """The battle's switches or its conditions, whichever has the field."""
+    return battle.switches if field_id in battle.switches.__struct_fields__ else battle.conditions
+
+
+def _set(holder: Any, field_id: str, value: object) -> None:
+    setattr(holder, field_id, convert(value, fields_of(type(holder))[field_id].type))

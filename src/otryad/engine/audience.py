@@ -1,0 +1,43 @@
+"""Who may learn a fact, and who is reading."""
+
+from typing import NamedTuple, TypeAlias
+
+Audience: TypeAlias = tuple[str, ...]
+"""Circles whose members may learn a fact. Join two with `+`. The GM learns everything."""
+
+GM_ONLY: Audience = ()
+EVERYONE: Audience = ("*",)
+
+
+def side(name: str) -> Audience:
+    return (f"side:{name}",)
+
+
+def staff(side_name: str) -> Audience:
+    """A side's NPCs, without the players who fight beside them."""
+    return (f"staff:{side_name}",)
+
+
+def only(unit_id: str) -> Audience:
+    """The player of one unit."""
+    return (f"unit:{unit_id}",)
+
+
+class Reader(NamedTuple):
+    """One or more people, each a set of circles. Together they may read only what each of them may."""
+
+    people: tuple[frozenset[str], ...]
+
+    @property
+    def is_gm(self) -> bool:
+        return not self.people
+
+    def may_read(self, audience: Audience) -> bool:
+        return all(not circles.isdisjoint(audience) for circles in self.people)
+
+
+GM = Reader(people=())
+
+
+def member_of(circles: Audience) -> Reader:
+    return Reader((frozenset(EVERYONE + circles),))

@@ -1,0 +1,83 @@
+"""The words of a game in both languages, and its rulebook, as a system's TOML files give them."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from otryad.engine.caching import cached
+from otryad.text import language
+from otryad.text.spelling import fold
+
+Origin = Literal["rulebook", "addition"]
+Section = Literal["field", "action", "value", "label", "message"]
+T = TypeVar("T")
+
+
+class Words(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A term or a sentence in both languages. `also` lists other spellings that are understood."""
+
+    ru: str
+    en: str
+    also: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.ru if language() == "ru" else self.en
+
+    def spellings(self) -> tuple[str, ...]:
+        return (self.ru, self.en, *self.also)
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    """One rule in our own words. A `ruling` is ours too: how we read it where the rulebook is unclear."""
+
+    name: Words
+    text: Words
+    kind: Literal["computed", "choice", "narrated"] = "computed"
+    origin: Origin = "rulebook"
+    ruling: Words | None = None
+    switch: str | None = None
+
+
+class Glossary:
+    """Words by section: `field` names, `action`s, `value`s of fields and options, `label`s of modifiers
+    and rolls, and the `message`s of objections and questions."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sections: dict[str, dict[str, Words]] = {}
+        for source in (Path(__file__).parent, folder):
+            for section, words in read_data(source / "words.toml", dict[Section, dict[str, Words]]).items():
+                self._sections.setdefault(section, {}).update(words)
+
+    @property
+    def rules(self) -> Mapping[str, Rule]:
+        return read_data(self._folder / "rules.toml", dict[str, Rule])
+
+    def words(self, section: Section, key: str) -> Words | None:
+        """A key's words. A label or a value without any goes by the name of the rule with that id."""
+        found = self._sections.get(section, {}).get(key)
+        if found is None and section in ("label", "value") and key in self.rules:
+            return self.rules[key].name
+        return found
+
+    def term(self, section: Section, key: str) -> str:
+        return str(self.words(section, key) or key)
+
+    def spellings(self, section: Section, keys: Iterable[str]) -> dict[str, str]:
+        return index_spellings({key: self.words(section, key) for key in keys})
+
+
+def index_spellings(named: Mapping[str, Words | None]) -> dict[str, str]:
+    """Every folded spelling, with the key that it stands for. A key itself wins over any other spelling."""
+    index = {fold(word): key for key, words in named.items() if words for word in words.spellings()}
+    return index | {fold(key): key for key in named}
+
+
+@cached
+def read_data(path: Path, kind: type[T]) -> T:
+    """A TOML file that ships with a system, read once."""
+    return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), kind)

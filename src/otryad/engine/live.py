@@ -1,0 +1,178 @@
+"""The table of a real round: named dice, the draft's answers and the GM's amendments."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from otryad.dice.sources import Dice
+from otryad.engine.audience import GM_ONLY
+from otryad.engine.draft import (
+    AddModifier,
+    Allow,
+    CallCheck,
+    Draft,
+    Force,
+    OrderRuling,
+    RollRuling,
+    SetFaces,
+    StateDistance,
+)
+from otryad.engine.events import Amended, Asked, Event, FacesFrom, Objection, Question, Rolled
+from otryad.engine.state import Order, Source
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import GM_RULING
+
+R = TypeVar("R", bound=OrderRuling)
+Answerer = Callable[[Question], tuple[str, ...]]
+
+
+class LiveTable(Table):
+    """`prefix` is the battle's and the round's part of every roll's name.
+
+    With an `answerer`, a question that nobody has answered and that has no default goes to it.
+    """
+
+    def __init__(
+        self, dice: Dice, draft: Draft[Any] | None = None, prefix: str = "", answerer: Answerer | None = None
+    ) -> None:
+        self._dice, self._draft, self._prefix, self._answerer = dice, draft or Draft(), prefix, answerer
+        self._by_roll: dict[str, list[str]] = defaultdict(list)
+        self._by_order: dict[str, list[str]] = defaultdict(list)
+        for key, amendment in self._draft.amendments.items():
+            if isinstance(amendment, RollRuling):
+                self._by_roll[amendment.roll].append(key)
+            elif isinstance(amendment, OrderRuling):
+                self._by_order[amendment.order].append(key)
+        self._to_come = set(self._draft.orders)
+        self._entry: str | None = None
+        self.events: list[Event] = []
+        self.questions: dict[str, Asked] = {}
+        self.used_amendments: set[str] = set()
+        self.used_dice: set[tuple[str, int]] = set()
+
+    def reach(self, order: Order) -> None:
+        """Move on to an order. In a feed, the answers that came after it count from here."""
+        self._to_come.discard(order.id)
+        self._entry = order.id
+
+    def total(self, roll: Roll) -> int:
+        name = self.name_of(roll)
+        roll, rulings = self._amended(roll)
+        given, faces_from = self._given_faces(roll, rulings)
+        faces = (*given, *(self._dice.face(name, roll.sides, die) for die in range(len(given), roll.dice)))
+        total = roll.total(sum(faces))
+        forced = next((each.outcome for each in reversed(rulings.values()) if isinstance(each, Force)), None)
+        if isinstance(forced, bool):
+            total = max(total, roll.needs) if forced else min(total, roll.needs - 1)
+        elif forced is not None:
+            total = roll.total(forced) if roll.under else forced
+        self.record(
+            Rolled(
+                audience=roll.audience,
+                unit=roll.unit,
+                name=name,
+                purpose=roll.purpose,
+                other=roll.other,
+                sides=roll.sides,
+                faces=faces,
+                faces_from=faces_from,
+                given=len(given),
+                tally=roll.tally.copy(),
+                under=roll.under,
+                difficulty=roll.difficulty and roll.difficulty.copy(),
+                passed=total >= roll.needs if roll.under or roll.difficulty else None,
+                forced=forced,
+            )
+        )
+        self._mark(roll, rulings)
+        return total
+
+    def successes(self, roll: Roll, shots: Sequence[int]) -> int:
+        return sum(
+            self.passes(replace(roll, slot=str(shot), first_die=roll.first_die + (shot - 1) * roll.dice))
+            for shot in shots
+        )
+
+    def is_hopeless(self, roll: Roll) -> bool:
+        roll, rulings = self._amended(roll)
+        if not roll.is_hopeless or any(isinstance(ruling, Force) for ruling in rulings.values()):
+            return False
+        self._mark(roll, {key: each for key, each in rulings.items() if isinstance(each, AddModifier)})
+        return True
+
+    def name_of(self, roll: Roll) -> str:
+        return self._prefix + super().name_of(roll)
+
+    def distance(self, order: Order, measured: float) -> float:
+        stated = self.ruling_on(order.id, StateDistance)
+        return stated.distance if stated else measured
+
+    def permits(self, objection: Objection) -> bool:
+        allowed = self.ruling_on(objection.order, Allow) is not None
+        self.record(replace(objection, allowed=allowed))
+        return allowed
+
+    def ask(self, question: Question) -> tuple[str, ...] | None:
+        answer = self._draft.answers.get(question.name)
+        if answer and question.accepts(answer.picks):
+            asked = Asked(question) if answer.after in self._to_come else Asked(question, answer.picks)
+        elif question.default is not None:
+            asked = Asked(question, question.default, Source.DEFAULT)
+        elif self._answerer and not self._to_come:
+            asked = Asked(question, self._answerer(question), Source.DOCTRINE, self._entry)
+        else:
+            asked = Asked(question)
+        self.questions[question.name] = asked
+        return asked.picks
+
+    def called_checks(self) -> Sequence[CallCheck]:
+        return [each for each in self._draft.amendments.values() if isinstance(each, CallCheck)]
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+
+    def ruling_on(self, order_id: str, kind: type[R]) -> R | None:
+        """The GM's latest ruling of a kind on an order."""
+        for key in reversed(self._by_order.get(order_id, ())):
+            if isinstance(ruling := self._draft.amendments[key], kind):
+                self.used_amendments.add(key)
+                return ruling
+        return None
+
+    def _amended(self, roll: Roll) -> tuple[Roll, dict[str, Any]]:
+        if not self._by_roll:
+            return roll, {}
+        names = dict.fromkeys((self.name_of(replace(roll, slot="")), self.name_of(roll)))
+        rulings = {key: self._draft.amendments[key] for name in names for key in self._by_roll.get(name, ())}
+        tally = roll.tally.copy()
+        for ruling in rulings.values():
+            if isinstance(ruling, AddModifier):
+                tally.add(GM_RULING, ruling.value, audience=GM_ONLY if ruling.secret else None)
+        fitting = {
+            key: each for key, each in rulings.items() if not isinstance(each, SetFaces) or _fit(each.faces, roll)
+        }
+        return replace(roll, tally=tally), fitting
+
+    def _given_faces(self, roll: Roll, rulings: dict[str, Any]) -> tuple[tuple[int, ...], FacesFrom]:
+        for ruling in reversed(rulings.values()):
+            if isinstance(ruling, SetFaces):
+                return ruling.faces, FacesFrom.GM
+        if roll.order and _fit(posted := roll.order.dice[roll.first_die : roll.first_die + roll.dice], roll):
+            self.used_dice.update((roll.order.id, roll.first_die + die) for die in range(len(posted)))
+            return posted, FacesFrom.FORUM
+        return (), FacesFrom.KEY
+
+    def _mark(self, roll: Roll, rulings: dict[str, Any]) -> None:
+        for key, ruling in rulings.items():
+            if key not in self.used_amendments:
+                self.used_amendments.add(key)
+                audience = GM_ONLY if ruling.secret else roll.audience
+                self.record(
+                    Amended(audience=audience, unit=roll.unit, amendment=ruling, why=ruling.why, purpose=roll.purpose)
+                )
+
+
+def _fit(faces: tuple[int, ...], roll: Roll) -> bool:
+    return 0 < len(faces) <= roll.dice and all(1 <= face <= roll.sides for face in faces)

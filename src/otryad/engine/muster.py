@@ -1,0 +1,82 @@
+"""Turning the rows of a roster into units."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from otryad.engine.state import B, Battle, O, U
+from otryad.engine.system import System
+from otryad.engine.values import convert
+from otryad.text import InputError, translator
+from otryad.text.errors import at
+from otryad.text.spelling import fold
+
+_ = translator(__name__)
+MAX_UNITS = 2000
+Row = Mapping[str, Any]
+
+
+def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
+    """New units for a battle. A row holds typed values by field id, and `count` for several alike.
+
+    Its `id`, if any, is the name to make ids from: a sample then rolls the same dice in either language.
+    """
+    if len(battle.units) + sum(row.get("count", 1) for row in rows) > MAX_UNITS:
+        raise InputError(_("A battle holds at most {n} units.", n=MAX_UNITS))
+    sheets = [[_with_side(battle, row) for _copy in range(row.get("count", 1))] for row in rows]
+    # Hidden units take their numbers and places last, so that they leave no gap among the others.
+    in_turn = sorted(zip(rows, sheets, strict=True), key=lambda pair: bool(pair[0].get("hidden")))
+    names = {fold(unit.name) for unit in battle.units.values()}
+    ids = set(battle.units)
+    sides = {fold(unit.side): unit.side for unit in battle.units.values()}
+    ranks = Counter(unit.side for unit in battle.units.values())
+    for row, copies in in_turn:
+        for sheet, name in zip(copies, _free_names(row, names), strict=True):
+            side = sides.setdefault(fold(sheet["side"]), sheet["side"])
+            sheet.update(
+                name=name, side=side, id=_new_id(name.replace(row["name"], row.get("id", row["name"]), 1), ids)
+            )
+            ids.add(sheet["id"])
+            sheet.setdefault("x", system.spacing[0] * list(sides.values()).index(side))
+            sheet.setdefault("y", system.spacing[1] * ranks[side])
+            ranks[side] += 1
+    return [_unit(system, battle, sheet) for copies in sheets for sheet in copies]
+
+
+def _with_side(battle: Battle[U, Any], row: Row) -> dict[str, Any]:
+    sheet = {key: value for key, value in row.items() if key != "count"}
+    if sheet.get("owner"):
+        sheet.setdefault("player", True)
+    if "side" not in sheet:
+        player = sheet.get("player", False)
+        alike = (unit.side for unit in battle.units.values() if unit.player == player and not unit.hidden)
+        sheet["side"] = next(alike, _("Squad") if player else _("Enemy"))
+    return sheet
+
+
+def _free_names(row: Row, taken: set[str]) -> list[str]:
+    name, count = row["name"], row.get("count", 1)
+    if count == 1:
+        if fold(name) in taken:
+            raise InputError(_("Two units are called «{name}».", name=name), field="name")
+        names = [name]
+    else:
+        numbered = (f"{name} {n}" for n in range(1, len(taken) + count + 1))
+        names = [each for each in numbered if fold(each) not in taken][:count]
+    taken.update(map(fold, names))
+    return names
+
+
+def _new_id(name: str, taken: Collection[str]) -> str:
+    """An id from the unit's first name and no counter, so that no other unit can shift it."""
+    digest = hashlib.sha256(fold(name).encode()).hexdigest()
+    while digest[:8] in taken:
+        digest = hashlib.sha256(digest.encode()).hexdigest()
+    return digest[:8]
+
+
+def _unit(system: System[B, U, O], battle: B, sheet: Row) -> U:
+    with at(sheet["name"]):
+        unit: U = convert({**system.defaults(battle, sheet), **sheet}, system.unit)
+    return unit

@@ -1,0 +1,58 @@
+"""Orders for the units that have none, so that nobody stalls a round."""
+
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from otryad.engine.events import Absent
+from otryad.engine.knowledge import side_reader
+from otryad.engine.state import B, O, Source, U, WhenAway
+from otryad.engine.system import System
+from otryad.engine.table import Table
+
+
+def stand_ins(system: System[B, U, O], table: Table, battle: B, ordered: Collection[str], *, auto: bool) -> Iterator[O]:
+    """With `auto` the doctrine plays them all. Without, it plays only the NPCs that are not lying hidden,
+    and a feed gets nothing: there, nobody waits for anybody."""
+    if system.feed:
+        return _feed_moves(system, battle, ordered) if auto else iter(())
+    return _round_orders(system, table, battle, ordered, auto=auto)
+
+
+def _feed_moves(system: System[B, U, O], battle: B, ordered: Collection[str]) -> Iterator[O]:
+    for unit in list(battle.units.values()):
+        if unit.can_act and unit.id not in ordered:
+            view = system.view(battle, side_reader(unit.side, npc=not unit.player))
+            yield from (replace(order, source=Source.DOCTRINE) for order in system.doctrine(view, [unit]))
+    yield from (replace(order, source=Source.DOCTRINE) for order in system.closing_orders(battle))
+
+
+def _round_orders(
+    system: System[B, U, O], table: Table, battle: B, ordered: Collection[str], *, auto: bool
+) -> Iterator[O]:
+    groups: dict[tuple[str, bool], list[U]] = {}
+    for unit in battle.units.values():
+        if unit.can_act and unit.id not in ordered:
+            groups.setdefault((unit.side, unit.player), []).append(unit)
+    for (side, player), units in groups.items():
+        view = system.view(battle, side_reader(side, npc=not player))
+        left_to_doctrine = []
+        for unit in units:
+            if auto or (unit.when_away is WhenAway.DOCTRINE if player else not unit.hidden):
+                left_to_doctrine.append(unit)
+                if player and not auto:
+                    table.record(Absent(audience=unit.own_side, unit=unit.id, stand_in=WhenAway.DOCTRINE))
+            elif order := _by_default(system, table, view, unit, battle.last_orders.get(unit.id)):
+                yield replace(order, source=Source.DEFAULT)
+        for order in system.doctrine(view, left_to_doctrine):
+            order.source = Source.DOCTRINE
+            yield order
+
+
+def _by_default(system: System[B, U, O], table: Table, view: B, unit: U, last: O | None) -> O | None:
+    repeats = unit.player and unit.when_away is WhenAway.REPEAT
+    again = system.repeat(view, unit, last) if repeats and last else None
+    if unit.player:
+        stand_in = WhenAway.REPEAT if again else WhenAway.KEEP_DOWN
+        table.record(Absent(audience=unit.own_side, unit=unit.id, stand_in=stand_in))
+    return again or (system.keep_down(unit) if system.keep_down else None)

@@ -1,0 +1,160 @@
+"""The parts of a battle that all systems share. A system subclasses each of them.
+
+These types are the save format: a field may be added with a default, but not renamed or removed.
+"""
+
+from enum import StrEnum
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, structs
+
+from otryad.engine import audience
+from otryad.engine.audience import Audience
+from otryad.engine.glossary import Origin, Words
+from otryad.field.plane import Coordinate, Place, Point
+
+# What a field is for, which decides where forms and rosters show it. An unmarked one is part of the sheet.
+STAT = Meta(extra={"role": "stat"})
+STATUS = Meta(extra={"role": "status"})
+INTERNAL = Meta(extra={"role": "internal"})
+
+
+def one_of(source: str) -> Meta:
+    """Marks a field that holds the id of a unit ("units") or of an entry in that section of the catalogue."""
+    return Meta(extra={"source": source})
+
+
+Name = Annotated[str, Meta(min_length=1, max_length=60)]
+UnitId = Annotated[str, one_of("units")]
+
+
+class Gender(StrEnum):
+    UNSTATED = "unstated"
+    MALE = "male"
+    FEMALE = "female"
+
+    def __format__(self, forms: str) -> str:
+        """Lets a translation say `{gender:убит|убита|погибает}`; the last form suits anyone."""
+        if not forms:
+            return self.value
+        male, female, anyone = forms.split("|")
+        return {Gender.MALE: male, Gender.FEMALE: female}.get(self, anyone)
+
+
+class WhenAway(StrEnum):
+    REPEAT = "repeat"
+    KEEP_DOWN = "keep_down"
+    DOCTRINE = "doctrine"
+
+
+class Source(StrEnum):
+    """Who gave an order or an answer."""
+
+    PERSON = "person"
+    DOCTRINE = "doctrine"
+    DEFAULT = "default"
+
+
+class Unit(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Units with one `owner` belong to one player. `assumed` names the fields that a reader only guesses."""
+
+    id: Annotated[str, INTERNAL]
+    name: Name
+    side: Name
+    player: bool = False
+    owner: Annotated[str, Meta(max_length=60)] = ""
+    gender: Gender = Gender.UNSTATED
+    hidden: bool = False
+    x: Coordinate = 0.0
+    y: Coordinate = 0.0
+    when_away: Annotated[WhenAway, STATUS] = WhenAway.REPEAT
+    assumed: Annotated[tuple[str, ...], INTERNAL] = ()
+
+    @property
+    def can_act(self) -> bool:
+        """Whether it is still on the field and takes orders."""
+        return True
+
+    @property
+    def holds_field(self) -> bool:
+        """Whether its side has not lost while it remains."""
+        return self.can_act
+
+    @property
+    def own_side(self) -> Audience:
+        """Who knows its sheet and its orders. A hidden NPC is a secret even from its side's players."""
+        return audience.staff(self.side) if self.hidden and not self.player else audience.side(self.side)
+
+
+class Order(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a unit means to do.
+
+    `id` is the unit's id, or in a feed the entry's own permanent id. `dice` are faces already rolled on the
+    forum, `text` is the player's words, and `sure` is false while the rest is only a guess at them.
+    """
+
+    id: Annotated[str, INTERNAL]
+    unit: Annotated[str, INTERNAL]
+    action: str
+    target: UnitId | None = None
+    to: Point | None = None
+    towards: UnitId | None = None
+    dice: Annotated[tuple[int, ...], Meta(max_length=100)] = ()
+    text: Annotated[str, Meta(max_length=50_000)] = ""
+    sure: Annotated[bool, INTERNAL] = True
+    source: Annotated[Source, INTERNAL] = Source.PERSON
+
+
+class Conditions(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The weather, the time of day and the like, which everyone knows."""
+
+
+class Switches(Struct, kw_only=True, forbid_unknown_fields=True):
+    """House rules."""
+
+
+class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A weapon, a kind of armour or anything else that a catalogue lists."""
+
+    name: Words
+    origin: Origin = "addition"
+
+
+class Catalogue(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A system's numbers. Rules never change one, so copies of a battle share it."""
+
+
+U = TypeVar("U", bound=Unit)
+O = TypeVar("O", bound=Order)  # noqa: E741
+
+
+class Battle(Struct, Generic[U, O], kw_only=True, forbid_unknown_fields=True):
+    """`round` is the next one to be published, and counts on through all the battles of a game."""
+
+    title: str = ""
+    number: int = 1
+    round: int = 1
+    over: bool = False
+    winner: str | None = None
+    units: dict[str, U] = {}
+    last_orders: dict[str, O] = {}
+    places: tuple[Place, ...] = ()
+    conditions: Conditions
+    switches: Switches
+    catalogue: Catalogue
+
+
+AnyBattle = Battle[Any, Any]
+B = TypeVar("B", bound=AnyBattle)
+
+BULKY_FIELDS = ("catalogue",)
+"""Frozen parts of a battle, shared between its copies and stored once for each change."""
+
+
+def copy_battle(battle: B) -> B:
+    shared = {name: getattr(battle, name) for name in BULKY_FIELDS}
+    kinds = {field.name: field.type for field in structs.fields(battle) if field.name not in shared}
+    encode, decode = msgspec.msgpack.encode, msgspec.msgpack.decode
+    own = {name: decode(encode(getattr(battle, name)), type=kind) for name, kind in kinds.items()}
+    return type(battle)(**own, **shared)

@@ -1,0 +1,50 @@
+"""What a system needs in order to put its events into words for one reader."""
+
+from collections.abc import Mapping
+from typing import Generic, NamedTuple
+
+from otryad.engine.glossary import Glossary
+from otryad.engine.state import B, Gender, Unit
+from otryad.engine.tally import Tally
+from otryad.text import translator
+from otryad.text.spelling import number, signed
+
+_ = translator(__name__)
+
+
+class Phrase(NamedTuple):
+    """Part of a unit's line in the results; or, as `mechanics`, a line of arithmetic under the spoiler."""
+
+    unit: str | None
+    text: str
+    mechanics: bool = False
+
+
+class Cast(Generic[B]):
+    """The units as one reader knows them. `battle` is his view after the round."""
+
+    def __init__(self, glossary: Glossary, before: B, after: B) -> None:
+        self.glossary = glossary
+        self.battle = after
+        self.units: Mapping[str, Unit] = before.units | after.units
+
+    def name(self, unit_id: str | None) -> str:
+        unit = self.units.get(unit_id or "")
+        return unit.name if unit else _("someone unseen")
+
+    def gender(self, unit_id: str | None) -> Gender:
+        unit = self.units.get(unit_id or "")
+        return unit.gender if unit else Gender.UNSTATED
+
+    def terms(self, tally: Tally) -> str:
+        """`+2 Speed −1 prone`, with a question mark for whatever the reader may not see."""
+        terms = [f"{signed(mod.value)} {self.glossary.term('label', mod.label or mod.rule)}" for mod in tally.mods]
+        return " ".join([*terms, "±?"] if tally.partial else terms)
+
+    def working(self, tally: Tally) -> str:
+        """`Accuracy 6 −2 cover = 4`. A reader who may not see every term gets no total."""
+        if tally.partial or not tally.mods:
+            return self.terms(tally) or "0"
+        base, *others = tally.mods
+        opening = f"{self.glossary.term('label', base.label or base.rule)} {number(base.value)}"
+        return f"{opening} {self.terms(Tally(others))} = {number(tally.total)}" if others else opening
