@@ -1,0 +1,29 @@
+"""Skirmish: firefights on a d10, rolled under one of three stats."""
+
+from otryad.engine.system import System
+from otryad.systems.skirmish import calculator, doctrine, events, sheet, sight, turn, words
+from otryad.systems.skirmish.battle import FOLDER, Skirmish
+from otryad.systems.skirmish.fighter import Fighter, Stat
+from otryad.systems.skirmish.orders import Order
+
+SYSTEM = System(
+    id="skirmish",
+    folder=FOLDER,
+    battle=Skirmish,
+    unit=Fighter,
+    order=Order,
+    events=events.ALL,
+    spacing=(100, 10),
+    play=turn.play,
+    seen_by=sight.seen_by,
+    view=sight.view,
+    doctrine=doctrine.orders,
+    keep_down=doctrine.keep_down,
+    repeat=doctrine.repeat,
+    defaults=sheet.defaults,
+    review=sheet.review,
+    tell=words.tell,
+    condition=words.condition,
+    checks=calculator.CHECKS,
+    callable_checks=(*Stat, turn.MORALE),
+)

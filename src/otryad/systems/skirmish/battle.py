@@ -1,0 +1,33 @@
+"""A skirmish: its fighters, conditions and house rules."""
+
+from pathlib import Path
+from typing import Literal
+
+from otryad.engine import state
+from otryad.systems.skirmish.catalogue import Catalogue, Modifier
+from otryad.systems.skirmish.fighter import Fighter
+from otryad.systems.skirmish.orders import Order
+
+FOLDER = Path(__file__).parent
+
+
+class Conditions(state.Conditions):
+    """Darkness, dread and the like. As a rule, circumstances touch only Accuracy and Guts."""
+
+    accuracy_mod: Modifier = 0
+    guts_mod: Modifier = 0
+
+
+class Switches(state.Switches):
+    half_rof: Literal["up", "down_to_one", "down"] = "up"
+    duel_tie: Literal["simultaneous", "reroll", "margin"] = "simultaneous"
+    fire_from: Literal["start", "end", "best"] = "start"
+    long_shots: bool = False
+    auto_morale: bool = True
+    secret_stats: bool = False
+
+
+class Skirmish(state.Battle[Fighter, Order], kw_only=True):
+    conditions: Conditions
+    switches: Switches
+    catalogue: Catalogue

@@ -1,0 +1,87 @@
+"""The shape of catalogue.toml."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from otryad.engine import state
+from otryad.engine.glossary import Origin
+from otryad.engine.state import Entry
+from otryad.systems.skirmish.fighter import Count, Cover
+from otryad.systems.skirmish.orders import Action
+
+Metres = Annotated[float, Meta(ge=0, le=100_000)]
+Modifier = Annotated[int, Meta(ge=-100, le=100)]
+WeaponKind = Literal["gun", "pistol", "flamer", "rocket", "grenade", "melee"]
+
+
+class Weapon(Entry, frozen=True):
+    """A melee weapon's range is how far it can be thrown. `from_rulebook` names the numbers that are not ours."""
+
+    kind: WeaponKind = "gun"
+    range: Metres = 0.0
+    rate_of_fire: Annotated[int, Meta(ge=1, le=20)] = 1
+    damage: Count = 1
+    piercing: Count = 0
+    blast: Metres = 0.0
+    ignores_cover: Count = 0
+    from_rulebook: tuple[str, ...] = ()
+
+
+class Armour(Entry, frozen=True):
+    protection: Count
+
+
+class Rank(Entry, frozen=True):
+    accuracy: Count
+    melee: Count
+    guts: Count
+    health: Annotated[int, Meta(ge=1, le=1000)]
+    grenades: Count = 0
+    commander: bool = False
+
+
+class Numbers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    origin: Origin
+
+
+class Moves(Numbers, frozen=True):
+    metres: dict[Action, Metres]
+
+
+class Distances(Numbers, frozen=True):
+    throw_dash: Metres
+    reach: Metres
+    landmark: Metres
+    commander: Metres
+    casualty: Metres
+    blast: Metres
+
+
+class Modifiers(Numbers, frozen=True):
+    cover: dict[Cover, Modifier]
+    wire: Modifier
+    mines: Modifier
+    into_melee: Modifier
+    long_shot: Modifier
+    pinned: Modifier
+    half_strength: Modifier
+
+
+class Limits(Numbers, frozen=True):
+    rockets: Count
+    turns_to_flee: Count
+    player_points: Count
+    player_least: Count
+    player_most: Count
+    player_health: Count
+
+
+class Catalogue(state.Catalogue, frozen=True):
+    weapons: dict[str, Weapon]
+    armour: dict[str, Armour]
+    ranks: dict[str, Rank]
+    moves: Moves
+    distances: Distances
+    modifiers: Modifiers
+    limits: Limits

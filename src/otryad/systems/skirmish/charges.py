@@ -1,0 +1,124 @@
+"""The charge: a Guts check to rise, and then a blow that needs no second one."""
+
+from otryad.engine.events import Question
+from otryad.engine.table import Roll, Table, objection
+from otryad.engine.tally import Tally
+from otryad.field.plane import distance, towards
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.checks import d10, score
+from otryad.systems.skirmish.command import by_commander
+from otryad.systems.skirmish.duels import land_together
+from otryad.systems.skirmish.events import Charged
+from otryad.systems.skirmish.fighter import Fighter, Stat
+from otryad.systems.skirmish.fire import cover_modifier
+from otryad.systems.skirmish.melee import ARMS_LENGTH, blow, engage
+from otryad.systems.skirmish.movement import STAND_OFF, allowance, move
+from otryad.systems.skirmish.orders import Action, Order, Plan
+from otryad.systems.skirmish.sight import give_away, seen_by
+
+
+def nerve_to_charge(battle: Skirmish, leader: Fighter, target: Fighter, grenades: int) -> Tally:
+    modifiers = battle.catalogue.modifiers
+    return (
+        score(battle, leader, Stat.GUTS)
+        .add("modifier.charge_cover", cover_modifier(battle, target), "cover")
+        .add("modifier.impossible", modifiers.wire * target.wire, "wire")
+        .add("modifier.impossible", modifiers.mines * target.mines, "mines")
+        .add("situation.charge_grenade", grenades, "grenades")
+    )
+
+
+def charge_roll(battle: Skirmish, leader: Fighter, target: Fighter, grenades: int, order: Order | None = None) -> Roll:
+    return d10(battle, leader, "charge", nerve_to_charge(battle, leader, target, grenades), at=target, order=order)
+
+
+def rise(table: Table, battle: Skirmish, plans: list[Plan]) -> list[Plan]:
+    """Make the charges' Guts checks, before anyone fires. Returns the charges that go in."""
+    offered = {plan.fighter.id: plan for plan in plans if _is_on_offer(table, battle, plan)}
+    risen = []
+    for leader, men in by_commander(battle, (plan.fighter for plan in offered.values())):
+        group = [offered[man.id] for man in men]
+        # One man's dash is no mass assault, so he finds his own nerve.
+        if _group_rises(table, battle, leader if len(men) > 1 else men[0], group):
+            risen += group
+    return risen
+
+
+def _is_on_offer(table: Table, battle: Skirmish, plan: Plan) -> bool:
+    fighter, order = plan.fighter, plan.order
+    if plan.target is None:
+        return False
+    metres, limit = table.distance(order, distance(fighter, plan.target)), allowance(battle, Action.CHARGE)
+    too_far = objection(fighter, order, "limit.charge_range", "charge_too_far", distance=metres, limit=limit)
+    if metres > limit and not table.permits(too_far):
+        return False
+    offer = Question(
+        unit=fighter.id,
+        rule="situation.charge_offered",
+        code="charge_offered",
+        other=plan.target.id,
+        options=("yes", "no"),
+        default=("yes",),
+    )
+    if table.ask(offer) == ("no",):
+        table.record(objection(fighter, order, "situation.charge_offered", "charge_vetoed"))
+        return False
+    if order.grenade and not fighter.grenades:
+        table.record(objection(fighter, order, "situation.charge_grenade", "no_grenade"))
+    return True
+
+
+def _group_rises(table: Table, battle: Skirmish, leader: Fighter, group: list[Plan]) -> bool:
+    """One roll, against the hardest of their targets. Each man's one grenade gives +1 and hurts nobody."""
+    throwers = [plan.fighter for plan in group if plan.order.grenade and plan.fighter.grenades]
+    own_order = next((plan.order for plan in group if plan.fighter is leader), None)
+    rolls = (charge_roll(battle, leader, plan.target, len(throwers), own_order) for plan in group if plan.target)
+    roll = min(rolls, key=lambda roll: roll.tally.total)
+    if table.is_hopeless(roll):
+        for plan in group:
+            _refuse(table, battle, plan, table.name_of(roll))
+        return False
+    rose = table.passes(roll)
+    for plan in group:
+        fighter = plan.fighter
+        threw = any(thrower is fighter for thrower in throwers)
+        fighter.grenades -= threw
+        if rose or threw:
+            give_away(table, fighter)
+        table.record(
+            Charged(
+                audience=seen_by(battle, fighter),
+                unit=fighter.id,
+                target=plan.order.target or "",
+                rose=rose,
+                leader=None if leader is fighter else leader.id,
+                grenade=threw,
+            )
+        )
+    return rose
+
+
+def _refuse(table: Table, battle: Skirmish, plan: Plan, roll_name: str) -> None:
+    """Guts of 0 or less: nothing is rolled or spent, but he may still go there on foot."""
+    fighter = plan.fighter
+    refusal = objection(fighter, plan.order, "modifier.impossible", "charge_impossible")
+    refusal.roll = roll_name
+    table.record(refusal)
+    choice = Question(
+        unit=fighter.id, rule="modifier.walk_instead", code="walk_instead", options=("stay", "walk"), default=("stay",)
+    )
+    if table.ask(choice) == ("walk",) and plan.target:
+        plan.end = towards(fighter, plan.target, allowance(battle, Action.SPRINT), short_by=STAND_OFF)
+
+
+def go_in(table: Table, battle: Skirmish, risen: list[Plan]) -> None:
+    """Those who lived through the fire reach their targets, who have not yet moved, and strike."""
+    pairs = [(plan, plan.target) for plan in risen if plan.target and plan.fighter.can_act]
+    for plan, target in pairs:
+        move(table, battle, plan.fighter, towards(plan.fighter, target, float("inf"), short_by=ARMS_LENGTH))
+    blows = []
+    for plan, target in pairs:
+        if plan.fighter.can_act and target.can_act:
+            engage(plan.fighter, target)
+            blows += blow(table, battle, plan.fighter, target, order=plan.order, first_die=1)
+    land_together(table, battle, blows, "charge_duel")

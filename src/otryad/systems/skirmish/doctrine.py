@@ -1,0 +1,142 @@
+"""How NPCs fight. It sees only its side's view, and weighs its options with the rules' own numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from otryad.engine.tally import Tally
+from otryad.field.plane import Point, distance, towards
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.catalogue import Weapon
+from otryad.systems.skirmish.charges import nerve_to_charge
+from otryad.systems.skirmish.checks import SIDES, score
+from otryad.systems.skirmish.fighter import Cover, Fighter, Nerve, Stat
+from otryad.systems.skirmish.fire import GRENADE, aim, reach, rounds_left, shots
+from otryad.systems.skirmish.melee import in_reach
+from otryad.systems.skirmish.movement import allowance
+from otryad.systems.skirmish.orders import SHOOTING, Action, Order
+from otryad.systems.skirmish.planning import flight
+from otryad.systems.skirmish.sight import foes_in_sight
+from otryad.systems.skirmish.wounds import Attack, caught, damage_of_hit
+
+GOOD_ODDS = 0.6
+FOES_CONSIDERED = 4
+Option = tuple[float, Order]
+"""The Health that an order can be expected to take, and the order."""
+
+
+def keep_down(fighter: Fighter) -> Order:
+    return _order(fighter, Action.WAIT)
+
+
+def repeat(view: Skirmish, fighter: Fighter, last: Order) -> Order | None:
+    """He goes on shooting, fighting or running to where he was going. He spends and risks nothing new."""
+    target = view.units.get(last.target or "")
+    still_there = target is not None and target.can_act
+    on_the_way = last.to is not None and distance(fighter, last.to) > 0
+    if (
+        last.action in SHOOTING
+        and still_there
+        and rounds_left(fighter, view.catalogue.weapons[last.weapon or fighter.weapon]) is None
+    ):
+        return last if on_the_way else _order(fighter, Action.FIRE, target=last.target, weapon=last.weapon)
+    if last.action in (Action.MELEE, Action.CHARGE) and target and still_there and in_reach(view, fighter, target):
+        return _order(fighter, Action.MELEE, target=last.target)
+    return _order(fighter, Action.SPRINT, to=last.to) if on_the_way else None
+
+
+def orders(view: Skirmish, fighters: Sequence[Fighter]) -> Iterator[Order]:
+    coming: dict[str | None, float] = defaultdict(float)  # Harm already aimed at each foe, to spread the fire.
+    for fighter in fighters:
+        harm, order = _choose(view, fighter, coming)
+        coming[order.target] += harm
+        yield order
+
+
+def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float]) -> Option:
+    if fighter.nerve is Nerve.ROUTED:
+        return 0, flight(fighter)
+    foes = sorted(foes_in_sight(view, fighter), key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
+    if not foes:
+        return 0, keep_down(fighter)
+    if locked := next((foe for foe in foes if foe.id in fighter.engaged_with), None):
+        return 0, _order(fighter, Action.MELEE, target=locked.id)
+    may_advance = fighter.nerve is Nerve.STEADY
+    action, shelter = _way_to_cover(view, fighter, foes[0]) if may_advance else (Action.FIRE, None)
+    options = [
+        option
+        for foe in foes[:FOES_CONSIDERED]
+        for option in _options(view, fighter, foe, action, shelter)
+        if option[0] > 0
+    ]
+    if options:
+        return max(options, key=lambda option: option[0] / (1 + coming[option[1].target]))
+    if shelter:
+        return 0, _order(fighter, Action.SPRINT, to=shelter)
+    if in_reach(view, fighter, foes[0]):
+        return 0, _order(fighter, Action.MELEE, target=foes[0].id)
+    if not may_advance:
+        return 0, keep_down(fighter)
+    if distance(fighter, foes[0]) <= allowance(view, Action.CHARGE):  # Nothing else can hurt him, so run right up.
+        return 0, _order(fighter, Action.SPRINT, to=Point(foes[0].x, foes[0].y))
+    return 0, _order(fighter, Action.SPRINT, towards=foes[0].id)
+
+
+def _way_to_cover(view: Skirmish, fighter: Fighter, foe: Fighter) -> tuple[Action, Point | None]:
+    """The nearest cover within a sprint from which he could shoot, and the lightest action that gets there."""
+    if fighter.cover is not Cover.NONE or not view.places:
+        return Action.FIRE, None
+    weapon_range = view.catalogue.weapons[fighter.weapon].range
+    useful = (
+        place
+        for place in view.places
+        if place.cover and allowance(view, Action.DASH_AND_FIRE) < distance(place, foe) <= weapon_range
+    )
+    if place := min(useful, key=lambda place: distance(fighter, place), default=None):
+        for action in (Action.DASH_AND_FIRE, Action.RUN_AND_FIRE, Action.SPRINT):
+            if distance(fighter, place) <= allowance(view, action):
+                return action, _spot_at(view, fighter, Point(place.x, place.y))
+    return Action.FIRE, None
+
+
+def _spot_at(view: Skirmish, fighter: Fighter, place: Point) -> Point:
+    """The near edge of the cover, so that men who come from different ways do not stand in one heap."""
+    return towards(fighter, place, float("inf"), short_by=0.8 * view.catalogue.distances.landmark)
+
+
+def _options(view: Skirmish, fighter: Fighter, foe: Fighter, action: Action, shelter: Point | None) -> Iterator[Option]:
+    metres = distance(fighter, foe)
+    for weapon_id in filter(None, (fighter.weapon, fighter.sidearm)):
+        weapon = view.catalogue.weapons[weapon_id]
+        if metres <= reach(weapon, action) and weapon.kind not in ("melee", "grenade"):
+            harm = shots(view, weapon, action) * _harm(view, fighter, weapon, foe)
+            yield harm, _order(fighter, action, target=foe.id, weapon=weapon_id, to=shelter)
+    grenade = view.catalogue.weapons[GRENADE]
+    if metres <= grenade.range:
+        yield _harm(view, fighter, grenade, foe), _order(fighter, Action.THROW, target=foe.id)
+    if metres <= allowance(view, Action.CHARGE) and fighter.nerve is Nerve.STEADY:
+        with_grenade = fighter.grenades > 0
+        rises = _chance(nerve_to_charge(view, fighter, foe, with_grenade))
+        if rises >= GOOD_ODDS:
+            blade = view.catalogue.weapons[fighter.melee_weapon]
+            harm = rises * _chance(score(view, fighter, Stat.MELEE)) * damage_of_hit(view, foe, blade)
+            yield harm, _order(fighter, Action.CHARGE, target=foe.id, grenade=with_grenade)
+
+
+def _harm(view: Skirmish, fighter: Fighter, weapon: Weapon, foe: Fighter) -> float:
+    """From one shot or throw. Nothing, if there is none left or it would catch a friend."""
+    if rounds_left(fighter, weapon) == 0:
+        return 0
+    victims = caught(view, Attack(fighter, weapon, foe, Point(foe.x, foe.y), 1)) if weapon.blast else [foe]
+    if any(victim.side == fighter.side for victim in victims):
+        return 0
+    harm = sum(min(victim.health_left, damage_of_hit(view, victim, weapon)) for victim in victims)
+    return harm * _chance(aim(view, fighter, weapon, foe))
+
+
+def _chance(tally: Tally) -> float:
+    return max(0, min(SIDES, tally.total)) / SIDES
+
+
+def _order(fighter: Fighter, action: Action, **details: Any) -> Order:
+    return Order(id=fighter.id, unit=fighter.id, action=action, **details)

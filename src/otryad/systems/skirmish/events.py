@@ -1,0 +1,110 @@
+"""What can happen in a skirmish. Part of the save format."""
+
+from otryad.engine.events import Event
+from otryad.engine.tally import Tally
+from otryad.systems.skirmish.fighter import Cover, Nerve
+
+
+class Attacked(Event, kw_only=True, tag="attacked"):
+    """`how` is "shot", "throw", "blow" or "parting_blow"."""
+
+    how: str
+    weapon: str
+    target: str | None
+    tries: int
+    hits: int
+
+
+class Struck(Event, kw_only=True, tag="struck"):
+    """What onlookers see of a hit. `unit` is the attacker."""
+
+    victim: str
+    harmed: bool
+    out: bool
+
+
+class Damaged(Event, kw_only=True, tag="damaged"):
+    """The arithmetic of a hit, which would betray the armour of `unit`, the victim."""
+
+    hits: int
+    damage: Tally
+    armour: Tally
+    lost: int
+
+
+class Duelled(Event, kw_only=True, tag="duelled"):
+    """With `first`, `unit` beat `other` to it; without, they hit at once."""
+
+    other: str
+    first: bool
+
+
+class Outdrawn(Event, kw_only=True, tag="outdrawn"):
+    """He lost a duel and fell before his own hit could land."""
+
+
+class Charged(Event, kw_only=True, tag="charged"):
+    target: str
+    rose: bool
+    leader: str | None = None
+    grenade: bool = False
+
+
+class Defended(Event, kw_only=True, tag="defended"):
+    pass
+
+
+class Moved(Event, kw_only=True, tag="moved"):
+    """`landmark` and `cover` are what he reached."""
+
+    metres: float
+    fleeing: bool = False
+    landmark: str | None = None
+    cover: Cover = Cover.NONE
+
+
+class FellShort(Event, kw_only=True, tag="fell_short"):
+    """How far he is from where he is going, which only his own side knows."""
+
+    metres: float
+
+
+class Waited(Event, kw_only=True, tag="waited"):
+    pass
+
+
+class Tried(Event, kw_only=True, tag="tried"):
+    """A free-form action, or a check that the GM called for. `passed` is None if it needed no check."""
+
+    stat: str | None
+    passed: bool | None
+
+
+class NerveChanged(Event, kw_only=True, tag="nerve"):
+    nerve: Nerve
+
+
+class RolledForAll(Event, kw_only=True, tag="rolled_for_all"):
+    men: tuple[str, ...]
+
+
+class Revealed(Event, kw_only=True, tag="revealed"):
+    pass
+
+
+ALL = (
+    Attacked,
+    Struck,
+    Damaged,
+    Duelled,
+    Outdrawn,
+    Charged,
+    Defended,
+    Moved,
+    FellShort,
+    Waited,
+    Tried,
+    NerveChanged,
+    RolledForAll,
+    Revealed,
+)

@@ -1,0 +1,77 @@
+"""A fighter's sheet and state."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from otryad.engine.state import INTERNAL, STAT, STATUS, Unit, UnitId, one_of
+
+Score = Annotated[int, Meta(ge=0, le=100), STAT]
+Count = Annotated[int, Meta(ge=0, le=100)]
+WeaponId = Annotated[str, one_of("weapons")]
+
+
+class Stat(StrEnum):
+    """The three that can be checked. Health never is."""
+
+    ACCURACY = "accuracy"
+    MELEE = "melee"
+    GUTS = "guts"
+
+
+class Cover(StrEnum):
+    """In rising order: a landmark's grade of cover is a place in this list."""
+
+    NONE = "none"
+    LIGHT = "light"
+    SOLID = "solid"
+    FORTIFIED = "fortified"
+    BUNKER = "bunker"
+
+
+class Nerve(StrEnum):
+    STEADY = "steady"
+    PINNED = "pinned"
+    ROUTED = "routed"
+    FLED = "fled"
+
+
+class Fighter(Unit, kw_only=True):
+    rank: Annotated[str, one_of("ranks")] = "soldier"
+    accuracy: Score
+    melee: Score
+    guts: Score
+    health: Annotated[int, Meta(ge=1, le=1000), STAT]
+    commander: bool = False
+    weapon: WeaponId = "rifle"
+    sidearm: WeaponId | None = None
+    melee_weapon: WeaponId = "fists"
+    armour: Annotated[str, one_of("armour")] | None = None
+    grenades: Count = 0
+    rockets: Count = 0
+    cover: Cover = Cover.NONE
+    wire: bool = False
+    mines: bool = False
+
+    wounds: Annotated[int, Meta(ge=0, le=1000), STATUS] = 0
+    nerve: Annotated[Nerve, STATUS] = Nerve.STEADY
+    engaged_with: Annotated[tuple[UnitId, ...], STATUS] = ()
+    turns_in_flight: Annotated[int, INTERNAL] = 0
+    has_faced_odds: Annotated[bool, INTERNAL] = False
+
+    @property
+    def health_left(self) -> int:
+        return max(0, self.health - self.wounds)
+
+    @property
+    def is_standing(self) -> bool:
+        return self.wounds < self.health
+
+    @property
+    def can_act(self) -> bool:
+        return self.wounds < self.health and self.nerve is not Nerve.FLED
+
+    @property
+    def holds_field(self) -> bool:
+        return self.can_act and self.nerve is not Nerve.ROUTED

@@ -1,0 +1,146 @@
+"""Shooting and throwing."""
+
+from otryad.engine.audience import EVERYONE
+from otryad.engine.table import Table, objection
+from otryad.engine.tally import Tally
+from otryad.field.plane import Located, Point, distance, nearest_approach
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.catalogue import Weapon
+from otryad.systems.skirmish.checks import d10, score
+from otryad.systems.skirmish.events import Attacked
+from otryad.systems.skirmish.fighter import Fighter, Stat
+from otryad.systems.skirmish.orders import Action, Plan
+from otryad.systems.skirmish.sight import give_away, sees
+from otryad.systems.skirmish.wounds import Attack
+
+GRENADE = "grenade"
+_THROWN = ("grenade", "melee")
+_NEVER_HALVED = ("pistol", "flamer", *_THROWN)
+_COUNTED = {"grenade": "grenades", "rocket": "rockets"}
+
+
+def reach(weapon: Weapon, action: Action) -> float:
+    """Running halves the Range."""
+    return weapon.range / 2 if action is Action.RUN_AND_FIRE and weapon.kind not in _NEVER_HALVED else weapon.range
+
+
+def shots(battle: Skirmish, weapon: Weapon, action: Action) -> int:
+    """Any move halves the Rate of fire, and a sprint allows no shot with anything."""
+    if action is Action.SPRINT:
+        return 0
+    if action is Action.FIRE or weapon.kind in _NEVER_HALVED:
+        return weapon.rate_of_fire
+    if battle.switches.half_rof == "up":
+        return (weapon.rate_of_fire + 1) // 2
+    return max(weapon.rate_of_fire // 2, 1 if battle.switches.half_rof == "down_to_one" else 0)
+
+
+def rounds_left(fighter: Fighter, weapon: Weapon) -> int | None:
+    """Only grenades and rockets are counted."""
+    return getattr(fighter, _COUNTED[weapon.kind]) if weapon.kind in _COUNTED else None
+
+
+def cover_modifier(battle: Skirmish, target: Fighter) -> int:
+    return battle.catalogue.modifiers.cover[target.cover]
+
+
+def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | None) -> Tally:
+    """Accuracy for a shot, Melee for a throw; the target's cover hinders both."""
+    thrown = weapon.kind in _THROWN
+    tally = score(battle, shooter, Stat.MELEE if thrown else Stat.ACCURACY)
+    if target:
+        cover = cover_modifier(battle, target)
+        tally.add("cover.penalty", cover, "cover")
+        tally.add("gm.common_sense", max(0, min(-cover, weapon.ignores_cover)), "ignores_cover")
+        if not thrown and target.engaged_with and target.engaged_with != (shooter.id,):
+            tally.add("addition.crowded_melee", battle.catalogue.modifiers.into_melee, "into_melee")
+    return tally
+
+
+def fire(table: Table, battle: Skirmish, plan: Plan) -> list[Attack]:
+    """Roll a fighter's shots or his throw. What hits is returned, to land with everyone else's."""
+    shooter, order = plan.fighter, plan.order
+    thrown = order.action is Action.THROW
+    weapon_id = order.weapon or (GRENADE if thrown else shooter.weapon)
+    weapon = battle.catalogue.weapons[weapon_id]
+    marks = _marks(battle, plan, weapon)
+    if not marks:
+        table.record(objection(shooter, order, "turn.one_action", "no_target"))
+        return []
+    how = "throw" if thrown else "shot"
+    count = _shots_to_hand(table, battle, plan, weapon_id)
+    attacks = []
+    for turn, (target, spot) in enumerate(marks[:count]):
+        tally = aim(battle, shooter, weapon, target)
+        if not _is_in_range(table, battle, plan, weapon, spot, tally):
+            continue
+        numbers = range(turn + 1, count + 1, len(marks))
+        if (left := rounds_left(shooter, weapon)) is not None:
+            setattr(shooter, _COUNTED[weapon.kind], max(0, left - len(numbers)))
+        give_away(table, shooter)
+        hits = table.successes(d10(battle, shooter, how, tally, at=target, order=order), numbers)
+        table.record(
+            Attacked(
+                audience=EVERYONE,
+                unit=shooter.id,
+                how=how,
+                weapon=weapon_id,
+                target=target.id if target else None,
+                tries=len(numbers),
+                hits=hits,
+            )
+        )
+        if hits:
+            attacks.append(Attack(shooter, weapon, target, spot, hits))
+    return attacks
+
+
+def _marks(battle: Skirmish, plan: Plan, weapon: Weapon) -> list[tuple[Fighter | None, Point]]:
+    """Whom or what the shots go to, in turn."""
+    if plan.target is None:
+        return [(None, plan.order.aim_at)] if plan.order.aim_at and weapon.blast else []
+    targets = {plan.target.id: plan.target}
+    for other in filter(None, map(battle.units.get, plan.order.also_at)):
+        if other.can_act and other is not plan.fighter and sees(battle, plan.fighter, other):
+            targets[other.id] = other
+    return [(target, Point(target.x, target.y)) for target in targets.values()]
+
+
+def _shots_to_hand(table: Table, battle: Skirmish, plan: Plan, weapon_id: str) -> int:
+    """How many shots he gets, given what he carries."""
+    shooter, order = plan.fighter, plan.order
+    weapon = battle.catalogue.weapons[weapon_id]
+    count, left = shots(battle, weapon, order.action), rounds_left(shooter, weapon)
+    carried = weapon_id in (shooter.weapon, shooter.sidearm, shooter.melee_weapon) or weapon.kind == "grenade"
+    faults = (
+        ("wrong_weapon", (weapon.kind in _THROWN) != (order.action is Action.THROW)),
+        ("not_carried", not carried),
+        ("none_left", left == 0),
+        ("no_shots", count == 0),
+    )
+    for code, at_fault in faults:
+        if at_fault and not table.permits(objection(shooter, order, "weapon.parameters", code)):
+            return 0
+    return max(1, min(count, left or count))
+
+
+def _is_in_range(table: Table, battle: Skirmish, plan: Plan, weapon: Weapon, spot: Located, tally: Tally) -> bool:
+    """Range is a hard limit. The house rule for long shots puts its penalty on `tally`."""
+    metres = table.distance(plan.order, _measure(battle, plan, spot))
+    limit = reach(weapon, plan.order.action)
+    if metres <= limit:
+        return True
+    if battle.switches.long_shots and metres <= 2 * limit and weapon.kind not in _THROWN:
+        tally.add("weapon.range", battle.catalogue.modifiers.long_shot, "long_shot")
+        return True
+    return table.permits(
+        objection(plan.fighter, plan.order, "weapon.range", "out_of_range", distance=metres, limit=limit)
+    )
+
+
+def _measure(battle: Skirmish, plan: Plan, spot: Located) -> float:
+    if plan.end is None or battle.switches.fire_from == "start":
+        return distance(plan.fighter, spot)
+    if battle.switches.fire_from == "end":
+        return distance(plan.end, spot)
+    return distance(nearest_approach(plan.fighter, plan.end, spot), spot)

@@ -1,0 +1,105 @@
+"""Hand-to-hand: Guts first, to see who attacks, and then Melee."""
+
+from collections.abc import Collection
+
+from otryad.engine.audience import EVERYONE
+from otryad.engine.table import Table, objection
+from otryad.field.plane import Point, distance, towards
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.checks import check, d10, score
+from otryad.systems.skirmish.duels import land_together
+from otryad.systems.skirmish.events import Attacked, Defended
+from otryad.systems.skirmish.fighter import Fighter, Stat
+from otryad.systems.skirmish.orders import Order, Plan
+from otryad.systems.skirmish.sight import give_away
+from otryad.systems.skirmish.wounds import Attack
+
+ARMS_LENGTH = 2
+
+
+def in_reach(battle: Skirmish, one: Fighter, other: Fighter) -> bool:
+    return distance(one, other) <= battle.catalogue.distances.reach
+
+
+def engage(one: Fighter, other: Fighter) -> None:
+    for fighter, foe in ((one, other), (other, one)):
+        if foe.id not in fighter.engaged_with:
+            fighter.engaged_with += (foe.id,)
+
+
+def part_the_disengaged(battle: Skirmish) -> None:
+    for fighter in battle.units.values():
+        if fighter.engaged_with:
+            foes = filter(None, map(battle.units.get, fighter.engaged_with)) if fighter.can_act else ()
+            fighter.engaged_with = tuple(foe.id for foe in foes if foe.can_act and in_reach(battle, fighter, foe))
+
+
+def blow(
+    table: Table,
+    battle: Skirmish,
+    fighter: Fighter,
+    foe: Fighter,
+    *,
+    order: Order | None = None,
+    first_die: int = 0,
+    parting: bool = False,
+) -> list[Attack]:
+    """One Melee check. Returns the blow if it connects."""
+    how = "parting_blow" if parting else "blow"
+    weapon_id = fighter.melee_weapon
+    if order and order.weapon and battle.catalogue.weapons[order.weapon].kind == "melee":
+        carried = order.weapon in (fighter.melee_weapon, fighter.weapon, fighter.sidearm)
+        weapon_id = order.weapon if carried else weapon_id
+    give_away(table, fighter)
+    tally = score(battle, fighter, Stat.MELEE)
+    hit = table.passes(
+        d10(battle, fighter, how, tally, slot=foe.id if parting else "", at=foe, order=order, first_die=first_die)
+    )
+    table.record(
+        Attacked(audience=EVERYONE, unit=fighter.id, how=how, weapon=weapon_id, target=foe.id, tries=1, hits=int(hit))
+    )
+    return [Attack(fighter, battle.catalogue.weapons[weapon_id], foe, Point(foe.x, foe.y), 1)] if hit else []
+
+
+def hand_to_hand(table: Table, battle: Skirmish, plans: list[Plan], busy: Collection[str]) -> None:
+    """Whoever is set upon fights back, unless he is `busy`: his one action went on something else."""
+    fights = {plan.fighter.id: plan for plan in plans if _closes(table, battle, plan)}
+    pairs = [(plan.fighter, plan.target, plan.order) for plan in fights.values() if plan.target]
+    fighting: dict[str, tuple[Fighter, Fighter, Order | None]] = {pair[0].id: pair for pair in pairs}
+    for fighter, foe, _order in pairs:
+        if foe.id not in busy:
+            fighting.setdefault(foe.id, (foe, fighter, None))
+    attackers = [fight for fight in fighting.values() if _dares(table, battle, fight[0], fight[2])]
+    blows = []
+    for fighter, foe, order in attackers:
+        blows += blow(table, battle, fighter, foe, order=order, first_die=int(_rolled_own_guts(order)))
+    land_together(table, battle, blows, "melee_duel")
+
+
+def _closes(table: Table, battle: Skirmish, plan: Plan) -> bool:
+    fighter, foe = plan.fighter, plan.target
+    if foe is None or not (fighter.can_act and foe.can_act):
+        return False
+    metres, limit = table.distance(plan.order, distance(fighter, foe)), battle.catalogue.distances.reach
+    too_far = objection(fighter, plan.order, "situation.melee", "out_of_reach", distance=metres, limit=limit)
+    if metres > limit and not table.permits(too_far):
+        return False
+    if not in_reach(battle, fighter, foe):  # The GM has said that they are close, so they are.
+        end = towards(fighter, foe, float("inf"), short_by=ARMS_LENGTH)
+        fighter.x, fighter.y = end.x, end.y
+    give_away(table, fighter)
+    engage(fighter, foe)
+    return True
+
+
+def _dares(table: Table, battle: Skirmish, fighter: Fighter, order: Order | None) -> bool:
+    """Who fails his Guts defends, which is to say that he does not attack."""
+    dares = check(table, battle, fighter, Stat.GUTS, "melee_guts", order=order if _rolled_own_guts(order) else None)
+    if not dares:
+        table.record(Defended(audience=EVERYONE, unit=fighter.id))
+    return dares
+
+
+def _rolled_own_guts(order: Order | None) -> bool:
+    """A player who posts one die has rolled Melee, and left Guts to the GM."""
+    return order is not None and len(order.dice) > 1

@@ -1,0 +1,71 @@
+"""Morale checks. The rulebook gives who rolls; when they come and what failure does are ours."""
+
+from collections.abc import Collection, Sequence
+
+from otryad.engine.table import Table
+from otryad.field.plane import Located, distance
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.checks import d10, score
+from otryad.systems.skirmish.command import by_commander
+from otryad.systems.skirmish.events import NerveChanged, RolledForAll
+from otryad.systems.skirmish.fighter import Fighter, Nerve, Stat
+from otryad.systems.skirmish.sight import foes_in_sight, seen_by, sees
+
+_AFTER_FAILURE = {Nerve.STEADY: Nerve.PINNED, Nerve.PINNED: Nerve.ROUTED, Nerve.ROUTED: Nerve.ROUTED}
+
+
+def check_morale(
+    table: Table, battle: Skirmish, fallen: Sequence[Fighter], blasts: Sequence[Located], called: Collection[str]
+) -> None:
+    """One check each at most, for the shaken, those already pinned or routed, and those whom the GM `called`."""
+    tested = [
+        fighter
+        for fighter in battle.units.values()
+        if fighter.can_act
+        and (_is_shaken(battle, fighter, fallen, blasts) or fighter.nerve is not Nerve.STEADY or fighter.id in called)
+    ]
+    for leader, men in by_commander(battle, tested):
+        guts = score(battle, leader, Stat.GUTS)
+        comrades = _comrades(battle, leader)
+        if 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades):
+            guts.add("addition.morale", battle.catalogue.modifiers.half_strength, "half_strength")
+        held = table.passes(d10(battle, leader, "morale", guts))
+        others = [man for man in men if man is not leader]
+        if others:
+            table.record(
+                RolledForAll(audience=seen_by(battle, leader), unit=leader.id, men=tuple(man.id for man in others))
+            )
+        # A commander's failure is everyone's, his own included.
+        for man in (leader, *others):
+            _set_nerve(table, battle, man, Nerve.STEADY if held else _AFTER_FAILURE[man.nerve])
+
+
+def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], blasts: Sequence[Located]) -> bool:
+    if not battle.switches.auto_morale or not (foes := foes_in_sight(battle, fighter)):
+        return False
+    if not fighter.has_faced_odds and len(foes) >= 2 * sum(comrade.can_act for comrade in _comrades(battle, fighter)):
+        fighter.has_faced_odds = True
+        return True
+    near = battle.catalogue.distances
+    return any(distance(fighter, blast) <= near.blast for blast in blasts) or any(
+        other.side == fighter.side and sees(battle, fighter, other) and distance(fighter, other) <= near.casualty
+        for other in fallen
+    )
+
+
+def _comrades(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
+    """His side, with himself and the fallen. One in the open counts nobody hidden: the modifier would show it."""
+    return [
+        other
+        for other in battle.units.values()
+        if other.side == fighter.side and (not other.hidden or (fighter.hidden and sees(battle, fighter, other)))
+    ]
+
+
+def _set_nerve(table: Table, battle: Skirmish, fighter: Fighter, nerve: Nerve) -> None:
+    fighter.turns_in_flight = fighter.turns_in_flight + 1 if nerve is fighter.nerve is Nerve.ROUTED else 0
+    if nerve is Nerve.ROUTED and fighter.turns_in_flight >= battle.catalogue.limits.turns_to_flee:
+        nerve = Nerve.FLED
+    if nerve is not fighter.nerve:
+        fighter.nerve = nerve
+        table.record(NerveChanged(audience=seen_by(battle, fighter), unit=fighter.id, nerve=nerve))

@@ -1,0 +1,49 @@
+"""Filling in a fighter's sheet, and finding fault with it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from otryad.engine.system import Review
+from otryad.field.plane import Point
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.fighter import Fighter
+from otryad.systems.skirmish.movement import cover_at
+from otryad.text import translator
+
+_ = translator(__name__)
+
+
+def defaults(battle: Skirmish, stated: Mapping[str, Any]) -> dict[str, Any]:
+    """What his rank gives him, rockets if he has a launcher, and the cover of the landmark where he stands."""
+    catalogue = battle.catalogue
+    rank = catalogue.ranks[stated.get("rank", "soldier")]
+    weapons = (catalogue.weapons[stated[slot]] for slot in ("weapon", "sidearm") if stated.get(slot))
+    return {
+        **{name: getattr(rank, name) for name in ("accuracy", "melee", "guts", "health", "grenades", "commander")},
+        "rockets": catalogue.limits.rockets if any(weapon.kind == "rocket" for weapon in weapons) else 0,
+        "cover": cover_at(battle, Point(stated.get("x", 0), stated.get("y", 0)))[0],
+    }
+
+
+def review(battle: Skirmish, fighter: Fighter) -> Review:
+    limits = battle.catalogue.limits
+    scores = (fighter.accuracy, fighter.melee, fighter.guts)
+    objections = []
+    if fighter.player and sum(scores) > limits.player_points:
+        objections.append(
+            _("points spent: {spent}; we suggest {most} for a player", spent=sum(scores), most=limits.player_points)
+        )
+    if fighter.player and not all(limits.player_least <= score <= limits.player_most for score in scores):
+        objections.append(
+            _(
+                "we suggest stats from {least} to {most} for a player",
+                least=limits.player_least,
+                most=limits.player_most,
+            )
+        )
+    if fighter.player and fighter.health > limits.player_health:
+        objections.append(_("we suggest Health {most} for a player", most=limits.player_health))
+    comrades = (other for other in battle.units.values() if other.side == fighter.side and not other.commander)
+    if fighter.commander and any(other.guts > fighter.guts for other in comrades):
+        objections.append(_("the commander rolls Guts for everyone, yet some of the men have more"))
+    return Review({"points": sum(scores), "health_left": fighter.health_left}, objections)

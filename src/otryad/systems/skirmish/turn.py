@@ -1,0 +1,82 @@
+"""The turn: charge Guts; fire and throws; damage; charges and moves; melee; morale."""
+
+from collections.abc import Iterable
+
+from otryad.engine.events import Question
+from otryad.engine.table import Table
+from otryad.systems.skirmish import charges
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.checks import check
+from otryad.systems.skirmish.duels import land_together
+from otryad.systems.skirmish.events import Tried, Waited
+from otryad.systems.skirmish.fighter import Stat
+from otryad.systems.skirmish.fire import fire
+from otryad.systems.skirmish.melee import hand_to_hand, part_the_disengaged
+from otryad.systems.skirmish.morale import check_morale
+from otryad.systems.skirmish.movement import move
+from otryad.systems.skirmish.orders import SHOOTING, Action, Order, Plan
+from otryad.systems.skirmish.planning import make_plan
+from otryad.systems.skirmish.sight import seen_by
+
+MORALE = "morale"
+NO_CHECK = "no_check"
+
+
+def play(table: Table, battle: Skirmish, orders: Iterable[Order]) -> None:
+    part_the_disengaged(battle)
+    standing = [fighter for fighter in battle.units.values() if fighter.is_standing]
+    # Roster order, so that the order in which posts arrived changes nothing.
+    given = {order.unit: order for order in orders}
+    plans = [plan for unit in battle.units if unit in given and (plan := make_plan(table, battle, given[unit]))]
+
+    def doing(*actions: Action) -> list[Plan]:
+        return [plan for plan in plans if plan.order.action in actions]
+
+    called_for_morale = _make_called_checks(table, battle)
+    for plan in doing(Action.WAIT):
+        table.record(Waited(audience=seen_by(battle, plan.fighter), unit=plan.fighter.id))
+    for plan in doing(Action.OTHER):
+        _do_something_else(table, battle, plan)
+
+    risen = charges.rise(table, battle, doing(Action.CHARGE))
+    attacks = [attack for plan in doing(*SHOOTING, Action.THROW) for attack in fire(table, battle, plan)]
+    landed = land_together(table, battle, attacks, "duel")
+
+    charges.go_in(table, battle, risen)
+    chargers = {plan.fighter.id for plan in risen}
+    for plan in plans:
+        if plan.end and plan.fighter.can_act:
+            move(table, battle, plan.fighter, plan.end, goal=plan.order.to, spent=chargers)
+
+    busy = {plan.fighter.id for plan in plans if plan.order.action not in (Action.WAIT, Action.MELEE)}
+    hand_to_hand(table, battle, doing(Action.MELEE), busy)
+    part_the_disengaged(battle)
+
+    fallen = [fighter for fighter in standing if not fighter.is_standing]
+    blasts = [attack.spot for attack in landed if attack.weapon.blast]
+    check_morale(table, battle, fallen, blasts, called_for_morale)
+
+
+def _do_something_else(table: Table, battle: Skirmish, plan: Plan) -> None:
+    """An action that the rules do not list: the GM picks the stat that suits it."""
+    fighter = plan.fighter
+    question = Question(
+        unit=fighter.id, rule="check.stat_for_task", code="which_check", options=(*Stat, NO_CHECK), default=(NO_CHECK,)
+    )
+    chosen = plan.order.check or (table.ask(question) or (NO_CHECK,))[0]
+    stat = None if chosen == NO_CHECK else Stat(chosen)
+    passed = check(table, battle, fighter, stat, "action", order=plan.order) if stat else None
+    table.record(Tried(audience=seen_by(battle, fighter), unit=fighter.id, stat=stat, passed=passed))
+
+
+def _make_called_checks(table: Table, battle: Skirmish) -> set[str]:
+    """Each makes the GM's extra checks for himself. Morale waits for its phase, so those called are returned."""
+    for_morale: set[str] = set()
+    for call in table.called_checks():
+        if call.check == MORALE:
+            for_morale.update(call.units)
+            continue
+        for fighter in filter(None, map(battle.units.get, call.units)):
+            passed = check(table, battle, fighter, Stat(call.check), "called", slot=call.slot)
+            table.record(Tried(audience=seen_by(battle, fighter), unit=fighter.id, stat=call.check, passed=passed))
+    return for_morale

@@ -1,0 +1,148 @@
+"""A skirmish in words. The Russian keeps names in the nominative and suits either gender."""
+
+from collections.abc import Iterator
+
+from otryad.engine.events import Event
+from otryad.engine.state import Gender
+from otryad.engine.telling import Cast, Phrase
+from otryad.systems.skirmish import events
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.fighter import Cover, Fighter, Nerve
+from otryad.text import translator
+from otryad.text.spelling import number
+
+_ = translator(__name__)
+
+
+def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
+    if isinstance(event, events.Damaged):
+        yield Phrase(event.unit, _damage(event, cast), mechanics=True)
+    elif isinstance(event, events.RolledForAll):
+        men = ", ".join(map(cast.name, event.men))
+        yield Phrase(event.unit, _("rolls for the others too: {men}", men=men), mechanics=True)
+    elif text := _fighting(event, cast) or _doing(event, cast):
+        yield Phrase(event.unit, text)
+
+
+def condition(battle: Skirmish, fighter: Fighter) -> str:
+    if not fighter.is_standing:
+        return _("out", gender=fighter.gender)
+    parts = []
+    if "health" not in fighter.assumed:
+        parts.append(f"{fighter.health_left}/{fighter.health}")
+    elif fighter.wounds:
+        parts.append(_("wounded", gender=fighter.gender))
+    if fighter.nerve is not Nerve.STEADY:
+        parts.append(_nerve(fighter.nerve, fighter.gender))
+    if fighter.engaged_with:
+        parts.append(_("in melee"))
+    elif fighter.cover is not Cover.NONE and fighter.can_act:
+        parts.append(_("in cover"))
+    return ", ".join(parts)
+
+
+def _fighting(event: Event, cast: Cast[Skirmish]) -> str | None:
+    match event:
+        case events.Attacked():
+            return _attack(event, cast)
+        case events.Struck():
+            return _wound(event, cast)
+        case events.Duelled(first=True):
+            return _("wins the duel")
+        case events.Duelled():
+            return _("duel with {other}: both hit at once", other=cast.name(event.other))
+        case events.Outdrawn():
+            return _("loses the duel, and the hit never lands")
+        case events.Charged():
+            return _charge(event, cast)
+        case events.Defended():
+            return _("only defends in melee")
+        case events.Revealed():
+            return _("comes out of hiding")
+    return None
+
+
+def _doing(event: Event, cast: Cast[Skirmish]) -> str | None:
+    match event:
+        case events.Moved():
+            return _move(event, cast)
+        case events.FellShort():
+            return _("{n} m still to go", n=number(event.metres))
+        case events.Waited():
+            return _("waits")
+        case events.Tried(stat=None):
+            return _("acts as ordered, with no check")
+        case events.Tried():
+            stat = cast.glossary.term("field", event.stat or "")
+            if event.passed:
+                return _("passes a check ({stat})", stat=stat)
+            return _("fails a check ({stat})", stat=stat)
+        case events.NerveChanged():
+            # By name, or after «Doc is wounded» it would seem to be about Doc.
+            return f"{cast.name(event.unit)} {_nerve(event.nerve, cast.gender(event.unit))}"
+    return None
+
+
+def _attack(event: events.Attacked, cast: Cast[Skirmish]) -> str:
+    target = cast.name(event.target) if event.target else _("a spot on the ground")
+    if not event.hits:
+        result = _("a miss")
+    elif event.tries == 1:
+        result = _("a hit")
+    else:
+        result = _.plural("{n} hit of {tries}", "{n} hits of {tries}", event.hits, tries=event.tries)
+    if event.how == "throw":
+        weapon = cast.battle.catalogue.weapons[event.weapon].name
+        return _("{weapon} thrown at {target}, {result}", weapon=weapon, target=target, result=result)
+    if event.how == "blow":
+        return _("strikes at {target}, {result}", target=target, result=result)
+    if event.how == "parting_blow":
+        return _("a parting blow at {target}, {result}", target=target, result=result)
+    return _("fires at {target}, {result}", target=target, result=result)
+
+
+def _wound(event: events.Struck, cast: Cast[Skirmish]) -> str:
+    name, gender = cast.name(event.victim), cast.gender(event.victim)
+    if event.out:
+        return _("{name} is killed", name=name, gender=gender)
+    if event.harmed:
+        return _("{name} is wounded", name=name, gender=gender)
+    return _("{name} is unharmed", name=name, gender=gender)
+
+
+def _damage(event: events.Damaged, cast: Cast[Skirmish]) -> str:
+    parts = [_.plural("takes {n} hit", "takes {n} hits", event.hits), cast.working(event.damage)]
+    if event.armour.mods:
+        parts.append(cast.working(event.armour))
+    return ", ".join(parts) + "; " + _("Health lost: {n}", n=event.lost)
+
+
+def _charge(event: events.Charged, cast: Cast[Skirmish]) -> str:
+    target = cast.name(event.target)
+    if event.rose:
+        parts = [_("charges {target}", target=target)]
+    else:
+        parts = [_("the charge at {target} falters", target=target)]
+    if event.leader:
+        parts.append(_("led by {leader}", leader=cast.name(event.leader)))
+    if event.grenade:
+        parts.append(_("a grenade spent"))
+    return ", ".join(parts)
+
+
+def _move(event: events.Moved, cast: Cast[Skirmish]) -> str:
+    metres = number(event.metres)
+    text = _("flees {n} m", n=metres) if event.fleeing else _("moves {n} m", n=metres)
+    if event.landmark:
+        text += _(" to «{landmark}»", landmark=event.landmark)
+    if event.cover is not Cover.NONE:
+        text += f" ({cast.glossary.term('value', event.cover)})"
+    return text
+
+
+def _nerve(nerve: Nerve, gender: Gender) -> str:
+    if nerve is Nerve.PINNED:
+        return _("pinned", gender=gender)
+    if nerve is Nerve.ROUTED:
+        return _("routed")
+    return _("has left the field") if nerve is Nerve.FLED else _("rallies")

@@ -1,0 +1,75 @@
+"""What a hit does."""
+
+from msgspec import Struct
+
+from otryad.engine.table import Table
+from otryad.engine.tally import Tally
+from otryad.field.plane import Point, distance
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.catalogue import Weapon
+from otryad.systems.skirmish.events import Damaged, Struck
+from otryad.systems.skirmish.fighter import Fighter
+from otryad.systems.skirmish.sight import seen_by
+
+
+class Attack(Struct, eq=False, gc=False):
+    """Shots, a throw or a blow that has hit and is yet to land. `spot` is where the target stood."""
+
+    attacker: Fighter
+    weapon: Weapon
+    target: Fighter | None
+    spot: Point
+    hits: int
+
+
+def protection(battle: Skirmish, victim: Fighter, weapon: Weapon) -> Tally:
+    if victim.armour is None:
+        return Tally()
+    worn = battle.catalogue.armour[victim.armour].protection
+    return Tally.of("armour.protection", worn, "armour").add("weapon.piercing", -min(worn, weapon.piercing))
+
+
+def damage_of_hit(battle: Skirmish, victim: Fighter, weapon: Weapon) -> int:
+    return max(0, weapon.damage - protection(battle, victim, weapon).total)
+
+
+def is_lethal(battle: Skirmish, attack: Attack, victim: Fighter) -> bool:
+    return attack.hits * damage_of_hit(battle, victim, attack.weapon) >= victim.health_left
+
+
+def caught(battle: Skirmish, attack: Attack) -> list[Fighter]:
+    """The target; and in a blast, friend or foe, all who are near him or locked in melee with him."""
+    victims = [attack.target] if attack.target else []
+    if attack.weapon.blast:
+        locked = attack.target.engaged_with if attack.target else ()
+        for other in battle.units.values():
+            behind_the_flame = other is attack.attacker and attack.weapon.kind == "flamer"
+            near = other.id in locked or distance(other, attack.spot) <= attack.weapon.blast
+            if near and other is not attack.target and not behind_the_flame:
+                victims.append(other)
+    return [victim for victim in victims if victim.can_act]
+
+
+def land(table: Table, battle: Skirmish, attack: Attack) -> None:
+    for victim in caught(battle, attack):
+        lost = min(victim.health_left, attack.hits * damage_of_hit(battle, victim, attack.weapon))
+        victim.wounds += lost
+        table.record(
+            Struck(
+                audience=seen_by(battle, victim),
+                unit=attack.attacker.id,
+                victim=victim.id,
+                harmed=lost > 0,
+                out=not victim.is_standing,
+            )
+        )
+        table.record(
+            Damaged(
+                audience=victim.own_side,
+                unit=victim.id,
+                hits=attack.hits,
+                damage=Tally.of("weapon.damage", attack.weapon.damage),
+                armour=protection(battle, victim, attack.weapon),
+                lost=lost,
+            )
+        )
