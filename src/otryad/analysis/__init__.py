@@ -1,0 +1,1 @@
+"""Answers that change no game: the calculator and the rulebook."""

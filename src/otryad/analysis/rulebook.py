@@ -1,0 +1,49 @@
+"""Looking rules up."""
+
+from msgspec import Struct
+
+from otryad.engine.glossary import Rule
+from otryad.engine.system import AnySystem
+from otryad.text.spelling import fold
+
+
+class RuleEntry(Struct):
+    """A rule in the reader's language. The `ruling` is ours, and `switch` is the house rule that changes it."""
+
+    id: str
+    name: str
+    text: str
+    origin: str
+    kind: str
+    ruling: str | None
+    switch: str | None
+
+
+def find_rules(system: AnySystem, query: str = "") -> list[RuleEntry]:
+    """The rules that hold every word of the query in either language; those that it names come first."""
+    words = fold(query).split()
+    found = [
+        (key, rule) for key, rule in system.glossary.rules.items() if all(word in _text_of(key, rule) for word in words)
+    ]
+    found.sort(key=lambda pair: (fold(query) != fold(pair[0]), not all(word in _names_of(*pair) for word in words)))
+    return [
+        RuleEntry(
+            key,
+            str(rule.name),
+            str(rule.text),
+            rule.origin,
+            rule.kind,
+            str(rule.ruling) if rule.ruling else None,
+            rule.switch,
+        )
+        for key, rule in found
+    ]
+
+
+def _names_of(key: str, rule: Rule) -> str:
+    return fold(" ".join((key, *rule.name.spellings())))
+
+
+def _text_of(key: str, rule: Rule) -> str:
+    ruling = rule.ruling.spellings() if rule.ruling else ()
+    return fold(" ".join((_names_of(key, rule), rule.switch or "", *rule.text.spellings(), *ruling)))

@@ -1,0 +1,24 @@
+"""The command line. A command parses, calls one use case and shows its result.
+
+Commands import what they need when they run, so that `otryad roll` never loads a database or a web server.
+"""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from otryad.text import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    from otryad.cli.app import build_app
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console keeps its own encoding, and shows what it can; a file or a pipe gets UTF-8.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        build_app()(args=arguments, prog_name="otryad", windows_expand_args=False)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,162 @@
+"""`otryad gm`: the amendments that are not about one roll."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from otryad.cli.common import Game, Json, Pairs, command, open_store, read_pairs
+from otryad.cli.rounds import Secret, Why
+from otryad.cli.showing import show_worksheet
+from otryad.text import InputError, translator
+from otryad.text.scalars import read_number
+
+if TYPE_CHECKING:
+    from otryad.engine.draft import Amendment
+
+_ = translator(__name__)
+app = typer.Typer(help=_("Overrule anything: units, orders, conditions, the ending."), no_args_is_help=True)
+Unit = Annotated[str, typer.Argument(help=_("The unit's name."))]
+Action = Annotated[str, typer.Argument(help=_("The unit's name, or the order's id."))]
+After = Annotated[bool, typer.Option("--after", help=_("After the round's dice, not before them."))]
+
+
+@command(app, "set", _("Set any fields of a unit."), 'gm set Barricade Doc cover=solid --why "he was lying down"')
+def set_fields(
+    game: Game,
+    unit: Unit,
+    why: Why,
+    fields: Pairs = None,
+    after: After = False,
+    secret: Secret = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.engine.draft import SetField
+
+    _amend(
+        game,
+        [SetField(unit, *pair, why=why, after=after, secret=secret) for pair in read_pairs(fields).items()],
+        as_json,
+    )
+
+
+@command(
+    app,
+    "add",
+    _("Add a unit, or several alike."),
+    'gm add Barricade name=Cultist count=2 rank=rabble x=120 --why "reinforcements"',
+)
+def add(
+    game: Game, why: Why, fields: Pairs = None, after: After = False, secret: Secret = False, as_json: Json = False
+) -> None:
+    from otryad.engine.draft import AddUnit
+
+    _amend(game, [AddUnit(read_pairs(fields), why=why, after=after, secret=secret)], as_json)
+
+
+@command(app, "remove", _("Take a unit out of the battle."), 'gm remove Barricade Doc --why "carried to the rear"')
+def remove(
+    game: Game, unit: Unit, why: Why, after: After = False, secret: Secret = False, as_json: Json = False
+) -> None:
+    from otryad.engine.draft import RemoveUnit
+
+    _amend(game, [RemoveUnit(unit, why=why, after=after, secret=secret)], as_json)
+
+
+@command(app, "hide", _("Hide a unit from its enemies."), 'gm hide Barricade Gunner --why "slips into the crypt"')
+def hide(game: Game, unit: Unit, why: Why, after: After = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import SetField
+
+    _amend(game, [SetField(unit, "hidden", value=True, why=why, after=after)], as_json)
+
+
+@command(app, "reveal", _("Show a hidden unit."), 'gm reveal Barricade Zealot --why "a door creaks"')
+def reveal(game: Game, unit: Unit, why: Why, after: After = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import SetField
+
+    _amend(game, [SetField(unit, "hidden", value=False, why=why, after=after)], as_json)
+
+
+@command(
+    app,
+    "conditions",
+    _("Change the conditions or a house rule."),
+    'gm conditions Barricade accuracy_mod=-1 long_shots=yes --why "dusk"',
+)
+def conditions(game: Game, why: Why, fields: Pairs = None, after: After = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import SetCondition
+
+    _amend(game, [SetCondition(*pair, why=why, after=after) for pair in read_pairs(fields).items()], as_json)
+
+
+@command(
+    app, "distance", _("State the distance for one action."), 'gm distance Barricade Jack 100 --why "across the square"'
+)
+def distance(game: Game, order: Action, length: str, why: Why, secret: Secret = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import StateDistance
+
+    _amend(game, [StateDistance(order, read_number(length), why=why, secret=secret)], as_json)
+
+
+@command(app, "strike", _("Strike an action out."), 'gm strike Barricade Gunner --why "the belt jams"')
+def strike(game: Game, order: Action, why: Why, secret: Secret = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import Strike
+
+    _amend(game, [Strike(order, why=why, secret=secret)], as_json)
+
+
+@command(app, "allow", _("Let an illegal order stand."), 'gm allow Barricade Bull --why "downhill"')
+def allow(game: Game, order: Action, why: Why, secret: Secret = False, as_json: Json = False) -> None:
+    from otryad.engine.draft import Allow
+
+    _amend(game, [Allow(order, why=why, secret=secret)], as_json)
+
+
+@command(app, "check", _("Call for an extra check."), 'gm check Barricade morale Jack Doc --why "the howling"')
+def check(game: Game, kind: str, units: list[str], why: Why, as_json: Json = False) -> None:
+    from otryad.engine.draft import CallCheck
+
+    _amend(game, [CallCheck(tuple(units), kind, why=why)], as_json)
+
+
+@command(
+    app,
+    "note",
+    _("Send one player a private note with the post."),
+    'gm note Barricade Fox "Something glints in the cellar."',
+)
+def note(game: Game, unit: Unit, text: str, as_json: Json = False) -> None:
+    from otryad.engine.draft import Note
+
+    _amend(game, [Note(unit, text, why=_("a private note"))], as_json)
+
+
+@command(
+    app, "end", _("End the battle with this round."), 'gm end Barricade --winner Guard --why "the cult surrenders"'
+)
+def end(
+    game: Game,
+    why: Why,
+    winner: Annotated[str | None, typer.Option(help=_("The side that wins."))] = None,
+    go_on: Annotated[bool, typer.Option("--go-on", help=_("The opposite: play on, whoever is left."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.engine.draft import EndBattle
+
+    _amend(game, [EndBattle(winner, over=not go_on, why=why)], as_json)
+
+
+@command(app, "retract", _("Take back an amendment, by its number in the draft."), "gm retract Barricade 1")
+def retract(game: Game, number: str, as_json: Json = False) -> None:
+    from otryad.games import drafts
+
+    with open_store() as store:
+        show_worksheet(drafts.retract(store, game, number), as_json=as_json)
+
+
+def _amend(game: str, amendments: list["Amendment"], as_json: bool) -> None:
+    from otryad.games import drafts
+
+    if not amendments:
+        raise InputError(_("Give at least one key=value."))
+    with open_store() as store:
+        show_worksheet(drafts.amend(store, game, amendments), as_json=as_json)

@@ -1,0 +1,229 @@
+"""The commands of a round: orders, resolve, amend, post, publish."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from otryad.cli.common import (
+    AsGm,
+    AsUnit,
+    Game,
+    Json,
+    Pairs,
+    Style,
+    command,
+    open_store,
+    read_pairs,
+    reading_file,
+    show,
+)
+from otryad.cli.showing import show_orders, show_posting, show_worksheet
+from otryad.text import InputError, translator
+from otryad.text.errors import at
+from otryad.text.scalars import read_faces, read_integer
+
+_ = translator(__name__)
+app = typer.Typer()
+Why = Annotated[str, typer.Option(help=_("The reason, which the post will show."), show_default=False)]
+Secret = Annotated[bool, typer.Option("--secret", help=_("Leave no mark in the post."))]
+Private = Annotated[
+    bool,
+    typer.Option(
+        "--private/--no-private",
+        help=_("On dm.am, put players' secrets in private blocks. A game setting there can reveal them."),
+    ),
+]
+
+
+@command(app, "orders", _("Read orders from a pasted thread."), "orders Barricade thread.txt")
+def orders(
+    game: Game,
+    file: Annotated[Path, typer.Argument(help=_("A text file, or - for standard input."))],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help=_("Show what was understood, and store nothing."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.orders import take_orders
+    from otryad.intake.files import decode_text
+    from otryad.intake.threads import MAX_BYTES
+
+    with reading_file(file, MAX_BYTES) as data:
+        thread = decode_text(data)
+    with open_store() as store:
+        taken = take_orders(store, game, thread, dry_run=dry_run)
+    show_orders(taken.orders, taken.unread, as_json=as_json)
+
+
+@command(
+    app,
+    "order",
+    _("Give a unit or a group an order, field by field."),
+    'order Barricade Jack action=run_and_fire target="Cultist 2" to=Wall',
+)
+def order(
+    game: Game,
+    unit: Annotated[str, typer.Argument(help=_("A unit, or a group's name without its number."))],
+    fields: Pairs = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help=_("Take the order out of the draft."))] = False,
+    entry: Annotated[str | None, typer.Option(help=_("In a feed, the id of the move to correct."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.orders import give_order, withdraw_order
+
+    with open_store() as store:
+        if withdraw:
+            withdraw_order(store, game, entry or unit)
+            show(as_json, {"orders": []}, _("The order is withdrawn."))
+        else:
+            show_orders(give_order(store, game, [unit], read_pairs(fields), entry=entry), [], as_json=as_json)
+
+
+@command(app, "resolve", _("Roll the round, and show the draft. Doing it again changes no die."), "resolve Barricade")
+def resolve(
+    game: Game,
+    auto: Annotated[
+        bool, typer.Option("--auto", help=_("The doctrine supplies every missing order and answer."))
+    ] = False,
+    rethink: Annotated[bool, typer.Option("--rethink", help=_("The doctrine chooses its orders afresh."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.drafts import resolve_draft
+
+    with open_store() as store:
+        show_worksheet(resolve_draft(store, game, auto=auto, rethink=rethink), as_json=as_json)
+
+
+@command(
+    app,
+    "amend",
+    _("Correct a roll without changing any die. For other corrections see: otryad gm"),
+    'amend Barricade --roll Jack.shot --mod -1 --why "smoke"',
+)
+def amend(
+    game: Game,
+    roll: Annotated[str, typer.Option(help=_("The roll's name. Without its number, it covers a whole volley."))],
+    why: Why,
+    mod: Annotated[str | None, typer.Option(help=_("A modifier; a positive one helps the roller."))] = None,
+    dice: Annotated[str | None, typer.Option(help=_("Faces to use in place of the roll's own."))] = None,
+    force: Annotated[str | None, typer.Option(help=_("success, failure, or a total."))] = None,
+    secret: Secret = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.engine import draft
+    from otryad.games import drafts
+
+    amendments: list[draft.Amendment] = []
+    if mod is not None:
+        with at("--mod"):
+            amendments.append(draft.AddModifier(roll, read_integer(mod), why=why, secret=secret))
+    if dice is not None:
+        with at("--dice"):
+            amendments.append(draft.SetFaces(roll, read_faces(dice), why=why, secret=secret))
+    if force is not None:
+        with at("--force"):
+            amendments.append(draft.Force(roll, _read_outcome(force), why=why, secret=secret))
+    if not amendments:
+        raise InputError(_("Give --mod, --dice or --force."))
+    with open_store() as store:
+        show_worksheet(drafts.amend(store, game, amendments), as_json=as_json)
+
+
+@command(app, "answer", _("Answer one of the round's questions."), "answer Barricade Bull no")
+def answer(
+    game: Game,
+    question: Annotated[str, typer.Argument(help=_("The question's name, or its unit's."))],
+    picks: Annotated[list[str] | None, typer.Argument(help=_("Options by number or in words."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import drafts
+
+    with open_store() as store:
+        show_worksheet(drafts.answer(store, game, question, picks or []), as_json=as_json)
+
+
+@command(
+    app,
+    "prose",
+    _("Write the post's title, story and deadline."),
+    'prose Barricade --title "Dawn" --file story.txt --deadline "Friday, 21:00"',
+)
+def prose(
+    game: Game,
+    title: Annotated[str | None, typer.Option(help=_("Follows the round's number."))] = None,
+    text: Annotated[str | None, typer.Option(help=_("The story above the results."))] = None,
+    file: Annotated[Path | None, typer.Option(help=_("Take the story from a file."))] = None,
+    deadline: Annotated[str | None, typer.Option(help=_("When the next orders are due."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.drafts import write_prose
+    from otryad.intake.files import decode_text
+    from otryad.intake.threads import MAX_BYTES
+
+    if file:
+        with reading_file(file, MAX_BYTES) as data:
+            text = decode_text(data)
+    with open_store() as store:
+        version = write_prose(store, game, title=title, text=text, deadline=deadline)
+    show(as_json, {"version": version}, _("Saved."))
+
+
+@command(app, "post", _("Print the draft's post, or else the last published one."), "post Barricade --format dm")
+def post(
+    game: Game,
+    as_unit: AsUnit = None,
+    gm: AsGm = False,
+    style: Style = "dm",
+    private: Private = True,
+    letters: Annotated[bool, typer.Option("--letters", help=_("Print each player's private message instead."))] = False,
+    round_number: Annotated[int | None, typer.Option("--round", help=_("An earlier round; 0 is the opening."))] = None,
+    whole: Annotated[bool, typer.Option("--whole", help=_("A reopened round in full, not as a correction."))] = False,
+    limit: Annotated[int | None, typer.Option(help=_("The forum's longest message."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.posts import get_post
+
+    with open_store() as store:
+        posting = get_post(
+            store,
+            game,
+            as_unit=as_unit,
+            gm=gm,
+            style=style,
+            private_blocks=private and not letters,
+            round_number=round_number,
+            whole=whole,
+            limit=limit,
+        )
+    show_posting(posting, letters=letters, as_json=as_json)
+
+
+@command(app, "publish", _("Advance the game, and print the post."), "publish Barricade")
+def publish(
+    game: Game,
+    style: Style = "dm",
+    private: Private = True,
+    seen: Annotated[int | None, typer.Option(help=_("Refuse unless the draft is still this version."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import posts, publishing
+    from otryad.report.messages import find_format
+
+    find_format(style)  # Refuse a wrong format before anything changes.
+    with open_store() as store:
+        number = publishing.publish(store, game, seen=seen)
+        posting = posts.get_post(store, game, style=style, private_blocks=private, round_number=number)
+    show_posting(posting, letters=False, as_json=as_json, published=number)
+
+
+@command(app, "undo", _("Reopen the last published round, with the same dice."), "undo Barricade")
+def undo(game: Game, as_json: Json = False) -> None:
+    from otryad.games import publishing
+
+    with open_store() as store:
+        number = publishing.undo(store, game)
+    show(as_json, {"round": number}, _("Round {n} is a draft again.", n=number))
+
+
+def _read_outcome(word: str) -> bool | int:
+    outcomes = {"success": True, "успех": True, "failure": False, "провал": False}
+    return outcomes[word.lower()] if word.lower() in outcomes else read_integer(word)

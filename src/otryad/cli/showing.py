@@ -1,0 +1,95 @@
+"""Orders, drafts and posts in a terminal."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from otryad.cli.common import notify, show_json, show_table
+from otryad.text import translator
+from otryad.text.spelling import shorten
+
+if TYPE_CHECKING:
+    from otryad.games.posts import Posting
+    from otryad.report.worksheet import OrderRow, QuestionRow, Worksheet
+
+_ = translator(__name__)
+
+
+def show_orders(orders: Sequence["OrderRow"], unread: Sequence[str], *, as_json: bool) -> None:
+    if as_json:
+        show_json({"orders": orders, "unread": unread})
+        return
+    rows = (
+        (
+            order.unit,
+            order.action_name,
+            order.target or "",
+            " ".join(map(str, order.dice)),
+            "" if order.sure else _("a guess"),
+            shorten(order.text),
+        )
+        for order in orders
+    )
+    show_table((_("Unit"), _("Action"), _("Target"), _("Dice"), "", _("Words")), rows)
+    _section(_("No order was found in:"), (shorten(text, 200) for text in unread))
+
+
+def show_worksheet(sheet: "Worksheet", *, as_json: bool) -> None:
+    if as_json:
+        show_json(sheet)
+        return
+    print(_("Round {n}, draft version {version}", n=sheet.round, version=sheet.version))
+    width = max((len(roll.name) for roll in sheet.rolls), default=0)
+    _section(_("Rolls:"), (f"{roll.name:<{width}}  {roll.unit}: {roll.text}" for roll in sheet.rolls))
+    _section(_("Results:"), sheet.results)
+    stands = {True: _(" (allowed)"), False: _(" (otryad gm allow lets it stand)"), None: ""}
+    _section(
+        _("Warnings:"), (f"{each.unit}: {each.text}{stands[each.allowed]} {each.roll or ''}" for each in sheet.warnings)
+    )
+    _section(
+        _("Guessed orders:"),
+        (f"{each.unit}: {each.action_name} {each.target or ''}" for each in sheet.orders if not each.sure),
+    )
+    _section(_("Questions (otryad answer):"), map(_question, sheet.questions))
+    unused = _(" (unused)")
+    _section(
+        _("Amendments:"),
+        (f"{each.id}. {each.text} — {each.why}{unused if each.unused else ''}" for each in sheet.amendments),
+    )
+    _section(
+        _("Forum dice that no roll took:"),
+        (f"{unit}: {' '.join(map(str, faces))}" for unit, faces in sheet.unused_dice.items()),
+    )
+    _section(_("Answers that no question took:"), sheet.unused_answers)
+
+
+def show_posting(posting: "Posting", *, letters: bool, as_json: bool, published: int | None = None) -> None:
+    """The letters hold secrets, so they are printed only when asked for, and never with the public post."""
+    if as_json:
+        whole = {"text": "\n\n".join(posting.messages), "messages": posting.messages}
+        show_json({"letters": posting.letters} if letters else whole | ({"published": published} if published else {}))
+    elif letters:
+        for name, messages in posting.letters.items():
+            print(f"----- {name} -----", _joined(messages), sep="\n")
+    else:
+        print(_joined(posting.messages))
+        if posting.letters:
+            notify(_("Some players have private messages to be sent apart: see post --letters."))
+
+
+def _joined(messages: Sequence[str]) -> str:
+    return ("\n\n----- " + _("next message") + " -----\n\n").join(messages)
+
+
+def _question(row: "QuestionRow") -> str:
+    options = "; ".join(f"{number}) {words}" for number, words in enumerate(row.options.values(), 1))
+    answer = ", ".join(row.options.get(pick, pick) for pick in row.answer or ())
+    if row.answer is None:
+        answer = _("open")
+    elif row.assumed:
+        answer = _("assumed: {answer}", answer=answer)
+    return f"{row.name}  {row.unit}: {row.text} {options} → {answer}"
+
+
+def _section(heading: str, lines: Iterable[str]) -> None:
+    if lines := [f"  {line.rstrip()}" for line in lines]:
+        print("", heading, *lines, sep="\n")

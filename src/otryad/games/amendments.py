@@ -1,0 +1,126 @@
+"""From an amendment as a person gave it to one that refers to ids and holds checked values."""
+
+from itertools import count
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from otryad.dice.sources import check_face
+from otryad.engine import draft
+from otryad.engine.draft import Amendment
+from otryad.engine.events import Objection, Rolled
+from otryad.engine.muster import muster
+from otryad.engine.resolution import amended
+from otryad.engine.values import Form, convert, find_unit
+from otryad.games.access import play
+from otryad.games.orders import find_group, find_order
+from otryad.intake.rows import read_row, roster_form
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+from otryad.text.errors import at, unknown
+from otryad.text.spelling import fold, one_line
+
+_ = translator(__name__)
+
+
+def checked(journal: Journal, amendment: Amendment) -> list[Amendment]:
+    """One amendment may stand for several: «Культист» with a count of 3 adds three units."""
+    if not (why := one_line(amendment.why)):
+        raise InputError(_("An amendment needs a reason."), field="why")
+    amendment = convert(replace(amendment, why=why), Amendment)
+    if isinstance(amendment, draft.RollRuling):
+        return [_on_roll(journal, amendment)]
+    battle = _with_newcomers(journal)
+    if isinstance(amendment, draft.OrderRuling):
+        return [replace(amendment, order=find_order(battle, play(journal).record.orders, amendment.order).id)]
+    if isinstance(amendment, draft.AddUnit):
+        row = read_row(roster_form(journal.system, battle), amendment.sheet)
+        return [replace(amendment, sheet=msgspec.to_builtins(unit)) for unit in muster(journal.system, battle, [row])]
+    if isinstance(amendment, draft.SetField):
+        return [_on_field(journal, battle, amendment, unit) for unit in find_group(battle, [amendment.unit])]
+    if isinstance(amendment, draft.RemoveUnit | draft.Note):
+        return [replace(amendment, unit=find_unit(battle, amendment.unit).id)]
+    if isinstance(amendment, draft.SetCondition):
+        return [_on_condition(journal, battle, amendment)]
+    if isinstance(amendment, draft.CallCheck):
+        return [_on_check(journal, battle, amendment)]
+    return [_on_ending(battle, amendment)]
+
+
+def _with_newcomers(journal: Journal) -> Any:
+    """The battle with every change so far, including those that wait until after the dice."""
+    so_far = journal.draft()
+    for key, each in so_far.amendments.items():
+        if isinstance(each, draft.AddUnit):
+            so_far.amendments[key] = replace(each, after=False)
+    return amended(journal.system, journal.battle(), so_far)
+
+
+def _on_roll(journal: Journal, amendment: draft.AddModifier | draft.SetFaces | draft.Force) -> Amendment:
+    """A roll goes by its name, or by its unit's name and the rest: «Джек.shot.1»."""
+    played = play(journal)
+    name = amendment.roll.strip()
+    for unit in (played.before.units | played.after.units).values():
+        if name.casefold().startswith(f"{unit.name.casefold()}."):
+            name = f"{played.before.number}.{played.before.round}.{unit.id}{name[len(unit.name) :]}"
+    rolls = [event for event in played.record.events if isinstance(event, Rolled)]
+    refused = [event.roll for event in played.record.events if isinstance(event, Objection) and event.roll]
+    meant = [roll for roll in rolls if name == roll.name or (roll.name.split(".")[:4] == name.split("."))]
+    if not meant and name not in refused:
+        raise unknown(_("roll"), amendment.roll, [*(roll.name for roll in rolls), *refused])
+    for roll in meant:
+        _check_fit(amendment, roll)
+    return replace(amendment, roll=name)
+
+
+def _check_fit(amendment: draft.RollRuling, roll: Rolled) -> None:
+    if isinstance(amendment, draft.SetFaces):
+        if not 0 < len(amendment.faces) <= len(roll.faces):
+            raise InputError(_("This roll is {dice}d{sides}.", dice=len(roll.faces), sides=roll.sides), field="faces")
+        for face in amendment.faces:
+            check_face(face, roll.sides)
+    if isinstance(amendment, draft.Force) and isinstance(amendment.outcome, bool) and roll.passed is None:
+        raise InputError(_("This roll neither passes nor fails: give it a total."), field="outcome")
+
+
+def _on_field(journal: Journal, battle: Any, amendment: draft.SetField, unit_id: str) -> Amendment:
+    form = Form(journal.system.unit, journal.system.glossary, battle)
+    ((field, value),) = form.read_all({amendment.field: amendment.value}).items()
+    others = [unit for unit in battle.units.values() if unit.id != unit_id]
+    if field == "name" and any(fold(unit.name) == fold(value) for unit in others):
+        raise InputError(_("Two units are called «{name}».", name=value), field="name")
+    if field == "side":
+        value = next((unit.side for unit in others if fold(unit.side) == fold(value)), value)
+    return replace(amendment, unit=unit_id, field=field, value=msgspec.to_builtins(value))
+
+
+def _on_condition(journal: Journal, battle: Any, amendment: draft.SetCondition) -> Amendment:
+    forms = [Form(type(part), journal.system.glossary, battle) for part in (battle.conditions, battle.switches)]
+    for form in forms:
+        if field := form.lookup(amendment.field):
+            with at(amendment.field, field=field.id):
+                return replace(amendment, field=field.id, value=msgspec.to_builtins(form.read(field, amendment.value)))
+    raise unknown(_("condition or switch"), amendment.field, (key for form in forms for key in form.fields))
+
+
+def _on_check(journal: Journal, battle: Any, amendment: draft.CallCheck) -> Amendment:
+    system = journal.system
+    check = system.glossary.spellings("value", system.callable_checks).get(fold(amendment.check))
+    if check is None:
+        raise unknown(_("check"), amendment.check, system.callable_checks)
+    units = tuple(find_group(battle, amendment.units))
+    if not units:
+        raise InputError(_("Say who makes the check."), field="units")
+    earlier = (each for each in journal.draft().amendments.values() if isinstance(each, draft.CallCheck))
+    taken = {each.slot for each in earlier if set(each.units) & set(units)}
+    return replace(amendment, units=units, check=check, slot=next(str(n) for n in count(1) if str(n) not in taken))
+
+
+def _on_ending(battle: Any, amendment: draft.EndBattle) -> Amendment:
+    if amendment.winner is None or not amendment.over:
+        return replace(amendment, winner=None)
+    sides = {fold(unit.side): unit.side for unit in battle.units.values()}
+    if fold(amendment.winner) not in sides:
+        raise unknown(_("side"), amendment.winner, sides.values())
+    return replace(amendment, winner=sides[fold(amendment.winner)])

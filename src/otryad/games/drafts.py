@@ -1,0 +1,126 @@
+"""Working on the round before it is published."""
+
+from collections.abc import Sequence
+
+from otryad.engine.draft import Amendment, Answer, Prose, RollRuling
+from otryad.engine.events import Question
+from otryad.engine.state import Source
+from otryad.engine.values import convert
+from otryad.games.access import current_worksheet, drafting, play, reading
+from otryad.games.amendments import checked
+from otryad.report.worksheet import QuestionRow, Worksheet
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+from otryad.text.errors import unknown
+from otryad.text.spelling import fold, one_line
+
+_ = translator(__name__)
+
+
+def look_at_draft(store: Store, game: str) -> Worksheet:
+    with reading(store, game) as journal:
+        return current_worksheet(journal)
+
+
+def resolve_draft(store: Store, game: str, *, auto: bool = False, rethink: bool = False) -> Worksheet:
+    """With `auto` the doctrine supplies every missing order and answer; with `rethink` it forgets its last ones."""
+    with drafting(store, game) as journal:
+        for order in journal.draft().orders.values() if rethink else ():
+            if order.source is Source.DOCTRINE:
+                journal.put("order", order.id)
+        keep_doctrine(journal, auto=auto)
+        if not journal.has_draft():
+            journal.put("resolve")
+        return current_worksheet(journal)
+
+
+def keep_doctrine(journal: Journal, *, auto: bool = False) -> None:
+    """Write the doctrine's choices into the draft, so that a later correction does not change its mind."""
+    draft = journal.draft()
+    played = play(journal, draft, auto=auto)
+    players = {unit.id for unit in played.after.units.values() if unit.player}
+    for order in played.record.orders:
+        if order.source is Source.DOCTRINE and order.id not in draft.orders and (auto or order.unit not in players):
+            journal.put("order", order.id, order)
+    for asked in played.record.questions:
+        if asked.source is Source.DOCTRINE:
+            journal.put("answer", asked.question.name, Answer(asked.picks or (), asked.after))
+
+
+def amend(store: Store, game: str, amendments: Sequence[Amendment]) -> Worksheet:
+    """Add all the amendments or none. They may name units, fields and values as a person would."""
+    with drafting(store, game) as journal:
+        for amendment in amendments:
+            if isinstance(amendment, RollRuling):
+                keep_doctrine(journal)
+            for exact in checked(journal, amendment):
+                made = {entry.key for entry in journal.entries("amendment", round_number=journal.round)}
+                journal.put("amendment", str(len(made) + 1), exact)
+        return current_worksheet(journal)
+
+
+def retract(store: Store, game: str, amendment_id: str) -> Worksheet:
+    with drafting(store, game) as journal:
+        if amendment_id not in (made := journal.draft().amendments):
+            raise unknown(_("amendment"), amendment_id, made)
+        journal.put("amendment", amendment_id)
+        return current_worksheet(journal)
+
+
+def answer(store: Store, game: str, question: str, picks: Sequence[str]) -> Worksheet:
+    """`question` is its name, or the name of a unit with one question. A pick is an option's id, number or words."""
+    with drafting(store, game) as journal:
+        row = _find_question(current_worksheet(journal).questions, question)
+        asked = next(each.question for each in play(journal).record.questions if each.question.name == row.name)
+        draft = journal.draft()
+        # A corrected answer keeps its place in the feed.
+        after = draft.answers[row.name].after if row.name in draft.answers else next(reversed(draft.orders), None)
+        journal.put(
+            "answer", row.name, Answer(read_picks(asked, row.options, picks), after if journal.system.feed else None)
+        )
+        return current_worksheet(journal)
+
+
+def read_picks(question: Question, options: dict[str, str], picks: Sequence[str]) -> tuple[str, ...]:
+    known = {fold(words): option for option, words in options.items()} | {fold(option): option for option in options}
+    known |= {str(number): option for number, option in enumerate(options, 1)}
+    for pick in picks:
+        if options and fold(pick) not in known:
+            raise unknown(_("option"), pick, options.values())
+    chosen = tuple(known[fold(pick)] for pick in picks) if options else (one_line(" ".join(picks)),)
+    if not question.accepts(chosen):
+        wanted = str(question.most) if question.least == question.most else f"{question.least}–{question.most}"
+        raise InputError(_("Different options to pick: {wanted}.", wanted=wanted), field="picks")
+    return chosen
+
+
+def write_prose(
+    store: Store,
+    game: str,
+    *,
+    title: str | None = None,
+    text: str | None = None,
+    deadline: str | None = None,
+    seen: int | None = None,
+) -> int:
+    """Change the given parts of the GM's prose, and return its new version."""
+    with drafting(store, game) as journal:
+        old = journal.draft().prose
+        prose = {
+            "title": old.title if title is None else one_line(title),
+            "text": old.text if text is None else text.strip(),
+            "deadline": old.deadline if deadline is None else one_line(deadline),
+        }
+        journal.put("prose", "", convert(prose, Prose), seen=seen)
+        return journal.version
+
+
+def _find_question(questions: list[QuestionRow], reference: str) -> QuestionRow:
+    if found := next((row for row in questions if row.name == reference), None):
+        return found
+    own = [row for row in questions if fold(row.unit) == fold(reference)]
+    waiting = [row for row in own if row.answer is None] or own
+    if len(waiting) == 1:
+        return waiting[0]
+    raise unknown(_("question"), reference, (row.name for row in waiting or questions))

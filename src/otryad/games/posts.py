@@ -1,0 +1,107 @@
+"""Reading a game: its state, its posts and its history."""
+
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
+from otryad.engine.values import find_unit
+from otryad.games.access import play, reading
+from otryad.report.compose import PUBLIC, THE_GM, reader_of
+from otryad.report.edition import Edition
+from otryad.report.messages import addressee, find_format, render
+from otryad.report.post import Post
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+
+
+class Posting(Struct):
+    """`messages` are the post's parts. `letters` must be sent apart from it: each player's, by his name."""
+
+    messages: list[str]
+    letters: dict[str, list[str]]
+
+
+class Milestone(NamedTuple):
+    version: int
+    round: int
+    what: str
+    at: str
+
+
+def known_battle(store: Store, game: str, as_unit: str | None = None) -> tuple[AnySystem, Any]:
+    """The published state as the GM knows it, or as one unit's player does."""
+    with reading(store, game) as journal:
+        battle = journal.battle()
+        return journal.system, journal.system.known(
+            battle, reader_of(who_reads(battle, as_unit, gm=not as_unit), battle)
+        )
+
+
+def who_reads(battle: AnyBattle, as_unit: str | None, *, gm: bool) -> str:
+    if as_unit and gm:
+        raise InputError(_("Read as a unit or as the GM, not both."))
+    return find_unit(battle, as_unit).id if as_unit else THE_GM if gm else PUBLIC
+
+
+def edition(journal: Journal, round_number: int | None = None, *, whole: bool = False) -> Edition:
+    """A published round; without a number, the draft, else the last published one. Round 0 is the opening.
+
+    A round that was published before comes as a correction, unless it is wanted `whole`.
+    """
+    if round_number is None and journal.has_draft():
+        versions = [*journal.publications(journal.round), play(journal)]
+    else:
+        round_number = journal.round - 1 if round_number is None else round_number
+        if not 0 <= round_number < journal.round:
+            raise InputError(_("Round {n} has not been published.", n=round_number), field="round")
+        if round_number == 0:
+            first = journal.publications(1)[-1].before if journal.round > 1 else journal.battle()
+            return Edition(system=journal.system, battle=first, seeded=journal.seeded)
+        versions = journal.publications(round_number)
+    shown = versions[-2] if len(versions) > 1 and not whole else None
+    return Edition(
+        system=journal.system, battle=versions[-1].after, played=versions[-1], shown=shown, seeded=journal.seeded
+    )
+
+
+def get_post(
+    store: Store,
+    game: str,
+    *,
+    as_unit: str | None = None,
+    gm: bool = False,
+    style: str = "dm",
+    private_blocks: bool = True,
+    round_number: int | None = None,
+    whole: bool = False,
+    limit: int | None = None,
+) -> Posting:
+    with reading(store, game) as journal:
+        chosen = edition(journal, round_number, whole=whole)
+    return posting(chosen, who_reads(chosen.battle, as_unit, gm=gm), style, private_blocks=private_blocks, limit=limit)
+
+
+def posting(chosen: Edition, who: str, style: str, *, private_blocks: bool = True, limit: int | None = None) -> Posting:
+    """The public post comes with what each player may read besides: in private blocks, or else as letters."""
+    markup, post = find_format(style), chosen.post(who)
+    letters = chosen.letters() if who == PUBLIC else []
+    inside = [letter for letter in letters if markup.has_private and private_blocks and addressee(letter)]
+    return Posting(
+        messages=render(post, markup, private=inside, limit=limit),
+        letters={
+            letter.names[0]: render(Post(title=post.title, results=list(letter.lines)), markup, limit=limit)
+            for letter in letters
+            if letter not in inside
+        },
+    )
+
+
+def history(store: Store, game: str) -> list[Milestone]:
+    """Each publication and each undo, oldest first."""
+    with reading(store, game) as journal:
+        return [Milestone(each.version, each.round, each.kind, each.at) for each in journal.entries("publish", "undo")]

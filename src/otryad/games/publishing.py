@@ -1,0 +1,26 @@
+"""Publishing a round, and taking it back."""
+
+from otryad.games.access import drafting, play, writing
+from otryad.store.database import Store
+from otryad.store.journal import StaleError
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+
+
+def publish(store: Store, game: str, *, seen: int | None = None) -> int:
+    """Advance the game, and return the round published. `seen` is the version of the draft that the GM read."""
+    with drafting(store, game) as journal:
+        if seen is not None and seen != journal.version:
+            raise StaleError(_("The draft has changed since you read it. Look at it again."))
+        journal.publish(play(journal))
+        return journal.round - 1
+
+
+def undo(store: Store, game: str) -> int:
+    """Reopen the last published round as a draft, and return its number."""
+    with writing(store, game) as journal:
+        if journal.round == 1:
+            raise InputError(_("Nothing has been published yet."))
+        journal.reopen()
+        return journal.round

@@ -1,0 +1,1 @@
+"""What people read: posts, statuses and the GM's draft."""

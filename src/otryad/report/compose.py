@@ -1,0 +1,140 @@
+"""A round as one reader may read it. Only his view and what he is told get past `compose`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from otryad.engine.audience import GM, Reader
+from otryad.engine.draft import Note
+from otryad.engine.events import Absent, Amended, Asked, Ended, Event, Objection
+from otryad.engine.knowledge import public_reader, reader_for, told
+from otryad.engine.resolution import Round
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
+from otryad.engine.telling import Cast, Phrase
+from otryad.report.post import Line, Post
+from otryad.report.rolls import describe_rolls, volleys
+from otryad.report.rulings import describe_objection, describe_question, describe_ruling, numbered_options
+from otryad.text import translator
+
+_ = translator(__name__)
+
+PUBLIC, THE_GM = "public", "gm"
+"""Who is reading is one of these, or the id of a unit whose player it is."""
+
+
+def reader_of(who: str, *battles: AnyBattle) -> Reader:
+    """Pass the state after a round first. The public is every player who was in any of the `battles`."""
+    if who == THE_GM:
+        return GM
+    for battle in battles:
+        if who in battle.units:
+            return reader_for(battle, battle.units[who])
+    return Reader(tuple({person for battle in battles for person in public_reader(battle).people}))
+
+
+def cast_for(system: AnySystem, played: Round, reader: Reader) -> Cast[Any]:
+    return Cast(system.glossary, system.known(played.before, reader), system.known(played.after, reader))
+
+
+def compose(system: AnySystem, played: Round, who: str) -> Post:
+    reader = reader_of(who, played.after, played.before)
+    cast = cast_for(system, played, reader)
+    events = told(played.record.events, reader)
+    phrases = list(_phrases(system, events, cast))
+    prose = played.record.prose
+    title = _("Round {n}", n=played.before.round)
+    return Post(
+        title=f"{title}. {prose.title}" if prose.title else title,
+        prose=prose.text,
+        results=_results(system, [phrase for phrase in phrases if not phrase.mechanics], cast) + _ending(events),
+        mechanics=[_line(phrase, cast) for phrase in phrases if phrase.mechanics] + _rulings(system, events, cast),
+        prompts=_notes(events, cast) + _open_questions(played.record.questions, reader, cast),
+        status=status_lines(system, cast.battle),
+        footer=[Line(_("Orders are due {deadline}", deadline=prose.deadline), "")] if prose.deadline else [],
+    )
+
+
+def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
+    """The post before the first round: who is there."""
+    view = system.known(battle, reader_of(who, battle))
+    return Post(title=view.title or _("The battle begins"), status=status_lines(system, view))
+
+
+def status_lines(system: AnySystem, view: AnyBattle) -> list[Line]:
+    sides: dict[str, list[str]] = {}
+    for unit in view.units.values():
+        condition = system.condition(view, unit)
+        sides.setdefault(unit.side, []).append(f"{unit.name} ({condition})" if condition else unit.name)
+    return [Line(side, " · ".join(units)) for side, units in sides.items()]
+
+
+def _phrases(system: AnySystem, events: list[Event], cast: Cast[Any]) -> Iterator[Phrase]:
+    for event in volleys(event for event in events if not isinstance(event, Amended | Ended)):
+        if isinstance(event, list):
+            yield Phrase(event[0].unit, describe_rolls(event, cast), mechanics=True)
+        elif isinstance(event, Objection):
+            if not event.allowed:
+                yield Phrase(event.unit, describe_objection(event, cast))
+        elif isinstance(event, Absent):
+            how = cast.glossary.term("value", event.stand_in)
+            yield Phrase(event.unit, _("no order, so {how}", how=how))
+        else:
+            yield from system.tell(event, cast)
+
+
+def _results(system: AnySystem, phrases: list[Phrase], cast: Cast[Any]) -> list[Line]:
+    """A line for each character, in the roster's order; in a feed, for each move as it came."""
+    places = {unit: place for place, unit in enumerate(cast.units)}
+
+    def place(phrase: Phrase) -> int:
+        # All whom he has not seen share one line, or the lines would count them.
+        return -1 if phrase.unit is None else places.get(phrase.unit, len(places))
+
+    lines = []
+    for _place, run in groupby(phrases if system.feed else sorted(phrases, key=place), place):
+        own = list(run)
+        text = "; ".join(phrase.text for phrase in own)
+        lines.append(_line(Phrase(own[0].unit, text if text.endswith((".", "!", "?")) else f"{text}."), cast))
+    return lines
+
+
+def _line(phrase: Phrase, cast: Cast[Any]) -> Line:
+    name = cast.name(phrase.unit) if phrase.unit else ""
+    return Line(name if phrase.unit in cast.units else name.capitalize(), phrase.text)
+
+
+def _ending(events: list[Event]) -> list[Line]:
+    return [
+        Line(_("The battle is over"), _("{side} wins.", side=event.winner) if event.winner else _("nobody wins."))
+        for event in events
+        if isinstance(event, Ended)
+    ]
+
+
+def _rulings(system: AnySystem, events: list[Event], cast: Cast[Any]) -> list[Line]:
+    return [
+        Line(_("GM's ruling"), describe_ruling(system, event, cast))
+        for event in events
+        if isinstance(event, Amended) and not isinstance(event.amendment, Note)
+    ]
+
+
+def _notes(events: list[Event], cast: Cast[Any]) -> list[Line]:
+    return [
+        Line(_("Note for {name}", name=cast.name(event.unit)), event.amendment.text)
+        for event in events
+        if isinstance(event, Amended) and isinstance(event.amendment, Note)
+    ]
+
+
+def _open_questions(questions: list[Asked], reader: Reader, cast: Cast[Any]) -> list[Line]:
+    still_open = (asked.question for asked in questions if asked.picks is None)
+    return [
+        Line(
+            cast.name(question.unit) if question.unit else "",
+            f"{describe_question(question, cast)} {numbered_options(question, cast)}".strip(),
+        )
+        for question in still_open
+        if reader.may_read(question.audience)
+    ]

@@ -1,0 +1,84 @@
+"""One posting for all its readers: the public post, each player's letter, and corrections."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from otryad.engine.knowledge import players
+from otryad.engine.resolution import Round
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
+from otryad.report.compose import PUBLIC, compose, compose_opening
+from otryad.report.post import Letter, Line, Post
+from otryad.text import translator
+
+_ = translator(__name__)
+
+
+class Edition(Struct, kw_only=True):
+    """`played` is None before the first round. `shown` is an earlier publication of it, to be corrected."""
+
+    system: AnySystem
+    battle: AnyBattle
+    played: Round | None = None
+    shown: Round | None = None
+    seeded: bool = False
+
+    def post(self, who: str = PUBLIC) -> Post:
+        if self.played is None:
+            post = compose_opening(self.system, self.battle, who)
+        else:
+            post = compose(self.system, self.played, who)
+            if self.shown:
+                post = _correction(compose(self.system, self.shown, who), post, self.played.before.round)
+        if self.seeded:
+            post.footer.append(
+                Line("", _("This game's dice come from a seed: they are repeatable, and neither secret nor provable."))
+            )
+        return post
+
+    def letters(self) -> list[Letter]:
+        """For each player who may read more than the public, the lines that the public post lacks."""
+        public = self.post().lines()
+        letters = (
+            Letter(
+                units[0].id, tuple(unit.name for unit in units), tuple(_beyond(self.post(units[0].id).lines(), public))
+            )
+            for units in players(self.battle)
+        )
+        return [letter for letter in letters if letter.lines]
+
+
+def _correction(shown: Post, post: Post, round_number: int) -> Post:
+    """The differences from what a reader was shown. Where there are none, the post as it was."""
+    results, mechanics = _changes(shown.results, post.results), _changes(shown.mechanics, post.mechanics)
+    prompts = _changes(shown.prompts, post.prompts)
+    if not (results or mechanics or prompts) and shown.status == post.status:
+        return post
+    return Post(
+        title=_("Correction to round {n}", n=round_number),
+        prose=post.prose if post.prose != shown.prose else "",
+        results=results,
+        mechanics=mechanics,
+        prompts=prompts,
+        status=post.status,
+        footer=post.footer,
+    )
+
+
+def _changes(was: list[Line], now: list[Line]) -> list[Line]:
+    gone, new = _beyond(was, now), _beyond(now, was)
+    leads = list(dict.fromkeys(line.lead for line in gone + new))
+    marked = [(line, _("Was")) for line in gone] + [(line, _("Now")) for line in new]
+    return [Line(mark, str(line)) for line, mark in sorted(marked, key=lambda pair: leads.index(pair[0].lead))]
+
+
+def _beyond(lines: Iterable[Line], known: Iterable[Line]) -> list[Line]:
+    left = Counter(known)
+    extra = []
+    for line in lines:
+        left[line] -= 1
+        if left[line] < 0:
+            extra.append(line)
+    return extra

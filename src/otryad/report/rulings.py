@@ -1,0 +1,89 @@
+"""The GM's amendments, the rules' objections and open questions, in words."""
+
+from typing import Any
+
+from otryad.engine import draft
+from otryad.engine.amending import holder_of
+from otryad.engine.events import Amended, Details, Objection, Question
+from otryad.engine.system import AnySystem
+from otryad.engine.telling import Cast
+from otryad.engine.values import Form
+from otryad.text import translator
+from otryad.text.spelling import number, signed
+
+_ = translator(__name__)
+
+
+def describe_ruling(system: AnySystem, event: Amended, cast: Cast[Any]) -> str:
+    change = describe_change(system, event.amendment, cast) if event.amendment else ""
+    about = [
+        cast.name(event.unit) if event.unit else "",
+        event.purpose and cast.glossary.term("label", event.purpose),
+        change,
+    ]
+    return f"{', '.join(filter(None, about))} — {event.why}"
+
+
+def describe_change(system: AnySystem, amendment: draft.Amendment, cast: Cast[Any]) -> str:
+    if isinstance(amendment, draft.RollRuling | draft.OrderRuling):
+        return _change_to_action(amendment)
+    match amendment:
+        case draft.SetField() | draft.SetCondition():
+            struct = (
+                system.unit if isinstance(amendment, draft.SetField) else type(holder_of(cast.battle, amendment.field))
+            )
+            form = Form(struct, system.glossary, cast.battle)
+            return f"{form.label(amendment.field)}: {form.show(form.fields[amendment.field], amendment.value)}"
+        case draft.AddUnit():
+            return _("joins the battle")
+        case draft.RemoveUnit():
+            return _("leaves the battle")
+        case draft.CallCheck():
+            return _("a check: {check}", check=cast.glossary.term("value", amendment.check))
+        case draft.Note():
+            return _("a private note")
+    return _("the battle ends") if amendment.over else _("the battle goes on")
+
+
+def _change_to_action(amendment: draft.RollRuling | draft.OrderRuling) -> str:
+    match amendment:
+        case draft.AddModifier():
+            return signed(amendment.value)
+        case draft.SetFaces():
+            return _("dice typed in: {faces}", faces=", ".join(map(str, amendment.faces)))
+        case draft.Force(outcome=bool()):
+            return _("ruled a success") if amendment.outcome else _("ruled a failure")
+        case draft.Force():
+            return _("counts as {n}", n=number(amendment.outcome))
+        case draft.StateDistance():
+            return _("distance {n}", n=number(amendment.distance))
+        case draft.Strike():
+            return _("the action is struck out")
+    return _("the order stands despite the rules")
+
+
+def describe_objection(objection: Objection, cast: Cast[Any]) -> str:
+    return _message(objection.code, objection.details, cast)
+
+
+def describe_question(question: Question, cast: Cast[Any]) -> str:
+    return _message(question.code, question.details | {"other": cast.name(question.other)}, cast)
+
+
+def describe_option(option: str, cast: Cast[Any]) -> str:
+    return cast.name(option) if option in cast.units else cast.glossary.term("value", option)
+
+
+def numbered_options(question: Question, cast: Cast[Any]) -> str:
+    return "; ".join(f"{n}) {describe_option(option, cast)}" for n, option in enumerate(question.options, 1))
+
+
+def _message(code: str, details: Details, cast: Cast[Any]) -> str:
+    """A detail is a number, a key among the glossary's values, or text."""
+    shown = {
+        key: (value if key == "other" else cast.glossary.term("value", value))
+        if isinstance(value, str)
+        else number(value)
+        for key, value in details.items()
+    }
+    return cast.glossary.term("message", code).format(**shown)

@@ -1,0 +1,74 @@
+"""A reader's view of a battle, as data and as a table."""
+
+from typing import Any
+
+import msgspec
+
+from otryad.engine.forms import fields_of
+from otryad.engine.state import AnyBattle, Unit
+from otryad.engine.system import AnySystem
+from otryad.engine.values import Form
+from otryad.text import translator
+from otryad.text.spelling import number
+
+_ = translator(__name__)
+
+
+def battle_status(system: AnySystem, view: AnyBattle) -> dict[str, Any]:
+    """Ids and numbers only, so it is the same in every language."""
+    return {
+        "system": system.id,
+        "battle": view.number,
+        "round": view.round,
+        "over": view.over,
+        "winner": view.winner,
+        **system.summary(view),
+        "conditions": msgspec.to_builtins(view.conditions),
+        "switches": msgspec.to_builtins(view.switches),
+        "places": msgspec.to_builtins(view.places),
+        "units": [_unit_status(system, view, unit) for unit in view.units.values()],
+    }
+
+
+def _unit_status(system: AnySystem, view: AnyBattle, unit: Unit) -> dict[str, Any]:
+    """What the reader only assumes is left out, and named under "unknown"."""
+    fields = fields_of(system.unit).values()
+    status: dict[str, Any] = {"id": unit.id, "active": unit.can_act, "stats": {}}
+    for field in fields:
+        if field.id not in unit.assumed:
+            value = msgspec.to_builtins(getattr(unit, field.id))
+            (status["stats"] if field.role == "stat" else status)[field.id] = value
+    status["derived"] = {} if unit.assumed else dict(system.review(view, unit).derived)
+    status["unknown"] = [field.id for field in fields if field.id in unit.assumed]
+    return status
+
+
+def status_heading(system: AnySystem, view: AnyBattle) -> str:
+    """Where the battle stands, and the conditions and house rules that are not the usual ones."""
+    if not view.over:
+        parts = [_("Round {n}", n=view.round)]
+    else:
+        winner = _("{side} wins.", side=view.winner) if view.winner else _("nobody wins.")
+        parts = [_("The battle is over") + f": {winner}"]
+    parts += [f"{system.glossary.term('field', key)}: {value}" for key, value in system.summary(view).items()]
+    for settings in (view.conditions, view.switches):
+        form = Form(type(settings), system.glossary, view)
+        changed = (field for field in form.fields.values() if getattr(settings, field.id) != field.default)
+        parts += [f"{form.label(field.id)}: {form.show(field, getattr(settings, field.id))}" for field in changed]
+    return " · ".join(parts)
+
+
+def status_table(system: AnySystem, view: AnyBattle) -> tuple[list[str], list[list[str]]]:
+    form = Form(system.unit, system.glossary, view)
+    stats = [field for field in form.fields.values() if field.role == "stat"]
+    rows = []
+    for unit in view.units.values():
+        values = ("?" if field.id in unit.assumed else form.show(field, getattr(unit, field.id)) for field in stats)
+        marks = [
+            system.condition(view, unit),
+            *(form.label(flag) for flag in ("player", "hidden") if getattr(unit, flag)),
+        ]
+        rows.append(
+            [unit.name, unit.side, f"{number(unit.x)}; {number(unit.y)}", *values, ", ".join(filter(None, marks))]
+        )
+    return [form.label("name"), form.label("side"), "x; y", *(form.label(field.id) for field in stats), ""], rows

@@ -1,0 +1,114 @@
+"""A whole game as one JSON file."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from sqlalchemy import Connection
+
+from otryad.engine.registry import load_system
+from otryad.engine.system import AnySystem
+from otryad.engine.values import Form
+from otryad.store import codec
+from otryad.store.journal import MARK_KINDS, Entry, Journal, create_game
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+FORMAT_VERSION = 1
+MAX_BYTES = 200_000_000
+
+
+class _Header(Struct):
+    format: Literal["otryad-game"]
+    version: int
+
+
+class _Entry(Struct):
+    round: int
+    kind: str
+    key: str
+    at: Annotated[str, Meta(max_length=32)]
+    body: Raw
+
+
+class _Archive(_Header):
+    name: str
+    system: str
+    seeded: bool
+    secret: Annotated[bytes, Meta(min_length=32, max_length=32)]
+    parts: dict[str, Raw]
+    entries: list[_Entry]
+
+
+def export_game(journal: Journal) -> bytes:
+    archive = _Archive(
+        format="otryad-game",
+        version=FORMAT_VERSION,
+        name=journal.name,
+        system=journal.system.id,
+        seeded=journal.seeded,
+        secret=journal.secret,
+        parts={digest: Raw(body) for digest, body in journal.parts().items()},
+        entries=[
+            _Entry(each.round, each.kind, each.key, each.at, Raw(each.body or "null")) for each in journal.entries()
+        ],
+    )
+    return msgspec.json.encode(archive) + b"\n"
+
+
+def import_game(connection: Connection, text: str, name: str | None = None) -> Journal:
+    """Check every entry, then store them all. An existing game is never overwritten."""
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.version > FORMAT_VERSION:
+            raise InputError(_("This game was saved by a newer Otryad. Update this one."))
+        archive = msgspec.json.decode(text, type=_Archive)
+        parts = {digest: bytes(body).decode() for digest, body in archive.parts.items()}
+        history = [
+            Entry(
+                version,
+                each.round,
+                each.kind,
+                each.key,
+                None if bytes(each.body) == b"null" else bytes(each.body).decode(),
+                each.at,
+            )
+            for version, each in enumerate(archive.entries, 1)
+        ]
+        round_number = _check_history(load_system(archive.system), history, parts)
+    except (msgspec.DecodeError, KeyError, RecursionError) as error:
+        raise _damaged(error) from None
+    journal = create_game(connection, name or archive.name, archive.system, archive.secret, seeded=archive.seeded)
+    journal.restore(history, parts, round_number)
+    return journal
+
+
+def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str]) -> int:
+    """Returns the round being drafted. A history opens with a state, and so does each round after a publication."""
+    round_number, needs_state, battle = 1, True, None
+    for entry in history:
+        round_number -= entry.kind == "undo"
+        if entry.round != round_number or round_number < 1 or (needs_state and entry.kind != "state"):
+            raise _damaged(_("entry {n} is out of order", n=entry.version))
+        if entry.kind == "state":
+            battle = codec.decode_battle(system, entry.body or "", parts.__getitem__)
+            _check_battle(system, battle, entry)
+        elif entry.kind == "publish" or (entry.kind not in MARK_KINDS and entry.body is not None):
+            codec.decode(system, entry.kind, entry.body or "")
+        needs_state = entry.kind == "publish"
+        round_number += needs_state
+    if needs_state:
+        raise _damaged(_("its history is cut short"))
+    return round_number
+
+
+def _check_battle(system: AnySystem, battle: Any, entry: Entry) -> None:
+    if battle.round != entry.round or any(key != unit.id for key, unit in battle.units.items()):
+        raise _damaged(_("entry {n} contradicts itself", n=entry.version))
+    form = Form(system.unit, system.glossary, battle)
+    for unit in battle.units.values():
+        form.check(unit)
+
+
+def _damaged(cause: object) -> InputError:
+    return InputError(_("This is not an exported game, or it is damaged: {cause}.", cause=cause))

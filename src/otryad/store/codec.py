@@ -1,0 +1,53 @@
+"""Battles, drafts and records as JSON. Decoding checks types and runs no rules."""
+
+import hashlib
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import msgspec
+from msgspec import Raw, structs
+
+from otryad.engine.caching import cached
+from otryad.engine.draft import Amendment, Answer, Prose
+from otryad.engine.resolution import Record
+from otryad.engine.state import BULKY_FIELDS, AnyBattle
+from otryad.engine.system import AnySystem
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def digest_of(body: str) -> str:
+    return hashlib.sha256(body.encode()).hexdigest()
+
+
+def encode_battle(battle: AnyBattle) -> tuple[str, dict[str, str]]:
+    """The battle with digests in place of its bulky parts, and those parts by digest."""
+    fields, parts = structs.asdict(battle), {}
+    for name in BULKY_FIELDS:
+        body = encode(fields[name])
+        fields[name] = digest_of(body)
+        parts[fields[name]] = body
+    return encode(fields), parts
+
+
+def decode_battle(system: AnySystem, body: str, part: Callable[[str], str]) -> Any:
+    fields = msgspec.json.decode(body, type=dict[str, Raw])
+    for name in fields.keys() & BULKY_FIELDS:
+        fields[name] = Raw(part(msgspec.json.decode(fields[name], type=str)))
+    return msgspec.json.decode(msgspec.json.encode(fields), type=system.battle)
+
+
+def decode(system: AnySystem, kind: str, body: str) -> Any:
+    """The body of any entry but a state."""
+    return _decoders(system.order, system.all_events)[kind].decode(body)
+
+
+@cached
+def _decoders(order: Any, events: tuple[type, ...]) -> dict[str, msgspec.json.Decoder[Any]]:
+    event: Any = reduce(operator.or_, events)
+    kinds = {"order": order, "amendment": Amendment, "answer": Answer, "prose": Prose, "publish": Record[order, event]}
+    return {kind: msgspec.json.Decoder(body) for kind, body in kinds.items()}

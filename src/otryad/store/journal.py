@@ -1,0 +1,184 @@
+"""One game's history: entries are appended, and never changed."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Select, insert, select, update
+
+from otryad.engine.draft import Draft, Prose
+from otryad.engine.registry import load_system
+from otryad.engine.resolution import Round
+from otryad.engine.state import AnyBattle
+from otryad.store import codec
+from otryad.store.schema import blobs, entries, games
+from otryad.text import InputError, translator
+from otryad.text.errors import unknown
+from otryad.text.spelling import fold, one_line
+
+_ = translator(__name__)
+MAX_NAME = 100
+DRAFT_KINDS = ("order", "amendment", "answer", "prose")
+MARK_KINDS = ("resolve", "undo")
+"""Entries without a body, which only say that something was done."""
+
+
+class StaleError(InputError):
+    """What was edited or published is no longer what its author saw."""
+
+
+class Listing(NamedTuple):
+    name: str
+    system: str
+    round: int
+    changed_at: str
+
+
+class Entry(NamedTuple):
+    """`version` counts a game's entries from 1. An entry of a draft without a body withdraws its `key`."""
+
+    version: int
+    round: int
+    kind: str
+    key: str
+    body: str | None
+    at: str
+
+
+def list_games(connection: Connection) -> list[Listing]:
+    query = select(games.c.name, games.c.system, games.c.round, games.c.changed_at)
+    return [Listing(*row) for row in connection.execute(query.order_by(games.c.changed_at.desc(), games.c.id.desc()))]
+
+
+def create_game(connection: Connection, name: str, system_id: str, secret: bytes, *, seeded: bool) -> "Journal":
+    name = one_line(name)
+    if not 0 < len(fold(name)) <= MAX_NAME:
+        raise InputError(_("A game's name has from 1 to {n} characters.", n=MAX_NAME), field="name")
+    if connection.scalar(select(games.c.id).where(games.c.folded_name == fold(name))):
+        raise InputError(_("There is already a game called «{name}».", name=name), field="name")
+    row = {"name": name, "folded_name": fold(name), "system": system_id, "secret": secret, "seeded": seeded}
+    connection.execute(insert(games).values(**row, round=1, version=0, changed_at=_now()))
+    return Journal(connection, name)
+
+
+class Journal:
+    """A game within one transaction. `round` is the one being drafted."""
+
+    def __init__(self, connection: Connection, name: str) -> None:
+        row = connection.execute(select(games).where(games.c.folded_name == fold(name))).first()
+        if row is None:
+            raise unknown(_("game"), name, (game.name for game in list_games(connection)))
+        self.connection = connection
+        self.id: int = row.id
+        self.name: str = row.name
+        self.system = load_system(row.system)
+        self.secret: bytes = row.secret
+        self.seeded: bool = row.seeded
+        self.round: int = row.round
+        self.version: int = row.version
+
+    def battle(self) -> Any:
+        """The published state."""
+        return self._state(self.round, self.version)
+
+    def draft(self) -> Draft[Any]:
+        parts: dict[str, dict[str, Any]] = {kind: {} for kind in DRAFT_KINDS}
+        for entry in self.entries(*DRAFT_KINDS, round_number=self.round):
+            if entry.body is None:
+                parts[entry.kind].pop(entry.key, None)
+            else:
+                parts[entry.kind][entry.key] = codec.decode(self.system, entry.kind, entry.body)
+        return Draft(parts["order"], parts["amendment"], parts["answer"], parts["prose"].get("", Prose()))
+
+    def has_draft(self) -> bool:
+        """Whether anyone has touched the round since the last publication."""
+        query = self._select((*DRAFT_KINDS, *MARK_KINDS, "publish")).order_by(entries.c.version.desc()).limit(1)
+        latest = self.connection.execute(query).first()
+        return latest is not None and latest.kind != "publish"
+
+    def publications(self, round_number: int) -> list[Round]:
+        """Each time that a round was published, oldest first."""
+        return [
+            Round(
+                self._state(round_number, entry.version),
+                codec.decode(self.system, "publish", entry.body or ""),
+                self._state(round_number + 1, entry.version + 1),
+            )
+            for entry in self.entries("publish", round_number=round_number)
+        ]
+
+    def entries(self, *kinds: str, round_number: int | None = None) -> list[Entry]:
+        query = self._select(kinds)
+        if round_number is not None:
+            query = query.where(entries.c.round == round_number)
+        # Sorted here: ORDER BY would tempt the planner to walk the whole history by its primary key.
+        return sorted(Entry._make(row) for row in self.connection.execute(query))
+
+    def version_of(self, kind: str, key: str = "") -> int:
+        """When one part of the draft was last written; 0 if never."""
+        return max((each.version for each in self.entries(kind, round_number=self.round) if each.key == key), default=0)
+
+    def put(self, kind: str, key: str = "", value: object = None, *, seen: int | None = None) -> None:
+        """Write one part of the draft, unless it has changed since the version that its author has `seen`."""
+        if seen is not None and self.version_of(kind, key) > seen:
+            raise StaleError(_("Someone has changed this since you opened it."))
+        self._append(kind, key, None if value is None else codec.encode(value))
+
+    def put_battle(self, battle: AnyBattle) -> None:
+        """Replace the state from which the round being drafted starts."""
+        body, parts = codec.encode_battle(battle)
+        self._put_parts(parts)
+        self._append("state", "", body)
+
+    def publish(self, played: Round) -> None:
+        self._append("publish", "", codec.encode(played.record))
+        self.round += 1
+        self.put_battle(played.after)
+
+    def reopen(self) -> None:
+        """Go back to the last published round. Its draft, and the next round's, are still there."""
+        self.round -= 1
+        self._append("undo", "", None)
+
+    def parts(self) -> dict[str, str]:
+        rows = self.connection.execute(select(blobs.c.digest, blobs.c.body).where(blobs.c.game_id == self.id))
+        return dict(sorted((row.digest, row.body) for row in rows))
+
+    def restore(self, history: Sequence[Entry], parts: dict[str, str], round_number: int) -> None:
+        """Fill a new game with the history of an exported one."""
+        self._put_parts(parts)
+        self.connection.execute(insert(entries), [{"game_id": self.id, **entry._asdict()} for entry in history])
+        self.round, self.version = round_number, len(history)
+        self._save_head()
+
+    def _select(self, kinds: Sequence[str]) -> Select[Any]:
+        query = select(*(entries.c[name] for name in Entry._fields)).where(entries.c.game_id == self.id)
+        return query.where(entries.c.kind.in_(kinds)) if kinds else query
+
+    def _state(self, round_number: int, version: int) -> Any:
+        latest = [each for each in self.entries("state", round_number=round_number) if each.version <= version][-1]
+        return codec.decode_battle(self.system, latest.body or "", self._part)
+
+    def _part(self, digest: str) -> str:
+        query = select(blobs.c.body).where(blobs.c.game_id == self.id, blobs.c.digest == digest)
+        body: str = self.connection.execute(query).scalar_one()
+        return body
+
+    def _put_parts(self, parts: dict[str, str]) -> None:
+        query = select(blobs.c.digest).where(blobs.c.game_id == self.id, blobs.c.digest.in_(parts))
+        for digest in parts.keys() - set(self.connection.scalars(query)):
+            self.connection.execute(insert(blobs).values(game_id=self.id, digest=digest, body=parts[digest]))
+
+    def _append(self, kind: str, key: str, body: str | None) -> None:
+        self.version += 1
+        entry = Entry(self.version, self.round, kind, key, body, _now())
+        self.connection.execute(insert(entries), {"game_id": self.id, **entry._asdict()})
+        self._save_head()
+
+    def _save_head(self) -> None:
+        head = {"round": self.round, "version": self.version, "changed_at": _now()}
+        self.connection.execute(update(games).where(games.c.id == self.id).values(head))
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,0 +1,108 @@
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from otryad.cli.app import build_app
+from tests.support import CASES
+
+THREAD = """Джек: бегу и стреляю в Культиста 2
+Гром: стреляю в Вожака
+Лиса: короткая перебежка и огонь по Пулемётчику
+Док: жду
+"""
+
+
+def test_a_battle_from_the_roster_to_its_end(cli, monkeypatch):
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    cli("new", "Склад", "skirmish", "--roster", CASES / "rosters/skirmish.csv", "--seed", 5)
+    taken = cli("orders", "Склад", "-", "--json", stdin=THREAD).json["orders"]
+    assert [(order["unit"], order["action"], order["target"]) for order in taken] == [
+        ("Джек", "run_and_fire", "Культист 2"),
+        ("Гром", "fire", "Вожак"),
+        ("Лиса", "dash_and_fire", "Пулемётчик"),
+        ("Док", "wait", None),
+    ]
+    rolls = cli("resolve", "Склад", "--json").json["rolls"]
+    shot = next(roll for roll in rolls if roll["unit"] == "Джек")
+    amended = cli("amend", "Склад", "--roll", shot["name"], "--mod", "-2", "--why", "дым", "--json").json["rolls"]
+    faces = {roll["name"]: roll["faces"] for roll in rolls}
+    assert all(faces.get(roll["name"], roll["faces"]) == roll["faces"] for roll in amended)
+    post = cli("post", "Склад", "--format", "dm").out
+    assert post.startswith("[b]Раунд 1[/b]")
+    assert f"Точность 6 −2 мастер = 4; выпало {shot['faces'][0]}" in post
+    assert cli("status", "Склад", "--json").json["round"] == 1
+    assert cli("publish", "Склад").out == post == cli("post", "Склад").out
+    for _round in range(40):
+        if (status := cli("status", "Склад", "--json").json)["over"]:
+            break
+        cli("resolve", "Склад", "--auto")
+        cli("publish", "Склад")
+    assert status["winner"] in ("Гвардия", "Культ")
+    assert "Бой окончен" in cli("resolve", "Склад", code=2).err
+    assert len(cli("history", "Склад", "--json").json) == status["round"] - 1
+
+
+def test_a_players_status_omits_what_he_does_not_know(cli):
+    cli("new", "g", "skirmish", "--sample")
+    units = {unit["name"]: unit for unit in cli("status", "g", "--as", "jack", "--json").json["units"]}
+    assert "Zealot" not in units
+    assert units["Doc"]["stats"] == {"accuracy": 5, "melee": 5, "guts": 6, "health": 4}
+    assert units["Ringleader"]["stats"] == {}
+    assert "armour" not in units["Ringleader"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("roll 2d6+", "Position 5"),
+        ("roll 1d6 --dice 7", "no face 7"),
+        ("roll 1d6 --dice x", "--dice"),
+        ("calc skirmish check stat", "key=value"),
+        ("rules skirmsh", "Did you mean «skirmish»"),
+        ("new h skirmish", "exactly one"),
+        ("new h skirmish --roster absent.csv", "absent.csv: There is no such file"),
+        ("new G skirmish --sample", "already"),
+        ("status h", "Game «h» not found"),
+        ("post g --as Nobody", "Unit «Nobody» not found"),
+        ("publish g --format html", "Format «html» not found"),
+        ("undo g", "Nothing has been published"),
+        ("order g Jack action=fly", "action: Value «fly»"),
+        ("export g absent/g.json", "cannot be written"),
+    ],
+)
+def test_bad_input_exits_2_and_changes_nothing(cli, tmp_path, monkeypatch, line, cause):
+    monkeypatch.chdir(tmp_path)
+    cli("new", "g", "skirmish", "--sample")
+    before = cli("list", "--json").out
+    ran = cli(*line.split(), code=2)
+    assert (ran.out, cause in ran.err) == ("", True), ran.err
+    assert cli("list", "--json").out == before
+
+
+def commands(group=None):
+    group = group or typer.main.get_command(build_app())
+    for command in group.commands.values():
+        yield from commands(command) if hasattr(command, "commands") else [command]
+
+
+@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
+def test_each_commands_help_has_an_example_that_parses(command):
+    words = shlex.split(command.epilog.partition("otryad ")[2])
+    assert command.make_context(command.name, words[words.index(command.name) + 1 :]).params
+
+
+def test_the_demo_is_repeatable_and_plays_to_the_end(cli):
+    assert cli("demo", "skirmish", "--seed", 2).out == cli("demo", "skirmish", "--seed", 2).out
+    assert "The battle is over" in cli("demo", "skirmish", "--seed", 2).out
+
+
+def test_roll_loads_no_heavy_package_and_writes_utf8_to_a_pipe():
+    environment = os.environ | {"PYTHONIOENCODING": "cp1251", "OTRYAD_LANG": "ru"}
+    command = [sys.executable, "-X", "importtime", "-m", "otryad", "roll", "-2к6", "--dice", "3,4"]
+    ran = subprocess.run(command, env=environment, capture_output=True, check=True)
+    assert ran.stdout.decode("utf-8").strip() == "−2d6 (3, 4) = -7"
+    assert not any(package in ran.stderr for package in (b"sqlalchemy", b"sqlite3", b"litestar", b"alembic"))
