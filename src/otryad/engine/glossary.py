@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -49,13 +50,14 @@ class Glossary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._sections: dict[str, dict[str, Words]] = {}
-        for source in (Path(__file__).parent, folder):
-            for section, words in read_data(source / "words.toml", dict[Section, dict[str, Words]]).items():
+        for path in (Path(__file__).with_name("words.toml"), *sorted(folder.rglob("words*.toml"))):
+            for section, words in read_data(path, dict[Section, dict[str, Words]]).items():
                 self._sections.setdefault(section, {}).update(words)
 
-    @property
+    @cached_property
     def rules(self) -> Mapping[str, Rule]:
-        return read_data(self._folder / "rules.toml", dict[str, Rule])
+        paths = sorted(self._folder.rglob("rules*.toml"))
+        return {key: rule for path in paths for key, rule in read_data(path, dict[str, Rule]).items()}
 
     def words(self, section: Section, key: str) -> Words | None:
         """A key's words. A label or a value without any goes by the name of the rule with that id."""

@@ -10,7 +10,7 @@ from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.store import codec
-from otryad.store.journal import MARK_KINDS, Entry, Journal, create_game
+from otryad.store.journal import MARK_KINDS, NO_ROUND, Entry, Journal, create_game
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
@@ -87,6 +87,8 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
     """Returns the round being drafted. A history opens with a state, and so does each round after a publication."""
     round_number, needs_state, battle = 1, True, None
     for entry in history:
+        if (entry.kind, entry.round) == ("setting", NO_ROUND) and not needs_state:
+            continue
         round_number -= entry.kind == "undo"
         if entry.round != round_number or round_number < 1 or (needs_state and entry.kind != "state"):
             raise _damaged(_("entry {n} is out of order", n=entry.version))

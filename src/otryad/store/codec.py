@@ -4,7 +4,7 @@ import hashlib
 import operator
 from collections.abc import Callable
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Raw, structs
@@ -14,6 +14,10 @@ from otryad.engine.draft import Amendment, Answer, Prose
 from otryad.engine.resolution import Record
 from otryad.engine.state import BULKY_FIELDS, AnyBattle
 from otryad.engine.system import AnySystem
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+T = TypeVar("T")
 
 
 def encode(value: object) -> str:
@@ -44,6 +48,13 @@ def decode_battle(system: AnySystem, body: str, part: Callable[[str], str]) -> A
 def decode(system: AnySystem, kind: str, body: str) -> Any:
     """The body of any entry but a state."""
     return _decoders(system.order, system.all_events)[kind].decode(body)
+
+
+def decode_setting(key: str, body: str, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except msgspec.ValidationError as error:
+        raise InputError(_("The game's setting «{key}» is damaged: {cause}.", key=key, cause=error)) from None
 
 
 @cached

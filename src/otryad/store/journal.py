@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Select, insert, select, update
 
@@ -17,7 +17,9 @@ from otryad.text.errors import unknown
 from otryad.text.spelling import fold, one_line
 
 _ = translator(__name__)
+T = TypeVar("T")
 MAX_NAME = 100
+NO_ROUND = 0
 DRAFT_KINDS = ("order", "amendment", "answer", "prose")
 MARK_KINDS = ("resolve", "undo")
 """Entries without a body, which only say that something was done."""
@@ -124,6 +126,14 @@ class Journal:
             raise StaleError(_("Someone has changed this since you opened it."))
         self._append(kind, key, None if value is None else codec.encode(value))
 
+    def setting(self, key: str, kind: type[T]) -> T | None:
+        """Something that the game remembers apart from its rounds, such as aliases. Undo leaves it alone."""
+        bodies = [entry.body for entry in self.entries("setting", round_number=NO_ROUND) if entry.key == key]
+        return codec.decode_setting(key, bodies[-1], kind) if bodies and bodies[-1] else None
+
+    def put_setting(self, key: str, value: object) -> None:
+        self._append("setting", key, None if value is None else codec.encode(value), NO_ROUND)
+
     def put_battle(self, battle: AnyBattle) -> None:
         """Replace the state from which the round being drafted starts."""
         body, parts = codec.encode_battle(battle)
@@ -169,9 +179,9 @@ class Journal:
         for digest in parts.keys() - set(self.connection.scalars(query)):
             self.connection.execute(insert(blobs).values(game_id=self.id, digest=digest, body=parts[digest]))
 
-    def _append(self, kind: str, key: str, body: str | None) -> None:
+    def _append(self, kind: str, key: str, body: str | None, round_number: int | None = None) -> None:
         self.version += 1
-        entry = Entry(self.version, self.round, kind, key, body, _now())
+        entry = Entry(self.version, self.round if round_number is None else round_number, kind, key, body, _now())
         self.connection.execute(insert(entries), {"game_id": self.id, **entry._asdict()})
         self._save_head()
 
