@@ -1,0 +1,71 @@
+"""What the squad has between battles: its base and commander, its stores, and its unfinished business."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from otryad.engine.audience import Audience, Reader
+
+
+class Cause(StrEnum):
+    """What lets a pilot mark a hook."""
+
+    DISOBEYED = "disobeyed"
+    LOST_WANZER = "lost_wanzer"
+    RESCUED_ME = "rescued_me"
+    IMPRESSED_ME = "impressed_me"
+    NEAR_THE_DEAD = "near_the_dead"
+
+
+class Occasion(Struct, omit_defaults=True):
+    """Something that `unit` did or suffered in this battle. Each pilot may take one hook from it."""
+
+    cause: Cause
+    unit: str
+    audience: Audience
+    taken_by: list[str] = []
+
+
+class Goods(Struct, frozen=True, omit_defaults=True):
+    """One item (`gear`) or frame (`part`). `plating` is a shield's armour type; `owner` is whose salvage it is."""
+
+    gear: str | None = None
+    part: str | None = None
+    plating: str | None = None
+    owner: str | None = None
+
+
+class Talk(Struct, kw_only=True, omit_defaults=True):
+    """A question that a downtime move has left open. `step` names it, and `entry` is the move."""
+
+    step: str
+    entry: str
+    unit: str
+    other: str | None = None
+    goods: Goods | None = None
+    cause: Cause | None = None
+    skill: str | None = None
+
+
+class Camp(Struct, kw_only=True, omit_defaults=True):
+    """`fighting` is set by a battle's first move. `farewells` pairs each mourner with the one he has mourned."""
+
+    base: str = ""
+    strengths: tuple[str, ...] = ()
+    flaw: str | None = None
+    stock: list[Goods] = []
+    salvage: list[Goods] = []
+    fighting: bool = False
+    occasions: list[Occasion] = []
+    farewells: list[tuple[str, str]] = []
+    talks: list[Talk] = []
+
+    def known_to(self, reader: Reader) -> "Camp":
+        return Camp(
+            base=self.base,
+            strengths=self.strengths,
+            flaw=self.flaw,
+            stock=self.stock,
+            salvage=self.salvage,
+            occasions=[occasion for occasion in self.occasions if reader.may_read(occasion.audience)],
+        )
