@@ -1,0 +1,51 @@
+"""What a system gives so that the odds on an order come from its own rules."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeAlias, TypeVar
+
+from otryad.engine.events import Event
+from otryad.engine.state import B, O, U
+from otryad.engine.table import Table
+
+E = TypeVar("E", bound=Event)
+Facts: TypeAlias = dict[str, bool | int]
+
+
+@dataclass
+class Trial(Generic[B]):
+    """One way that a step may go. The step plays rules on `battle`, and writes what came of it into `facts`.
+
+    Only those two reach the next step, which lets equal ways merge. `events` are this step's alone.
+    """
+
+    table: Table
+    battle: B
+    facts: Facts
+    events: list[Event]
+
+    def recorded(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+
+@dataclass(frozen=True)
+class Prospect(Generic[B]):
+    """Some short steps of the rules, and the `facts` wanted of them, as they stand before the first.
+
+    A yes-or-no fact is reported as a chance and a number as a spread, under the glossary's label `odds.<fact>`.
+    Any other fact that a step writes is only a note for the later ones.
+    """
+
+    facts: Mapping[str, bool | int]
+    steps: Sequence[Callable[[Trial[B]], None]]
+
+
+@dataclass(frozen=True)
+class Outlook(Generic[B, U, O]):
+    """Both functions get a reader's view, and must not change it."""
+
+    prospects: Callable[[B, O], Iterable[Prospect[B]]]
+    """What may come of an order. Each prospect starts afresh from the view."""
+
+    choices: Callable[[B, U, U], Iterable[O]]
+    """The orders worth comparing for a unit against a target: each weapon and each way to use it."""
