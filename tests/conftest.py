@@ -1,12 +1,16 @@
 import io
 import json
+import os
+import secrets
 import sys
 from contextlib import closing
 from importlib.metadata import EntryPoint
 from typing import NamedTuple
 
+import psycopg
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 from otryad.cli import main
 from otryad.engine import registry
@@ -20,7 +24,29 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("OTRYAD_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("OTRYAD_LANG", "en")
+    monkeypatch.setenv("OTRYAD_DATABASE", "")
     return tmp_path / "home"
+
+
+@pytest.fixture
+def postgresql():
+    """The address of an empty database on the server that OTRYAD_TEST_POSTGRESQL names."""
+    if not (server := os.environ.get("OTRYAD_TEST_POSTGRESQL")):
+        pytest.skip("set OTRYAD_TEST_POSTGRESQL to a server's address to run this on PostgreSQL too")
+    name = f"otryad_test_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_store(request, monkeypatch):
+    """A store on each database in turn. `Store()` and child processes open the same one."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("OTRYAD_DATABASE", request.getfixturevalue("postgresql"))
+    with closing(Store()) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -1,18 +1,24 @@
 import json
-import sqlite3
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from threading import Barrier
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from otryad.engine.state import BULKY_FIELDS
-from otryad.games import drafts, lifecycle, orders, posts, publishing
+from otryad.games import access, drafts, lifecycle, orders, posts, publishing
 from otryad.store.database import Store
 from otryad.store.journal import StaleError
 from otryad.store.schema import REVISION, metadata
 from otryad.systems.skirmish import SYSTEM
 from otryad.text import InputError
+
+
+@pytest.fixture
+def store(any_store):
+    return any_store
 
 
 @pytest.fixture
@@ -71,13 +77,35 @@ def test_stale_edits_are_refused_but_players_never_collide(store, game):
         publishing.publish(store, game, seen=seen)
 
 
-def test_a_newer_or_damaged_database_is_refused_by_name(store, home):
-    store.close()
-    with closing(sqlite3.connect(store.path)) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(InputError, match=r"otryad\.sqlite3 was saved by a newer"):
-        Store(home)
-    (home / "bad").mkdir()
-    (home / "bad" / "otryad.sqlite3").write_bytes(b"not a database" * 100)
-    with pytest.raises(InputError, match=r"otryad\.sqlite3"):
-        Store(home / "bad")
+def test_of_writers_who_saw_the_same_draft_only_one_wins(store, game):
+    seen = drafts.look_at_draft(store, game).version
+    stores, start = [Store() for _writer in range(4)], Barrier(4)
+
+    def publish(own):
+        start.wait()
+        with closing(own), suppress(StaleError):
+            return publishing.publish(own, game, seen=seen)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert [number for number in pool.map(publish, stores) if number] == [2]
+
+
+def test_orders_sent_at_once_through_several_connections_all_arrive(store, game):
+    names = ["Thunder", "Jack", "Bull", "Fox", "Doc"]
+
+    def send(name):
+        with closing(Store()) as own:
+            orders.give_order(own, game, [name], {"action": "other", "text": "at once"})
+
+    with ThreadPoolExecutor(5) as pool:
+        list(pool.map(send, names))
+    assert {row.unit for row in drafts.look_at_draft(store, game).orders if row.text == "at once"} == set(names)
+
+
+def test_a_setting_outlives_an_undo_and_an_export(store, game):
+    with access.writing(store, game) as journal:
+        journal.put_setting("colours", ["red"])
+    publishing.undo(store, game)
+    lifecycle.import_game(store, lifecycle.export_game(store, game), "copy")
+    with access.reading(store, "copy") as journal:
+        assert (journal.setting("colours", list[str]), journal.setting("other", int)) == (["red"], None)

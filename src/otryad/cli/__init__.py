@@ -4,6 +4,7 @@ Commands import what they need when they run, so that `otryad roll` never loads 
 """
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -18,7 +19,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
             # A console keeps its own encoding, and shows what it can; a file or a pipe gets UTF-8.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        build_app()(args=arguments, prog_name="otryad", windows_expand_args=False)
+        build_app()(
+            args=_take_database(sys.argv[1:] if arguments is None else arguments),
+            prog_name="otryad",
+            windows_expand_args=False,
+        )
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+
+
+def _take_database(arguments: Sequence[str]) -> list[str]:
+    """Move `--database URL`, wherever it stands, to the environment, where worker processes find it too."""
+    rest = list(arguments)
+    for place, argument in enumerate(rest):
+        if argument.startswith("--database="):
+            os.environ["OTRYAD_DATABASE"] = rest.pop(place).partition("=")[2]
+            break
+        if argument == "--database" and place + 1 < len(rest):
+            os.environ["OTRYAD_DATABASE"] = rest.pop(place + 1)
+            del rest[place]
+            break
+    return rest

@@ -5,16 +5,20 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+import msgspec
 import platformdirs
-from sqlalchemy import URL, Connection, create_engine, event, exc, inspect, text
+from sqlalchemy import Connection, exc, inspect, text
 
+from otryad.store.backends import Backend, PostgreSQL, SQLite
 from otryad.store.schema import REVISION
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
-BUSY_SECONDS = 30
+
+
+class StoreError(InputError):
+    """The database cannot be used: it is damaged, full, read-only or out of reach."""
 
 
 def home() -> Path:
@@ -22,74 +26,85 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("otryad", appauthor=False)
 
 
-class Store:
-    """All of one GM's games, in one SQLite file."""
+def database_file(folder: Path | None = None) -> Path:
+    return (folder or home()) / "otryad.sqlite3"
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or home()) / "otryad.sqlite3"
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise self._failure(error) from None
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(self.path)), connect_args={"timeout": BUSY_SECONDS}
-        )
-        event.listen(self._engine, "connect", _configure)
+
+class Store:
+    """All of a GM's games: in a SQLite file in `folder`, or in the PostgreSQL database at `url`.
+
+    With neither, OTRYAD_DATABASE and then OTRYAD_HOME say where.
+    """
+
+    def __init__(self, folder: Path | None = None, url: str | None = None) -> None:
+        url = url or (None if folder else os.environ.get("OTRYAD_DATABASE"))
+        self.backend: Backend = PostgreSQL(url) if url else SQLite(database_file(folder))
         # Threads that queue here wait a few milliseconds; SQLite's own retries would stall for hundreds.
         self._writer = threading.Lock()
-        self._upgrade()
+        try:
+            with self._explaining():
+                self._upgrade()
+        except InputError:
+            self.close()
+            raise
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._transaction("BEGIN") as connection:
+        """Sees the games as they were at one moment."""
+        with self._transaction(self.backend.begin_reading) as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One writer at a time. An error inside leaves nothing changed."""
-        with self._writer, self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+        """One writer at a time, across all processes. An error inside leaves nothing changed."""
+        with self._writer:
+            with self._transaction(self.backend.begin_writing) as connection:
+                yield connection
+            self.backend.after_writing()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explaining(), self.backend.engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
-                yield connection
+            yield
         except (exc.IntegrityError, exc.ProgrammingError):
-            raise
+            raise  # Our fault, not the database's.
         except exc.DatabaseError as error:
-            raise self._failure(error.orig) from None
+            raise self._failure(self.backend.explain(error.orig)) from None
+        except (msgspec.DecodeError, exc.NoResultFound) as error:
+            raise self._failure(_("a saved game is damaged ({cause})", cause=error)) from None
 
     def _upgrade(self) -> None:
         with self.reading() as connection:
-            found = _revision(connection)
+            tables = inspect(connection).get_table_names()
+            found = (
+                connection.scalar(text("SELECT version_num FROM alembic_version"))
+                if "alembic_version" in tables
+                else None
+            )
+        if found is None and tables:
+            raise self._failure(_("it holds some other program's data"))
+        if found is not None and found > REVISION:
+            raise self._failure(_("it was saved by a newer Otryad; update this one"))
+        self.backend.adopt()
         if found == REVISION:
             return
-        if found is not None and found > REVISION:
-            raise InputError(_("{path} was saved by a newer Otryad. Update this one.", path=self.path))
         from alembic import command, config  # Slow to import, and seldom needed.
 
-        with self.writing() as connection:
+        if found:
+            self.backend.before_migrating(found)
+        with self._transaction(self.backend.begin_writing) as connection:
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", "otryad.store:migrations")
             command.upgrade(settings, "head")
 
-    def _failure(self, cause: object) -> InputError:
-        return InputError(_("Cannot use the games in {path}: {cause}.", path=self.path, cause=cause))
-
-
-def _configure(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # We say BEGIN ourselves; sqlite3 would put it off until the first write.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return found
+    def _failure(self, cause: str) -> StoreError:
+        return StoreError(_("Cannot use {place}: {cause}. Nothing was changed.", place=self.backend.place, cause=cause))
