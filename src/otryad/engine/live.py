@@ -59,7 +59,7 @@ class LiveTable(Table):
 
     def total(self, roll: Roll) -> int:
         name = self.name_of(roll)
-        roll, rulings = self._amended(roll)
+        roll, rulings = self.amended(roll)
         given, faces_from = self._given_faces(roll, rulings)
         faces = (*given, *(self._dice.face(name, roll.sides, die) for die in range(len(given), roll.dice)))
         total = roll.total(sum(faces))
@@ -96,7 +96,7 @@ class LiveTable(Table):
         )
 
     def is_hopeless(self, roll: Roll) -> bool:
-        roll, rulings = self._amended(roll)
+        roll, rulings = self.amended(roll)
         if not roll.is_hopeless or any(isinstance(ruling, Force) for ruling in rulings.values()):
             return False
         self._mark(roll, {key: each for key, each in rulings.items() if isinstance(each, AddModifier)})
@@ -141,7 +141,8 @@ class LiveTable(Table):
                 return ruling
         return None
 
-    def _amended(self, roll: Roll) -> tuple[Roll, dict[str, Any]]:
+    def amended(self, roll: Roll) -> tuple[Roll, dict[str, Any]]:
+        """The roll with the GM's modifiers, and all his rulings on it by their keys."""
         if not self._by_roll:
             return roll, {}
         names = dict.fromkeys((self.name_of(replace(roll, slot="")), self.name_of(roll)))

@@ -1,6 +1,7 @@
 """A round as a pure function of the battle, the draft and the dice."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
@@ -50,13 +51,7 @@ class Round(Struct):
 def resolve(system: System[B, U, O], before: B, draft: Draft[O], dice: Dice, *, auto: bool = False) -> Round:
     """Play a round, changing neither `before` nor `draft`. With `auto` the doctrine supplies all that is missing."""
     battle = copy_battle(before)
-
-    def answer(question: Question) -> tuple[str, ...]:
-        unit = battle.units.get(question.unit)
-        if unit and question.for_player:
-            return system.answer(system.view(battle, side_reader(unit.side, npc=not unit.player)), question)
-        return system.answer(battle, question)
-
+    answer = partial(doctrine_answer, system, battle)
     table = LiveTable(dice, draft, f"{battle.number}.{battle.round}.", answer if auto else None)
     orders: list[O] = []
     _change_battle(system, table, battle, draft, after=False)
@@ -69,6 +64,14 @@ def resolve(system: System[B, U, O], before: B, draft: Draft[O], dice: Dice, *, 
     battle.round += 1
     record = Record(orders, table.events, list(table.questions.values()), draft.prose)
     return Round(before, record, battle, _unused(table, draft))
+
+
+def doctrine_answer(system: System[B, U, O], battle: B, question: Question) -> tuple[str, ...]:
+    """The doctrine answers for a player from his side's view, and for the GM from the whole battle."""
+    unit = battle.units.get(question.unit)
+    if unit and question.for_player:
+        return system.answer(system.view(battle, side_reader(unit.side, npc=not unit.player)), question)
+    return system.answer(battle, question)
 
 
 def amended(system: System[B, U, O], before: B, draft: Draft[O]) -> B:

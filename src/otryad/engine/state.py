@@ -4,6 +4,7 @@ These types are the save format: a field may be added with a default, but not re
 """
 
 from enum import StrEnum
+from types import GenericAlias
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ from msgspec import Meta, Struct, structs
 
 from otryad.engine import audience
 from otryad.engine.audience import Audience
+from otryad.engine.caching import cached
 from otryad.engine.glossary import Origin, Words
 from otryad.field.plane import Coordinate, Place, Point
 
@@ -75,6 +77,11 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True):
     def can_act(self) -> bool:
         """Whether it is still on the field and takes orders."""
         return True
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it is neither killed nor disabled. One who panics or has fled is still standing."""
+        return self.can_act
 
     @property
     def holds_field(self) -> bool:
@@ -153,8 +160,21 @@ BULKY_FIELDS = ("catalogue",)
 
 
 def copy_battle(battle: B) -> B:
-    shared = {name: getattr(battle, name) for name in BULKY_FIELDS}
-    kinds = {field.name: field.type for field in structs.fields(battle) if field.name not in shared}
-    encode, decode = msgspec.msgpack.encode, msgspec.msgpack.decode
-    own = {name: decode(encode(getattr(battle, name)), type=kind) for name, kind in kinds.items()}
-    return type(battle)(**own, **shared)
+    return unpack_battle(pack_battle(battle), battle)
+
+
+def pack_battle(battle: AnyBattle) -> bytes:
+    """All but the bulky parts. Battles that pack alike are equal."""
+    return msgspec.msgpack.encode([getattr(battle, name) for name in _packing(type(battle))[0]])
+
+
+def unpack_battle(packed: bytes, like: B) -> B:
+    """A packed battle again, sharing the bulky parts of one that is `like` it."""
+    names, decoder = _packing(type(like))
+    return structs.replace(like, **dict(zip(names, decoder.decode(packed), strict=True)))
+
+
+@cached
+def _packing(kind: type[AnyBattle]) -> tuple[tuple[str, ...], msgspec.msgpack.Decoder[Any]]:
+    own = {field.name: field.type for field in structs.fields(kind) if field.name not in BULKY_FIELDS}
+    return tuple(own), msgspec.msgpack.Decoder(GenericAlias(tuple, tuple(own.values())))

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from otryad.engine.audience import Audience, Reader
 from otryad.engine.events import ENGINE_EVENTS, Event, Question
 from otryad.engine.glossary import Glossary, read_data
+from otryad.engine.outlook import Outlook
 from otryad.engine.state import B, O, U
 from otryad.engine.table import Table
 from otryad.engine.telling import Cast, Phrase
@@ -96,6 +97,9 @@ class System(Generic[B, U, O]):
 
     summary: Callable[[B], Mapping[str, int | str]] = lambda battle: {}
     """The system's own facts about the whole battle, by field id, from a reader's view of it."""
+
+    outlook: Outlook[B, U, O] | None = None
+    """How to find the odds on an order."""
 
     checks: Mapping[str, Check] = field(default_factory=dict)
     callable_checks: tuple[str, ...] = ()
