@@ -35,6 +35,8 @@ def change_battle(system: System[B, U, O], battle: B, amendment: Amendment) -> A
         del battle.units[unit.id]
         return mark(amendment, unit.id, witnesses)
     _set(unit, amendment.field, amendment.value)
+    if battle.ground and amendment.field in ("x", "y"):
+        unit.x, unit.y = structs.astuple(battle.ground.snap(unit))
     return mark(amendment, unit.id, system.seen_by(battle, unit), _who_knows(system, battle, unit, amendment.field))
 
 

@@ -61,6 +61,7 @@ def view_of(battle: B, units: Iterable[Unit], **permitted: Any) -> B:
         winner=battle.winner,
         units={unit.id: unit for unit in units},
         places=battle.places,
+        ground=battle.ground,
         conditions=battle.conditions,
         switches=battle.switches,
         catalogue=battle.catalogue,

@@ -5,9 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import astuple
+
+from otryad.engine.deployment import Deployment
 from otryad.engine.state import B, Battle, O, U
 from otryad.engine.system import System
 from otryad.engine.values import convert
+from otryad.field.plane import Point
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.spelling import fold
@@ -31,6 +35,7 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
     ids = set(battle.units)
     sides = {fold(unit.side): unit.side for unit in battle.units.values()}
     ranks = Counter(unit.side for unit in battle.units.values())
+    deployment = Deployment(system.maps, battle)
     for row, copies in in_turn:
         for sheet, name in zip(copies, _free_names(row, names), strict=True):
             side = sides.setdefault(fold(sheet["side"]), sheet["side"])
@@ -38,8 +43,9 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
                 name=name, side=side, id=_new_id(name.replace(row["name"], row.get("id", row["name"]), 1), ids)
             )
             ids.add(sheet["id"])
-            sheet.setdefault("x", system.spacing[0] * list(sides.values()).index(side))
-            sheet.setdefault("y", system.spacing[1] * ranks[side])
+            default = Point(system.spacing[0] * list(sides.values()).index(side), system.spacing[1] * ranks[side])
+            with at(name):
+                sheet["x"], sheet["y"] = astuple(deployment.place(sheet.get("x"), sheet.get("y"), default))
             ranks[side] += 1
     return [_unit(system, battle, sheet) for copies in sheets for sheet in copies]
 

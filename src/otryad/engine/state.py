@@ -14,6 +14,7 @@ from otryad.engine import audience
 from otryad.engine.audience import Audience
 from otryad.engine.caching import cached
 from otryad.engine.glossary import Origin, Words
+from otryad.field.ground import Ground
 from otryad.field.plane import Coordinate, Place, Point
 
 # What a field is for, which decides where forms and rosters show it. An unmarked one is part of the sheet.
@@ -147,6 +148,7 @@ class Battle(Struct, Generic[U, O], kw_only=True, forbid_unknown_fields=True):
     units: dict[str, U] = {}
     last_orders: dict[str, O] = {}
     places: tuple[Place, ...] = ()
+    ground: Ground | None = None
     conditions: Conditions
     switches: Switches
     catalogue: Catalogue
@@ -155,7 +157,7 @@ class Battle(Struct, Generic[U, O], kw_only=True, forbid_unknown_fields=True):
 AnyBattle = Battle[Any, Any]
 B = TypeVar("B", bound=AnyBattle)
 
-BULKY_FIELDS = ("catalogue",)
+BULKY_FIELDS = ("catalogue", "ground")
 """Frozen parts of a battle, shared between its copies and stored once for each change."""
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from otryad.engine.audience import Audience, Reader
 from otryad.engine.events import ENGINE_EVENTS, Event, Question
 from otryad.engine.glossary import Glossary, read_data
+from otryad.engine.maps import Maps
 from otryad.engine.outlook import Outlook
 from otryad.engine.state import B, O, U
 from otryad.engine.table import Table
@@ -100,6 +101,8 @@ class System(Generic[B, U, O]):
 
     outlook: Outlook[B, U, O] | None = None
     """How to find the odds on an order."""
+    maps: Maps = field(default_factory=Maps)
+    """Its terrain, the size of its squares, and what to draw of its events."""
 
     checks: Mapping[str, Check] = field(default_factory=dict)
     callable_checks: tuple[str, ...] = ()

@@ -98,6 +98,8 @@ class Form:
             return str(self.choices(field).get(str(value)) or ("?" if field.source == "units" else value))
         if field.kind == "point":
             point = convert(value, Point)
+            if ground := self._battle.ground:
+                return ground.name(point)
             return f"({number(point.x)}; {number(point.y)})"
         if isinstance(value, bool):
             return _("yes") if value else _("no")
@@ -132,16 +134,20 @@ class Form:
         for place in self._battle.places:
             if fold(place.name) == fold(text):
                 return Point(place.x, place.y)
-        plain = text.strip("() ")
+        plain, ground = text.strip("() "), self._battle.ground
+        if ground and (square := ground.read(plain)):
+            return square
         parts = plain.split(";") if ";" in plain else plain.replace(",", " ").split()
         if len(parts) != 2 or not any(char.isdigit() for char in parts[0]):
+            if ground:
+                raise InputError(_("«{text}» is neither a landmark nor a square, such as D7.", text=shorten(text)))
             raise InputError(
                 _("«{text}» is neither a landmark nor two coordinates, such as 30;15.", text=shorten(text))
             )
         x, y = map(read_number, parts)
         if max(abs(x), abs(y)) > FARTHEST:
             raise InputError(_("A coordinate may be at most {n}.", n=FARTHEST))
-        return Point(x, y)
+        return ground.checked(Point(x, y), shorten(text)) if ground else Point(x, y)
 
 
 def convert(value: object, kind: Any) -> Any:
