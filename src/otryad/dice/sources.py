@@ -1,5 +1,6 @@
 """Where faces come from: the operating system, a typed list, or a key and a name."""
 
+import hashlib
 import hmac
 import secrets
 from collections import deque
@@ -56,6 +57,11 @@ def new_secret(seed: int | None = None) -> bytes:
 
 def round_key(secret: bytes, round_number: int) -> bytes:
     return _sign(secret, "round", round_number)
+
+
+def key_hash(key: bytes) -> str:
+    """What a post promises: it fixes the key, and tells nothing of it."""
+    return hashlib.sha256(key).hexdigest()
 
 
 def _sign(key: bytes, *parts: str | int) -> bytes:
