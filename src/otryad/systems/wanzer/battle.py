@@ -1,0 +1,44 @@
+"""A wanzer battle: its machines, all that is open between them, and its house rules."""
+
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from otryad.engine import state
+from otryad.systems.wanzer.catalogue import Catalogue
+from otryad.systems.wanzer.downtime.camp import Camp
+from otryad.systems.wanzer.exchange import Exchange, Threat
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Order
+
+FOLDER = Path(__file__).parent
+
+
+class Switches(state.Switches):
+    all_mortars_area: bool = False
+    assault_miss_trades: bool = False
+    capacity_must_be_positive: bool = False
+    armour_cap: bool = False
+    sacrifice_after_three: bool = False
+    bar_point_blank: bool = False
+    passives_cost_combo: bool = False
+
+
+class Smoke(Struct, frozen=True):
+    """A screen that hangs until the end of the combat round `until`."""
+
+    x: float
+    y: float
+    until: int
+
+
+class Operation(state.Battle[Machine, Order], kw_only=True):
+    """`combat_round` is the GM's to end, and has nothing to do with how often he posts."""
+
+    switches: Switches
+    catalogue: Catalogue
+    combat_round: int = 1
+    exchanges: list[Exchange] = []
+    threats: list[Threat] = []
+    smoke: list[Smoke] = []
+    camp: Camp = field(default_factory=Camp)

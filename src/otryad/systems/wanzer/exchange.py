@@ -1,0 +1,119 @@
+"""What stays open between posts: moves that wait for somebody's word, and attacks that have not yet landed."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from otryad.engine.audience import Audience
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer.orders import Order
+from otryad.systems.wanzer.terms import Frame, Mount, Range, Result, Stat, Tag
+
+SUCCESS_AT, PARTIAL_AT, TRIUMPH_AT = 10, 7, 13
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True):
+    """A weapon as it is used in one attack, with the tags that are then in force. A ram or a hazard has no mount."""
+
+    item: str
+    damage: int
+    tags: tuple[Tag, ...]
+    mount: Mount | None = None
+    nearest: Range = Range.ADJACENT
+    farthest: Range = Range.ADJACENT
+
+
+class Aim(Struct, omit_defaults=True):
+    """One weapon at one target, or at the order's point."""
+
+    weapon: Weapon
+    target: str | None
+    range: Range
+
+
+class Hit(Struct, kw_only=True, omit_defaults=True):
+    """One weapon's damage on its way to one machine. `step` counts the steps of landing that are behind it.
+
+    `skills` are the attacker's. A `trade` is part of an exchange of damage, and a `reaction` provokes no other.
+    """
+
+    id: str
+    attacker: str | None
+    target: str
+    weapon: Weapon
+    damage: Tally
+    range: Range
+    skills: tuple[str, ...] = ()
+    frame: Frame | None = None
+    rear: bool = False
+    past_cover: bool = False
+    past_shield: bool = False
+    at_speed: bool = False
+    triumph: bool = False
+    trade: bool = False
+    reaction: bool = False
+    step: int = 0
+    net: int = 0
+    answered: bool = False
+
+
+class Stage(StrEnum):
+    """An exchange is `open` until its picks are made, then `landing` while its hits are, and then `done`."""
+
+    OPEN = "open"
+    LANDING = "landing"
+    DONE = "done"
+
+
+class Exchange(Struct, kw_only=True, omit_defaults=True):
+    """A move from its roll until nothing more waits on it. Without a roll it has no `total`, and simply succeeds.
+
+    `said` keeps every answer given so far, so that no post or restart asks again. `revision` counts the times that
+    help or hindrance has changed the result, and `aided` is the best help counted so far.
+    """
+
+    id: str
+    order: Order
+    audience: Audience
+    stat: Stat | None = None
+    total: int | None = None
+    failed: bool = False
+    aims: list[Aim] = []
+    start: Range | None = None
+    skills: list[str] = []
+    stage: Stage = Stage.OPEN
+    said: dict[str, tuple[str, ...]] = {}
+    hits: list[Hit] = []
+    holds: int = 0
+    aided: int = 0
+    hampered: bool = False
+    revision: int = 0
+    paid: bool = False
+    answers_to: str | None = None
+
+    @property
+    def result(self) -> Result:
+        if self.failed:
+            return Result.MISS
+        return Result.SUCCESS if self.total is None else result_of(self.total)
+
+    @property
+    def is_triumph(self) -> bool:
+        return self.total is not None and self.total >= TRIUMPH_AT
+
+
+class Threat(Struct, kw_only=True, omit_defaults=True):
+    """An attack that the GM has announced. Without a `source` it is a hazard; without `hits`, only words or a scan."""
+
+    id: str
+    source: str | None
+    target: str
+    weapon: Weapon
+    hits: list[Hit] = []
+    scan: bool = False
+
+
+def result_of(total: int) -> Result:
+    if total >= SUCCESS_AT:
+        return Result.SUCCESS
+    return Result.PARTIAL if total >= PARTIAL_AT else Result.MISS
