@@ -10,11 +10,13 @@ from otryad.cli.common import (
     AsUnit,
     Game,
     Json,
+    Pairs,
     Seed,
     SystemId,
     command,
     notify,
     open_store,
+    read_pairs,
     reading_file,
     show,
     show_json,
@@ -35,25 +37,35 @@ def new(
     sample: Annotated[bool, typer.Option("--sample", help=_("The system's sample battle."))] = False,
     sample_name: Annotated[str | None, typer.Option(help=_("Another of its samples, by name."))] = None,
     scenario: Annotated[Path | None, typer.Option(help=_("A scenario in TOML."))] = None,
-    roster: Annotated[Path | None, typer.Option(help=_("A table with a row for each unit."))] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(help=_("A table with a row for each unit: CSV, xlsx, xls, ods, or - for pasted cells.")),
+    ] = None,
+    pack: Annotated[list[Path] | None, typer.Option(help=_("A homebrew pack; may be repeated."))] = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     from otryad.engine.registry import load_system
     from otryad.games import lifecycle
-    from otryad.intake import rosters, scenarios
+    from otryad.intake import packs, rosters, scenarios
 
     rulebook = load_system(system)
     if [bool(sample or sample_name), bool(scenario), bool(roster)].count(True) != 1:
         raise InputError(_("Give exactly one of --sample, --scenario and --roster."))
+    homebrew, trial = [], rulebook.empty_battle()
+    for path in pack or ():
+        with reading_file(path, packs.MAX_BYTES) as data:
+            homebrew.append(data)
+            if not scenario:  # Tried here so that an error names its file; a scenario may hold what it builds on.
+                packs.apply_pack(rulebook, trial, packs.read_pack(data))
     if scenario:
         with reading_file(scenario, scenarios.MAX_BYTES) as data:
-            setup = lifecycle.from_scenario(rulebook, data)
+            setup = lifecycle.from_scenario(rulebook, data, homebrew)
     elif roster:
         with reading_file(roster, rosters.MAX_BYTES) as data:
-            setup = lifecycle.from_roster(rulebook, data)
+            setup = lifecycle.from_roster(rulebook, data, homebrew)
     else:
-        setup = lifecycle.from_sample(rulebook, sample_name)
+        setup = lifecycle.from_sample(rulebook, sample_name, homebrew)
     with open_store() as store:
         name = lifecycle.new_game(store, game, rulebook, setup.battle, seed)
     notify(*setup.notices)
@@ -63,6 +75,102 @@ def new(
         made,
         _.plural("«{game}» is ready: {n} unit.", "«{game}» is ready: {n} units.", len(setup.battle.units), game=name),
     )
+
+
+@command(app, "template", _("Save a roster to fill in, with every column of a system."), "template skirmish squad.xlsx")
+def template(
+    system: SystemId,
+    file: Annotated[Path, typer.Argument(help=_("A .csv or .xlsx file."), show_default=False)],
+    as_json: Json = False,
+) -> None:
+    from otryad.engine.registry import load_system
+    from otryad.games.lifecycle import roster_template
+
+    if file.exists():
+        raise InputError(_("{file} already exists, and may be a filled roster. Choose another name.", file=file))
+    _save(file, roster_template(load_system(system), file.suffix[1:].lower()), as_json)
+
+
+@command(
+    app, "roster", _("Add a roster's units to a game, or save the game's own."), "roster Barricade --save squad.xlsx"
+)
+def roster(
+    game: Game,
+    add: Annotated[Path | None, typer.Option(help=_("A table of units to add."))] = None,
+    save: Annotated[Path | None, typer.Option(help=_("A .csv or .xlsx file."))] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import lifecycle
+    from otryad.intake.rosters import MAX_BYTES
+
+    if bool(add) == bool(save):
+        raise InputError(_("Give either --add or --save."))
+    with open_store() as store:
+        if save:
+            _save(save, lifecycle.export_roster(store, game, save.suffix[1:].lower()), as_json)
+        elif add:
+            with reading_file(add, MAX_BYTES) as data:
+                notices = lifecycle.add_roster(store, game, data)
+            notify(*notices)
+            show(as_json, {"notices": notices}, _("The units are added."))
+
+
+@command(
+    app,
+    "pack",
+    _("Show, change or save a game's homebrew rules."),
+    "pack Barricade weapons.rifle.range=300",
+)
+def pack(
+    game: Game,
+    values: Pairs = None,
+    add: Annotated[Path | None, typer.Option(help=_("A pack to apply."))] = None,
+    save: Annotated[Path | None, typer.Option(help=_("Save all the game's changes as a pack."))] = None,
+    as_json: Json = False,
+) -> None:
+    import tomllib
+
+    from otryad.games import homebrew
+    from otryad.intake.packs import MAX_BYTES
+
+    if [bool(values), bool(add), bool(save)].count(True) > 1:
+        raise InputError(_("Give only one of KEY=VALUE, --add and --save."))
+    with open_store() as store:
+        if add:
+            with reading_file(add, MAX_BYTES) as data:
+                _show_changes(homebrew.apply_pack(store, game, data), as_json)
+        elif values:
+            _show_changes(homebrew.change_rules(store, game, read_pairs(values)), as_json)
+        elif save:
+            _save(save, homebrew.export_pack(store, game), as_json)
+        else:
+            text = homebrew.export_pack(store, game).decode()
+            show(as_json, tomllib.loads(text), text.rstrip())
+
+
+@command(app, "alias", _("Say whose account or nickname a name in threads is."), "alias Barricade kotofey77 Jack")
+def alias(
+    game: Game,
+    name: Annotated[str | None, typer.Argument(help=_("Without it, list the aliases."))] = None,
+    unit: Annotated[str | None, typer.Argument(help=_("The unit that it stands for."))] = None,
+    gm: Annotated[bool, typer.Option("--gm", help=_("It is the GM's: these posts are not orders."))] = False,
+    forget: Annotated[bool, typer.Option("--forget", help=_("Forget this alias."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import aliases
+
+    if [bool(unit), gm, forget].count(True) != bool(name):
+        raise InputError(_("Give an alias with exactly one of a unit, --gm and --forget."))
+    with open_store() as store:
+        if name and forget:
+            aliases.forget_alias(store, game, name)
+        elif name:
+            aliases.set_alias(store, game, name, unit or "")
+        known = aliases.list_aliases(store, game)
+    if as_json:
+        show_json(known)
+    else:
+        show_table((_("Alias"), _("Who")), ((word, who or _("the GM")) for word, who in known.items()))
 
 
 @command(app, "list", _("List your games."), "list")
@@ -112,8 +220,7 @@ def export(game: Game, file: File, as_json: Json = False) -> None:
     from otryad.games.lifecycle import export_game
 
     with open_store() as store:
-        write_file(file, export_game(store, game))
-    show(as_json, {"file": str(file)}, _("Saved to {file}.", file=file))
+        _save(file, export_game(store, game), as_json)
     notify(_("The file holds every secret and all future dice: do not show it to players."))
 
 
@@ -129,6 +236,16 @@ def import_(
     with reading_file(file, MAX_BYTES) as data, open_store() as store:
         game = import_game(store, data, name)
     show(as_json, {"game": game}, _("«{game}» is loaded.", game=game))
+
+
+def _save(file: Path, data: bytes, as_json: bool) -> None:
+    write_file(file, data)
+    show(as_json, {"file": str(file)}, _("Saved to {file}.", file=file))
+
+
+def _show_changes(keys: list[str], as_json: bool) -> None:
+    said = _("Changed: {keys}.", keys=", ".join(keys)) if keys else _("The game already had these values.")
+    show(as_json, {"changed": keys}, said)
 
 
 def _local_time(moment: str) -> str:

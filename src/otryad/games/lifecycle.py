@@ -1,16 +1,18 @@
 """Making, listing, exporting and importing games."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from otryad.dice.sources import new_secret
 from otryad.engine.muster import muster
-from otryad.engine.state import AnyBattle
+from otryad.engine.state import AnyBattle, Unit
 from otryad.engine.system import AnySystem
 from otryad.games.access import reading, writing
 from otryad.intake.files import decode_text
+from otryad.intake.packs import apply_packs
 from otryad.intake.rosters import read_roster
 from otryad.intake.scenarios import read_scenario
+from otryad.intake.templates import write_roster
 from otryad.store import archive, journal
 from otryad.store.database import Store
 from otryad.text import translator
@@ -26,30 +28,60 @@ class Setup(NamedTuple):
     notices: list[str]
 
 
-def from_sample(system: AnySystem, name: str | None = None) -> Setup:
+def from_sample(system: AnySystem, name: str | None = None, packs: Sequence[bytes] = ()) -> Setup:
     path = system.samples.get(name or next(iter(system.samples), ""))
     if path is None:
         raise unknown(_("sample"), name or "", system.samples)
-    return from_scenario(system, path.read_bytes())
+    return from_scenario(system, path.read_bytes(), packs)
 
 
-def from_scenario(system: AnySystem, data: bytes) -> Setup:
-    battle = read_scenario(system, data)
+def from_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -> Setup:
+    battle = read_scenario(system, data, packs)
     return Setup(battle, remarks(system, battle))
 
 
-def from_roster(system: AnySystem, data: bytes) -> Setup:
+def from_roster(system: AnySystem, data: bytes | str, packs: Sequence[bytes] = ()) -> Setup:
+    """From a CSV, TSV, xlsx, xls or ods file; or, given text, from cells pasted from a spreadsheet."""
     battle = system.empty_battle()
+    apply_packs(system, battle, packs)
+    return Setup(battle, _enlist(system, battle, data))
+
+
+def from_cells(system: AnySystem, text: str, packs: Sequence[bytes] = ()) -> Setup:
+    return from_roster(system, text, packs)
+
+
+def add_roster(store: Store, game: str, data: bytes | str) -> list[str]:
+    """Add a roster's units to a game, with no mark in the post. Returns what the GM should know."""
+    notices: list[str] = []
+    set_up(store, game, lambda system, battle: notices.extend(_enlist(system, battle, data)))
+    return notices
+
+
+def _enlist(system: AnySystem, battle: AnyBattle, data: bytes | str) -> list[str]:
     roster = read_roster(system, battle, data)
-    battle.units = {unit.id: unit for unit in muster(system, battle, roster.rows)}
-    return Setup(battle, roster.notices + remarks(system, battle))
+    newcomers = muster(system, battle, roster.rows)
+    battle.units |= {unit.id: unit for unit in newcomers}
+    return roster.notices + remarks(system, battle, newcomers)
 
 
-def remarks(system: AnySystem, battle: AnyBattle) -> list[str]:
+def roster_template(system: AnySystem, kind: str = "csv") -> bytes:
+    """Every column, with a player and an NPC of the sample battle as examples."""
+    battle = from_sample(system).battle
+    examples = {unit.player: unit for unit in reversed(battle.units.values()) if not unit.hidden}
+    battle.units = {unit.id: unit for unit in sorted(examples.values(), key=lambda unit: not unit.player)}
+    return write_roster(system, battle, kind)
+
+
+def export_roster(store: Store, game: str, kind: str = "csv") -> bytes:
+    with reading(store, game) as opened:
+        return write_roster(opened.system, opened.battle(), kind)
+
+
+def remarks(system: AnySystem, battle: AnyBattle, units: Iterable[Unit] | None = None) -> list[str]:
     """What the rules have against the sheets. The GM is told, and decides."""
-    return [
-        f"{unit.name}: {fault}" for unit in battle.units.values() for fault in system.review(battle, unit).objections
-    ]
+    reviewed = battle.units.values() if units is None else units
+    return [f"{unit.name}: {fault}" for unit in reviewed for fault in system.review(battle, unit).objections]
 
 
 def new_game(store: Store, name: str, system: AnySystem, battle: AnyBattle, seed: int | None = None) -> str:

@@ -1,1 +1,1 @@
-"""Reading what people bring: threads, rosters and scenarios."""
+"""Reading what people bring: threads, rosters, scenarios and homebrew packs."""

@@ -1,11 +1,22 @@
 """Text as Windows and its editors save it."""
 
 import codecs
+import re
 from pathlib import Path
 
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_CYRILLIC_PAGES = ("cp1251", "cp866", "koi8-r", "mac-cyrillic")
+_SAMPLE = 20_000
+_LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
@@ -25,13 +36,52 @@ def within_limit(data: bytes, most_bytes: int) -> bytes:
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8 or UTF-16, else CP1251; with every kind of line ending as a line feed."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if utf16 else ("utf-8-sig", "cp1251"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(_("This is not text in UTF-8, UTF-16 or CP1251."))
+    """Unicode or a Russian code page, with every kind of line ending as a line feed.
+
+    >>> decode_text("Ёж\\r\\n".encode("cp1251"))
+    'Ёж\\n'
+    """
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            _("Line {n} is damaged, or in another encoding than the rest. Save the file as UTF-8.", n=line)
+        ) from None
+    text = text.rstrip("\0\x1a").lstrip("\ufeff")
+    if "\0" in text:
+        raise InputError(_("This is not text in UTF-8, UTF-16 or CP1251."))
+    return plain_lines(text)
+
+
+def plain_lines(text: str) -> str:
+    return _LINE_END.sub("\n", text)
+
+
+def _encoding(data: bytes) -> str:
+    if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
+        return marked
+    sample = data[:_SAMPLE]
+    for name, high_bytes in (("utf-16-le", sample[1::2]), ("utf-16-be", sample[::2])):
+        if high_bytes.count(0) + high_bytes.count(4) > len(high_bytes) * 0.8:  # Latin and Cyrillic, without a mark.
+            return name
+    as_utf8 = data.decode("utf-8", "replace")
+    damaged = as_utf8.count("\ufffd")
+    if damaged <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - damaged:
+        return "utf-8"
+    sample = b" ".join(word for word in data.split() if not word.isascii())[:_SAMPLE]
+    scores = {name: _likeness_to_russian(sample.decode(name, "replace")) for name in _CYRILLIC_PAGES}
+    best = max(scores, key=lambda name: scores[name] * (2 if name == "cp1251" else 1))
+    return best if scores[best] or not re.search(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample) else "cp1252"
+
+
+def _likeness_to_russian(text: str) -> int:
+    """The common letters in well-formed Russian words. A wrong code page mixes up cases, letters and signs."""
+    words = (
+        word
+        for word in re.findall(r"[^\0-@\[-`{-~«»—–…“”№\xa0]+", text)
+        if re.fullmatch("[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+", word)
+    )
+    return sum(
+        (2 if word[-1].islower() else 1) * (letter in "оеаинтсрвлкм") for word in words for letter in word.lower()
+    )

@@ -1,18 +1,33 @@
-"""A roster from a CSV file: a header, then a row for each unit."""
+"""A roster from a spreadsheet, a CSV file or pasted cells: a header, then a row for each unit."""
 
 import csv
 import io
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
+from otryad.engine.forms import Field
+from otryad.engine.muster import MAX_UNITS
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
-from otryad.intake.files import decode_text
-from otryad.intake.rows import read_row, roster_form
+from otryad.engine.values import Form
+from otryad.intake.files import decode_text, plain_lines, within_limit
+from otryad.intake.rows import is_blank, named_row, roster_form
+from otryad.intake.workbooks import Cell, Date, Sheet, is_workbook, read_workbook
 from otryad.text import InputError, translator
 from otryad.text.errors import at
+from otryad.text.spelling import fold, one_line, shorten
 
 _ = translator(__name__)
 MAX_BYTES = 5_000_000
+MAX_COLUMNS = 200
+MAX_ROWS_ABOVE_HEADER = 50
+MAX_NOTICES = 50
+_TOTALS = frozenset({"итого", "итог", "всего", "сумма", "total", "totals", "sum", "grand total", "subtotal"})
+_RULE = re.compile(r"[\s:=_|+-]*")
+_AS_TEXT = re.compile(r"""'([=+\-@'\d].*)|="([^"]*)\"""", re.DOTALL)
 
 
 class Roster(NamedTuple):
@@ -20,33 +35,194 @@ class Roster(NamedTuple):
     notices: list[str]
 
 
-def read_roster(system: AnySystem, battle: AnyBattle, data: bytes) -> Roster:
-    form, text = roster_form(system, battle), decode_text(data)
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+class _Table(NamedTuple):
+    """`header` is the index of the header's row, and `known` the number of its cells that name a field."""
+
+    known: int
+    header: int
+    rows: Sequence[Sequence[Cell]]
+    sideways: bool = False
+
+
+def read_roster(system: AnySystem, battle: AnyBattle, data: bytes | str) -> Roster:
+    """`data` is a file of any kind, which its content tells, or text pasted from a spreadsheet."""
+    form = roster_form(system, battle)
+    notices: list[str] = []
+    within_limit(data.encode(errors="replace") if isinstance(data, str) else data, MAX_BYTES)
+    if isinstance(data, bytes) and is_workbook(data):
+        table = _from_workbook(form, data, notices)
+    else:
+        table = _from_text(form, plain_lines(data) if isinstance(data, str) else decode_text(data))
+    rows = list(_read_rows(form, table, notices))
+    if not rows:
+        raise InputError(_("A roster needs a header and at least one unit."))
+    return Roster(rows, list(dict.fromkeys(notices))[:MAX_NOTICES])
+
+
+def _from_workbook(form: Form, data: bytes, notices: list[str]) -> _Table:
+    sheets, broken = read_workbook(data)
+    if broken:
+        notices.append(_("Formulas without a value were read as empty cells: {cells}.", cells=", ".join(broken[:20])))
+    tables: list[tuple[Sheet, _Table]] = [
+        (sheet, table) for sheet in sheets if (table := _find_table(form, sheet.rows)).known
+    ]
+    if not tables:
+        raise _no_header(form)
+    chosen, table = next((each for each in tables if each[1].known > 1), tables[0])
+    notices += [
+        _("The sheet «{sheet}» was skipped: only «{chosen}» is read.", sheet=sheet.name, chosen=chosen.name)
+        for sheet, _table in tables
+        if sheet is not chosen
+    ]
+    return table
+
+
+def _from_text(form: Form, text: str) -> _Table:
+    def known(delimiter: str) -> tuple[int, int]:
+        top = (next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True)) for line in lines)
+        table = _find_table(form, list(top))
+        return table.known, len(table.rows[table.header]) if table.known else 0
+
+    lines = text.split("\n", MAX_ROWS_ABOVE_HEADER)[:MAX_ROWS_ABOVE_HEADER]
+    delimiter = max("\t;,|", key=known)
+    if not (table := _find_table(form, list(_split(text, delimiter)))).known:
+        raise _no_header(form)
+    return table
+
+
+def _split(text: str, delimiter: str) -> Iterator[list[str]]:
+    """An empty line is added at the end: only an open quotation mark can draw it into a row."""
+    lines = [*io.StringIO(text), "\n"]
+    reader, start = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
     try:
-        table = [
-            (n, cells)
-            for n, cells in enumerate(csv.reader(io.StringIO(text), delimiter=delimiter), 1)
-            if "".join(cells).strip()
-        ]
+        for cells in reader:
+            if cells and reader.line_num == len(lines):
+                raise InputError(_("Line {n}: a quotation mark is never closed.", n=start))
+            yield cells
+            start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(_("This is not a CSV table: {cause}.", cause=error)) from None
-    if len(table) < 2:
-        raise InputError(_("A roster needs a header and at least one unit."))
-    header = table[0][1]
-    notices = [
-        _("The column «{column}» is unknown and was skipped.", column=column)
-        for column in header
-        if column.strip() and not form.lookup(column)
-    ]
-    rows = []
-    for number, cells in table[1:]:
-        with at(_("Row {n}", n=number)):
-            if any(cell.strip() for cell in cells[len(header) :]):
+
+
+def _find_table(form: Form, rows: Sequence[Sequence[Cell]]) -> _Table:
+    """The header is the row that names the most fields. Some keep it down the side, with a column for each unit."""
+    top = rows[:MAX_ROWS_ABOVE_HEADER]
+    counts = [_known(form, row) for row in top]
+    best = max(counts, default=0)
+    if best <= 1 and _known(form, [row[0] for row in top if row]) > 2:
+        columns = zip_longest(*rows[:MAX_COLUMNS], fillvalue="")
+        return _Table(2, 0, list(islice(columns, 2 * MAX_UNITS)), sideways=True)
+    return _Table(best, counts.index(best) if best else 0, rows)
+
+
+def _known(form: Form, cells: Sequence[Cell]) -> int:
+    fields = {field.id for cell in cells[:MAX_COLUMNS] if (field := _field(form, cell))}
+    return len(fields) if "name" in fields else 0
+
+
+def _field(form: Form, heading: Cell) -> Field | None:
+    """«Точность», and also «Точность (Т)», «x, м» or «*Имя*:»."""
+    if isinstance(heading, Date) or len(heading) > 100:
+        return None
+    plain = one_line(heading).strip("#*:.'\" ")
+    bare = re.sub(r"\s*(?:[(\[][^()\[\]]*[)\]]|, \w{1,6})$", "", plain)
+    return form.lookup(plain) or form.lookup(plain.replace("-", " ")) or form.lookup(bare)
+
+
+def _no_header(form: Form) -> InputError:
+    return InputError(
+        _(
+            "No header was found: one of the first {n} rows must have a column «{name}».",
+            n=MAX_ROWS_ABOVE_HEADER,
+            name=form.label("name"),
+        )
+    )
+
+
+def _columns(form: Form, header: Sequence[Cell], notices: list[str]) -> dict[int, Field]:
+    if any(header[MAX_COLUMNS:]):
+        raise InputError(_("A roster has at most {n} columns.", n=MAX_COLUMNS))
+    columns: dict[int, Field] = {}
+    for index, heading in enumerate(header):
+        if (field := _field(form, heading)) is None:
+            if _text(heading):
+                notices.append(_unknown_column(form, _text(heading)))
+        elif field in columns.values():
+            raise InputError(_("Two columns give «{field}».", field=form.label(field.id)))
+        else:
+            columns[index] = field
+    return columns
+
+
+def _unknown_column(form: Form, heading: str) -> str:
+    notice = _("The column «{column}» is unknown and was skipped.", column=shorten(heading))
+    names = {fold(name): name for key in form.fields for name in (key, form.label(key))}
+    if near := get_close_matches(fold(heading[:100]), names, n=1, cutoff=0.7):
+        notice += " " + _("Did you mean «{word}»?", word=names[near[0]])
+    return notice
+
+
+def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[str, Any]]:
+    header = table.rows[table.header]
+    columns, headings, units = _columns(form, header, notices), [_text(cell) for cell in header], 0
+    for number, cells in enumerate(table.rows[table.header + 1 :], table.header + 2):
+        texts = [_text(cell) for cell in cells]
+        if texts == headings or _RULE.fullmatch("".join(texts)):
+            continue
+        place = _("Column {n}", n=number) if table.sideways else _("Row {n}", n=number)
+        filled = [text for text in texts if text]
+        if _is_remark(filled) or not any(texts[index] for index in columns if index < len(texts)):
+            notices.append(
+                _("{place} is not a unit and was skipped: «{text}».", place=place, text=shorten(" ".join(filled)))
+            )
+            continue
+        if (units := units + 1) > MAX_UNITS:
+            raise InputError(_("A roster has at most {n} rows.", n=MAX_UNITS))
+        with at(place):
+            if any(texts[len(header) :]):
                 raise InputError(_("There are more cells than columns."))
-            rows.append(
-                read_row(
-                    form, {column: cell for column, cell in zip(header, cells, strict=False) if form.lookup(column)}
+            row = _read_cells(
+                form, [(headings[index], field, cells[index]) for index, field in columns.items() if index < len(cells)]
+            )
+        if any(text and not heading for text, heading in zip(texts, headings, strict=False)):
+            notices.append(_("A column without a heading was skipped."))
+        if len(filled) == 1 and len(columns) > 2:
+            notices.append(
+                _("{place} has only a name, «{name}», and became an ordinary unit.", place=place, name=row["name"])
+            )
+        if "??" in row["name"] or "\ufffd" in row["name"]:
+            notices.append(
+                _(
+                    "{place}: «{name}» seems to have lost its letters. Save the file as UTF-8.",
+                    place=place,
+                    name=row["name"],
                 )
             )
-    return Roster(rows, notices)
+        yield row
+
+
+def _is_remark(filled: Sequence[str]) -> bool:
+    """A line of totals, a comment or a footnote."""
+    first = filled[0]
+    if fold(first).rstrip(":") in _TOTALS or first.startswith(("# ", "//")):
+        return True
+    return len(filled) == 1 and (first.startswith(("#", "* ")) or first.endswith(":") or ": " in first)
+
+
+def _read_cells(form: Form, cells: Sequence[tuple[str, Field, Cell]]) -> dict[str, Any]:
+    values = {}
+    for heading, field, cell in cells:
+        with at(_("column «{column}»", column=heading), field=field.id):
+            if isinstance(cell, Date):
+                raise InputError(
+                    _("The spreadsheet has turned this into a date, {date}. Format the cell as text.", date=cell.text)
+                )
+            if not is_blank(field, text := _text(cell)):
+                values[field.id] = form.read(field, text)
+    return named_row(values)
+
+
+def _text(cell: Cell) -> str:
+    """Without the apostrophe or `="…"` that keeps a spreadsheet from calculating it."""
+    text = cell.text if isinstance(cell, Date) else one_line(cell)
+    return (kept[1] or kept[2]) if (kept := _AS_TEXT.fullmatch(text)) else text

@@ -1,18 +1,23 @@
 """One row of a roster, from whatever file, as typed values."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, defstruct
 
 from otryad.engine.caching import cached
+from otryad.engine.forms import Field
 from otryad.engine.muster import MAX_UNITS
 from otryad.engine.state import AnyBattle, Unit
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.text import InputError, translator
+from otryad.text.spelling import PLAIN_SIGNS, fold
 
 _ = translator(__name__)
+_SEVERAL = re.compile(r"(.+?)(?: ?[×*] ?| [xх] ?)([0-9]{1,4})")
+_NO_VALUE = ("", "-", "n/a", "н/д")
 
 
 def roster_form(system: AnySystem, battle: AnyBattle) -> Form:
@@ -27,7 +32,22 @@ def _row_type(unit: type[Unit]) -> type[Struct]:
 
 def read_row(form: Form, cells: Mapping[str, object]) -> dict[str, Any]:
     """An empty cell leaves its field to the default."""
-    row = form.read_all({column: cell for column, cell in cells.items() if not isinstance(cell, str) or cell.strip()})
+    return named_row(
+        form.read_all({column: cell for column, cell in cells.items() if not isinstance(cell, str) or cell.strip()})
+    )
+
+
+def is_blank(field: Field, text: str) -> bool:
+    """A dash is an empty cell too, except where it can mean «no» or «none»."""
+    if field.kind == "flag" or field.optional or field.many:
+        return not text
+    return fold(text.translate(PLAIN_SIGNS)) in _NO_VALUE
+
+
+def named_row(row: dict[str, Any]) -> dict[str, Any]:
+    """Typed values that must include a name. «Культист ×5» gives the count as well."""
     if "name" not in row:
         raise InputError(_("The name is missing."), field="name")
+    if "count" not in row and (several := _SEVERAL.fullmatch(row["name"])) and 0 < int(several[2]) <= MAX_UNITS:
+        return row | {"name": several[1], "count": int(several[2])}
     return row

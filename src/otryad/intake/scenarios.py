@@ -1,70 +1,81 @@
 """A whole battle from one TOML file."""
 
-import tomllib
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
-from otryad.engine.muster import muster
+from otryad.engine.muster import MAX_UNITS, muster
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form, convert
 from otryad.field.plane import Place
-from otryad.intake.files import decode_text
+from otryad.intake.documents import as_table, check_system, known_keys, read_toml
+from otryad.intake.packs import apply_pack, apply_packs
 from otryad.intake.rows import read_row, roster_form
 from otryad.text import LANGUAGES, InputError, language, translator
-from otryad.text.errors import at, unknown
-from otryad.text.spelling import one_line
+from otryad.text.errors import at
+from otryad.text.spelling import fold, one_line
 
 _ = translator(__name__)
 MAX_BYTES = 5_000_000
+MAX_PLACES = 1000
+MAX_TITLE = 200
+_KEYS = ("system", "title", "pack", "conditions", "switches", "places", "units")
 
 
-class Scenario(Struct):
-    system: str = ""
-    title: str = ""
-    conditions: dict[str, Any] = {}
-    switches: dict[str, Any] = {}
-    places: tuple[Place, ...] = ()
-    units: list[dict[str, Any]] = []
-
-
-def read_toml(data: bytes) -> dict[str, Any]:
-    try:
-        return tomllib.loads(decode_text(data))
-    except (ValueError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(_("This is not valid TOML: {cause}.", cause=error)) from None
-
-
-def read_scenario(system: AnySystem, data: bytes) -> AnyBattle:
-    document = read_toml(data)
-    for key in document.keys() - set(Scenario.__struct_fields__):
-        raise unknown(_("key"), key, Scenario.__struct_fields__)
-    scenario: Scenario = convert(_in_language(document, language()), Scenario)
-    if scenario.system not in ("", system.id):
-        raise InputError(_("This scenario is for {other}, not {system}.", other=scenario.system, system=system.id))
+def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -> AnyBattle:
+    """The GM's `packs` overrule the scenario's own, and its units may carry what any of them adds."""
+    document = known_keys(read_toml(data, MAX_BYTES), _KEYS)
+    check_system(system, document.get("system"))
     battle: AnyBattle = system.empty_battle()
-    battle.title, battle.places = one_line(scenario.title), scenario.places
+    with at("pack"):
+        apply_pack(system, battle, document.pop("pack", {}))
+    scenario = _in_language(document, language())
+    with at("title"):
+        battle.title = one_line(convert(scenario.get("title", ""), str))[:MAX_TITLE]
     for part in ("conditions", "switches"):
         with at(part):
             defaults = getattr(battle, part)
-            stated = Form(type(defaults), system.glossary, battle).read_all(getattr(scenario, part))
+            stated = Form(type(defaults), system.glossary, battle).read_all(as_table(scenario.get(part, {})))
             setattr(battle, part, structs.replace(defaults, **stated))
+    apply_packs(system, battle, packs)
+    battle.places = _places(system, battle, _tables(scenario, "places", MAX_PLACES))
     form, rows = roster_form(system, battle), []
-    for number, (cells, original) in enumerate(zip(scenario.units, document.get("units", ()), strict=True), 1):
+    units = zip(_tables(scenario, "units", MAX_UNITS), _in_language(document.get("units", []), "ru"), strict=True)
+    for number, (cells, in_russian) in enumerate(units, 1):
         with at(_("Unit {n}", n=number)):
-            row = read_row(form, cells)
-            rows.append(row | {"id": str(_in_language(original.get("name", row["name"]), "ru"))})
+            row = read_row(form, as_table(cells))
+            # Ids come from the Russian name, so that a scenario rolls the same dice in either language.
+            rows.append(row | {"id": str(in_russian.get("name", row["name"]))})
     battle.units = {unit.id: unit for unit in muster(system, battle, rows)}
     return battle
 
 
+def _tables(scenario: dict[str, Any], key: str, most: int) -> list[Any]:
+    tables = scenario.get(key, [])
+    if not isinstance(tables, list):
+        raise InputError(_("Start each of the {key} with [[{key}]], in double brackets.", key=key))
+    if len(tables) > most:
+        raise InputError(_("A scenario has at most {n} {key}.", n=most, key=key))
+    return tables
+
+
+def _places(system: AnySystem, battle: AnyBattle, tables: list[Any]) -> tuple[Place, ...]:
+    form, places = Form(Place, system.glossary, battle), {}
+    for number, table in enumerate(tables, 1):
+        with at(_("Landmark {n}", n=number)):
+            place: Place = convert(form.read_all(as_table(table)), Place)
+            if fold(place.name) in places:
+                raise InputError(_("Two landmarks are called «{name}».", name=place.name))
+            places[fold(place.name)] = place
+    return tuple(places.values())
+
+
 def _in_language(value: Any, code: str) -> Any:
-    """Wherever a text is given as `{ ru = "…", en = "…" }`, the one in this language."""
+    """Wherever a text is given as `{ ru = "…", en = "…" }`, the one in this language, or the only one."""
     if isinstance(value, dict):
-        if value.keys() == set(LANGUAGES):
-            return value[code]
+        if value and value.keys() <= set(LANGUAGES):
+            return value.get(code, next(iter(value.values())))
         return {key: _in_language(item, code) for key, item in value.items()}
     return [_in_language(item, code) for item in value] if isinstance(value, list) else value

@@ -7,13 +7,26 @@ from otryad.text.language import translator
 from otryad.text.spelling import PLAIN_SIGNS, fold, shorten
 
 _ = translator(__name__)
-_NUMBER = re.compile(r"[+-]? ?[0-9]{1,12}(?:[.,][0-9]{1,17})?")
-_YES = frozenset({"yes", "y", "true", "on", "1", "+", "да", "д", "истина", "вкл"})
+_NUMBER = re.compile(
+    r"[+-]? ?(?:(?:[0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,][0-9]{0,17})?|[.,][0-9]{1,17})(?:[eE][+-]?0?[0-9])?"
+)
+_THOUSANDS_OR_NOT = re.compile(r"[+-]? ?[1-9][0-9]{0,2},[0-9]{3}")
+_YES = frozenset({"yes", "y", "true", "on", "1", "+", "да", "д", "истина", "вкл", "есть", "x", "х", "✓", "✔"})
 _NO = frozenset({"no", "n", "false", "off", "0", "-", "нет", "н", "ложь", "выкл"})
 
 
 def read_number(text: str) -> float:
-    plain = text.translate(PLAIN_SIGNS).strip()
+    """A number with either decimal mark, any minus, and spaces between thousands.
+
+    >>> read_number("−1 200,5")
+    -1200.5
+    """
+    plain = " ".join(text.translate(PLAIN_SIGNS).split())
+    if _THOUSANDS_OR_NOT.fullmatch(plain):
+        thousands, fraction = plain.replace(",", ""), plain.replace(",", ".")
+        raise InputError(
+            _("«{text}» can be read two ways: write {one} or {other}.", text=plain, one=thousands, other=fraction)
+        )
     if not _NUMBER.fullmatch(plain):
         raise InputError(_("«{text}» is not a number.", text=shorten(text)))
     return float(plain.replace(" ", "").replace(",", "."))
@@ -27,7 +40,7 @@ def read_integer(text: str) -> int:
 
 
 def read_flag(text: str) -> bool:
-    word = fold(text.translate(PLAIN_SIGNS))
+    word = re.sub(r"(?<=^[01])[.,]0+$", "", fold(text.translate(PLAIN_SIGNS)))
     if word not in _YES | _NO:
         raise InputError(_("«{text}» is neither yes nor no.", text=shorten(text)))
     return word in _YES

@@ -1,0 +1,89 @@
+"""TOML files that people write by hand: scenarios and packs."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from otryad.engine.system import AnySystem
+from otryad.intake.files import decode_text, within_limit
+from otryad.text import InputError, translator
+from otryad.text.errors import unknown
+from otryad.text.spelling import fold, shorten
+
+_ = translator(__name__)
+MAX_KEY_DEPTH = 20
+# tomllib takes quadratic time over the parts of one dotted key.
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.){{0,999}}+"|'[^'\n]{{0,999}}+')[ \t]*+){{{MAX_KEY_DEPTH}}}"""
+)
+
+
+def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
+    text = decode_text(within_limit(data, most_bytes))
+    text = re.sub(r"(?m)^[\xa0 ]+", lambda indent: " " * len(indent[0]), text)  # As copied from a forum.
+    too_deep = InputError(_("The file's tables are nested too deeply."))
+    if _LONG_KEY.search(text):
+        raise too_deep
+    try:
+        document = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise InputError(_("This is not valid TOML: {cause}.", cause=error) + _advice(text, str(error))) from None
+    if _depth(document) > MAX_KEY_DEPTH:
+        raise too_deep
+    return document
+
+
+def _depth(document: dict[str, Any]) -> int:
+    depth, level = 0, list[Any]([document])
+    while level := [
+        each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+    ]:
+        depth, level = depth + 1, [item for items in level for item in items]
+    return depth
+
+
+def _advice(text: str, error: str) -> str:
+    """The line at fault, and the usual cause."""
+    if not (place := re.search(r"at line (\d+), column (\d+)", error)):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1]
+    rest, advice = line[int(place[2]) - 1 :], ""
+    if rest.startswith(tuple("«»“”„‘’")):
+        advice = _('Use straight quotation marks: "…".')
+    elif re.match(r",\d", rest):
+        advice = _("Write a fraction with a point: 7.5.")
+    elif rest.startswith(tuple("−–—\xa0")):
+        advice = _("Retype the minus or the space: it is not the plain one.")
+    elif rest[:1].isalpha():
+        advice = _('Text, and a key in Russian, go in quotation marks: "…".')
+    return f" «{shorten(line)}» {advice}".rstrip()
+
+
+def known_keys(table: object, keys: Iterable[str], spellings: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """A table whose keys, in any case or in one of their other `spellings`, are all among `keys`."""
+    own, found = {fold(key): key for key in keys}, {}
+    for word, value in as_table(table).items():
+        if (key := own.get(fold(word)) or (spellings or {}).get(fold(word))) is None:
+            raise unknown(_("key"), word, own.values())
+        if key in found:
+            raise given_twice(word)
+        found[key] = value
+    return found
+
+
+def given_twice(key: str) -> InputError:
+    return InputError(_("«{key}» is given twice.", key=shorten(key)))
+
+
+def as_table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(_("A table of keys and values is needed here."))
+    return value
+
+
+def check_system(system: AnySystem, stated: object) -> None:
+    if stated and fold(str(stated)) not in (system.id, fold(system.name)):
+        raise InputError(_("This file is for {other}, not {system}.", other=shorten(str(stated)), system=system.id))

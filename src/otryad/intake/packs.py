@@ -1,0 +1,127 @@
+"""Homebrew packs: changes to any system's catalogue and switches, in the shape of its own catalogue.toml."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import inspect, structs
+
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
+from otryad.engine.values import Form, convert
+from otryad.intake.documents import as_table, check_system, given_twice, known_keys, read_toml
+from otryad.intake.merging import PROVENANCE, Merger
+from otryad.text import InputError, translator
+from otryad.text.errors import at
+from otryad.text.spelling import shorten
+
+_ = translator(__name__)
+MAX_BYTES = 1_000_000
+_ABOUT = ("system", "title", "author", "description")
+
+
+def read_pack(data: bytes) -> dict[str, Any]:
+    return read_toml(data, MAX_BYTES)
+
+
+def apply_pack(system: AnySystem, battle: AnyBattle, pack: object) -> list[str]:
+    """Change a battle's catalogue and switches, and return the keys whose values are now different."""
+    check_system(system, as_table(pack).get("system"))
+    sections = known_keys(pack, (*_ABOUT, "switches", *battle.catalogue.__struct_fields__))
+    before, kind = _values(battle), type(battle.catalogue)
+    changes = {key: value for key, value in sections.items() if key not in (*_ABOUT, "switches")}
+    merger = Merger(system)
+    merged = merger.merge(inspect.type_info(kind), _plain(battle.catalogue), changes, "")
+    merger.check_references(merged)
+    battle.catalogue = convert(_marked(merged, _plain(system.empty_battle().catalogue)), kind)
+    form = Form(type(battle.switches), system.glossary, battle)
+    try:
+        battle.switches = structs.replace(battle.switches, **form.read_all(as_table(sections.get("switches", {}))))
+    except InputError as error:
+        raise InputError(f"switches: {error}", field=f"switches.{error.field}") from None
+    return list(_paths(_difference(_values(battle), before)))
+
+
+def apply_packs(system: AnySystem, battle: AnyBattle, files: Sequence[bytes]) -> None:
+    for number, data in enumerate(files, 1):
+        with at(_("Pack {n}", n=number)):
+            apply_pack(system, battle, read_pack(data))
+
+
+def write_pack(system: AnySystem, battle: AnyBattle) -> bytes:
+    """All in which a battle's rules differ from those that ship with its system."""
+    import tomli_w
+
+    changes = _difference(_values(battle), _values(system.empty_battle()))
+    return tomli_w.dumps({"system": system.id, **changes}).encode()
+
+
+def nested(dotted: Mapping[str, object]) -> dict[str, Any]:
+    """A pack from keys such as `weapons.rifle.range`."""
+    pack: dict[str, Any] = {}
+    for path, value in dotted.items():
+        *parents, last = path.split(".")
+        table = pack
+        with at(shorten(path), field=path):
+            for parent in parents:
+                table = as_table(table.setdefault(parent, {}))
+            if last in table:
+                raise given_twice(last)
+        table[last] = value
+    return pack
+
+
+def _plain(value: object) -> Any:
+    """Tables and lists, with every field, even of a struct that omits its defaults."""
+    if isinstance(value, msgspec.Struct) and not value.__struct_config__.array_like:
+        return {
+            key: _plain(item) for key, item in zip(value.__struct_encode_fields__, structs.astuple(value), strict=True)
+        }
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_plain, value))
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else msgspec.to_builtins(value)
+
+
+def _values(battle: AnyBattle) -> dict[str, Any]:
+    return {"switches": _plain(battle.switches), **_plain(battle.catalogue)}
+
+
+def _marked(value: Any, shipped: Any) -> Any:
+    """Whatever differs from the shipped catalogue is an addition, and whatever is back as it was is not."""
+    if not isinstance(value, dict):
+        return value
+    shipped = shipped if isinstance(shipped, dict) else {}
+    marked = {key: _marked(item, shipped.get(key)) for key, item in value.items()}
+    if isinstance(value.get("origin"), str):
+        marked["origin"] = "addition" if _difference(value, shipped) else shipped.get("origin", "addition")
+    if isinstance(value.get("from_rulebook"), list):
+        marked["from_rulebook"] = [
+            key for key in shipped.get("from_rulebook", ()) if value.get(key) == shipped.get(key)
+        ]
+    return marked
+
+
+def _difference(new: dict[str, Any], old: Mapping[str, Any]) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    for key, value in new.items():
+        if key in PROVENANCE or value == old.get(key) or (value == [] and key not in old):
+            continue
+        if not isinstance(value, dict):
+            changes[key] = _writable(value)
+        elif inner := _difference(value, old.get(key) or {}):
+            changes[key] = inner
+    return changes
+
+
+def _writable(value: object) -> object:
+    """TOML has no null."""
+    if isinstance(value, dict):
+        return {key: _writable(item) for key, item in value.items()}
+    return [_writable(item) for item in value] if isinstance(value, list) else "none" if value is None else value
+
+
+def _paths(changes: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in changes.items():
+        yield from (f"{key}.{inner}" for inner in _paths(value)) if isinstance(value, dict) else (key,)

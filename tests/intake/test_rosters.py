@@ -1,0 +1,238 @@
+import csv
+import datetime
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from otryad.engine.registry import load_system, system_ids
+from otryad.games.lifecycle import from_cells, from_roster, from_sample, roster_template
+from otryad.intake.files import decode_text
+from otryad.intake.templates import write_roster
+from otryad.text import InputError, speaking
+from otryad.text.scalars import read_number
+from otryad.text.spelling import one_line
+from tests.support import CASES
+
+SKIRMISH = load_system("skirmish")
+ROWS = [["имя", "сторона", "игрок", "x", "Точность"], ["Ёж", "Свои", "да", -1, 6], ["Вожак", "Культ", "нет", 7.5, 5]]
+CLEAN = "name,side,player,x,accuracy\nЁж,Свои,yes,-1,6\nВожак,Культ,no,7.5,5\n"
+
+
+def units(data):
+    return from_roster(SKIRMISH, data).battle.units
+
+
+def xlsx(rows, then=lambda book, sheet: None):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "dd.mm.yy"}) as book:
+        book.add_worksheet("Заметки").write(0, 0, "купить кубы")
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+        then(book, sheet)
+    return file.getvalue()
+
+
+def ods(rows):
+    def cell(value):
+        kind = 'string"' if isinstance(value, str) else f'float" office:value="{value}"'
+        return f'<table:table-cell office:value-type="{kind}><text:p>{value}</text:p></table:table-cell>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="1">{body}</table:table></office:spreadsheet></office:body></office:document-content>',
+        )
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "cp866", "koi8-r"]
+)
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_any_encoding_and_delimiter_gives_the_same_roster(encoding, delimiter):
+    assert units(CLEAN.replace(",", delimiter).replace("\n", "\r\n").encode(encoding)) == units(CLEAN)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Отряд, второй бой;;;;\n\nИМЯ;Сторона;игрок;X, м;Точность (Т)\n;;;;\nЁж;Свои;ДА;−1;+6\nВожак;Культ;нет;7,5;5,0\n",
+        "sep=;\nname;side;player;x;accuracy\nЁж;Свои;1;-1;6\nname;side;player;x;accuracy\nВожак;Культ;0;7,5;5\nИтого;;;;11",
+        'name, side, player, x, accuracy,,\n "Ёж" , Свои, ИСТИНА, \'-1, ="6",,\n# враги\nВожак, Культ, -, "7,5", 5'.replace(
+            '"Ёж" ', '"Ёж"'
+        ),
+        "| name | side | player | x | accuracy |\n|---|---|:-:|--|--|\n| Ёж | Свои | + | -1 | 6 |\n| Вожак | Культ | | 7.5 | - |",
+        "имя\tЁж\tВожак\nсторона\tСвои\tКульт\nигрок\tда\tнет\nx\t-1\t7,5\nТочность\t6\t5\n",
+    ],
+)
+def test_a_table_as_people_keep_it_gives_the_same_roster(text):
+    assert from_cells(SKIRMISH, text).battle.units == units(CLEAN)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [xlsx([["Состав"], [], *ROWS]), ods(ROWS), (Path(__file__).parent / "fixtures/roster.xls").read_bytes()],
+    ids=["xlsx", "ods", "xls"],
+)
+def test_a_workbook_gives_the_same_roster(data):
+    assert units(data) == units(CLEAN)
+
+
+def test_a_side_merged_down_its_rows_holds_for_each():
+    data = xlsx([["name", "side"], ["Ann"], ["Bob"]], lambda book, sheet: sheet.merge_range("B2:B3", "Red"))
+    assert [unit.side for unit in units(data).values()] == ["Red", "Red"]
+
+
+def test_a_count_may_follow_the_name():
+    assert [unit.name for unit in units("name\nКультист ×2\nMax 3\nBob x2").values()] == [
+        "Культист 1",
+        "Культист 2",
+        "Max 3",
+        "Bob 1",
+        "Bob 2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "notice"),
+    [
+        ("name,acuracy\nAnn,4", "«acuracy» is unknown and was skipped. Did you mean «Accuracy»?"),
+        ("name,,side\nAnn,4,Red", "without a heading"),
+        ("name,side\nAnn,Red\nTotal,1", "Row 3 is not a unit"),
+        ("name,side,x\nAnn,Red,1\nEnemies,,", "only a name, «Enemies»"),
+        ("name\n????", "lost its letters"),
+        (xlsx(ROWS, lambda book, sheet: sheet.write_formula("E2", "=1/0", None, "#DIV/0!")), "empty cells: E2"),
+        (xlsx(ROWS, lambda book, sheet: book.add_worksheet("NPC").write_row(0, 0, ROWS[0])), "«NPC» was skipped"),
+    ],
+    ids=range(7),
+)
+def test_nothing_is_skipped_silently(data, notice):
+    assert notice in " ".join(from_roster(SKIRMISH, data).notices)
+
+
+def bomb():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(51_000_000))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("Title\nname;Точность\nAnn;много", "Row 3: column «Точность»: «много» is not a number"),
+        ("name;accuracy\nAnn;6,5", "not a whole number"),
+        ("name;x\nAnn;1,200", "write 1200 or 1.200"),
+        ("name,accuracy\nAnn,6,0", "Row 2: There are more cells"),
+        ('name,side\nAnn,"Red\nBob,Blue', "Line 2: a quotation mark"),
+        ("name,имя\nAnn,Bob", "Two columns"),
+        ("name,side\n,Red", "Row 2: The name is missing"),
+        ("Ann,Red\nBob,Blue", "No header"),
+        ("name,side\n", "at least one unit"),
+        ("name\n" + "a\n" * 2001, "at most 2000 rows"),
+        ("name\n" + "a" * 5_000_000, "limit of 5 MB"),
+        ("name\nЁжик\nВожак".encode() + b"\xff", "Line 3 is damaged"),
+        (
+            xlsx([*ROWS, ["Ann", "Red", "да", datetime.date(2024, 5, 7)]]),
+            "Row 4: column «x»: The spreadsheet has turned",
+        ),
+        (xlsx(ROWS, lambda book, sheet: sheet.write("Z99999", 1)), "more than 1000000 cells"),
+        (xlsx(ROWS)[:900], "cannot be read"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be read"),
+        (bomb(), "unpacks to more"),
+    ],
+    ids=range(17),
+)
+def test_a_bad_roster_is_refused_with_its_place_and_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        units(data)
+
+
+@pytest.mark.parametrize("system", system_ids())
+@pytest.mark.parametrize("code", ["ru", "en"])
+def test_a_saved_roster_reads_back_the_same(system, code):
+    system = load_system(system)
+    with speaking(code):
+        saved = write_roster(
+            system, from_roster(system, (CASES / f"rosters/{system.id}.csv").read_bytes()).battle, "csv"
+        )
+        assert write_roster(system, from_roster(system, saved).battle, "csv") == saved
+        template = from_roster(system, roster_template(system, "xlsx"))
+        assert [unit.player for unit in template.battle.units.values()] == [True, False]
+        assert set(template.notices) <= set(from_sample(system).notices)
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_no_name_becomes_a_formula(kind):
+    names = ["=1+1", "+7", "-A1", "@SUM(A1)", "'=2", "a;=1"]
+    battle = from_cells(SKIRMISH, "name\n" + "\n".join("abcdef")).battle
+    for unit, name in zip(battle.units.values(), names, strict=True):
+        unit.name = name
+    saved = write_roster(SKIRMISH, battle, kind)
+    assert [unit.name for unit in units(saved).values()] == names
+    if kind == "csv":
+        assert not any(
+            cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(decode_text(saved))) for cell in row
+        )
+    else:
+        assert b"<f>" not in zipfile.ZipFile(io.BytesIO(saved)).read("xl/worksheets/sheet1.xml")
+
+
+@given(
+    st.lists(
+        st.from_regex(r"[А-ЯЁ][а-яё]{2,8}[ ,;\"]{1,2}[A-Za-w]{1,3}", fullmatch=True),
+        min_size=1,
+        max_size=4,
+        unique_by=lambda name: name[:3].replace("ё", "е").replace("Ё", "Е"),
+    ),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-16", "cp1251"]),
+)
+@settings(max_examples=40)
+def test_names_survive_any_way_of_saving(names, delimiter, encoding):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([["имя", "сторона"], *([name, "Свои"] for name in names)])
+    assert [unit.name for unit in units(text.getvalue().encode(encoding)).values()] == list(map(one_line, names))
+
+
+@given(
+    st.binary(max_size=40)
+    | st.lists(st.sampled_from([*',;\t\n"|-1', "name", "x", "count", "Ёж", "да", "\0"])).map("".join)
+)
+def test_anything_is_a_roster_or_an_input_error(data):
+    try:
+        found = units(data)
+    except InputError as error:
+        found = str(error)
+    assert found
+
+
+@given(
+    st.integers(-(10**9), 10**9),
+    st.sampled_from(["", ",0", ".00"]),
+    st.sampled_from("-−–"),
+    st.sampled_from(["", " ", "\xa0"]),
+)
+def test_a_number_reads_the_same_however_it_is_typed(value, tail, minus, gap):
+    assert read_number(f"{value:+,}".replace(",", gap).replace("-", minus) + tail) == value
+
+
+def test_a_template_is_filled_in_and_added_to_a_game(cli, tmp_path):
+    cli("template", "skirmish", tmp_path / "a.csv")
+    assert "already exists" in cli("template", "skirmish", tmp_path / "a.csv", code=2).err
+    cli("new", "g", "skirmish", "--roster", tmp_path / "a.csv")
+    cli("roster", "g", "--add", "-", stdin="имя\tБББ\nЗоя\t1")
+    cli("roster", "g", "--save", tmp_path / "b.csv")
+    assert [unit.name for unit in units((tmp_path / "b.csv").read_bytes()).values()][::2] == ["Thunder", "Зоя"]
