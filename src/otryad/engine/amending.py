@@ -37,6 +37,7 @@ def change_battle(system: System[B, U, O], battle: B, amendment: Amendment) -> A
     _set(unit, amendment.field, amendment.value)
     if battle.ground and amendment.field in ("x", "y"):
         unit.x, unit.y = structs.astuple(battle.ground.snap(unit))
+    system.adjust(battle, unit, amendment.field)
     return mark(amendment, unit.id, system.seen_by(battle, unit), _who_knows(system, battle, unit, amendment.field))
 
 

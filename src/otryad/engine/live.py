@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from otryad.dice.sources import Dice
-from otryad.engine.audience import GM_ONLY
+from otryad.engine.audience import GM_ONLY, Audience
 from otryad.engine.draft import (
     AddModifier,
     Allow,
@@ -101,6 +101,15 @@ class LiveTable(Table):
             return False
         self._mark(roll, {key: each for key, each in rulings.items() if isinstance(each, AddModifier)})
         return True
+
+    def disclose(self, roll: Roll, audience: Audience) -> None:
+        name, rulings = self.name_of(roll), self.amended(roll)[1].values()
+        for event in reversed(self.events):
+            if isinstance(event, Rolled) and event.name == name:
+                event.audience += audience
+                return
+            if isinstance(event, Amended) and any(event.amendment is each and not each.secret for each in rulings):
+                event.audience += audience
 
     def name_of(self, roll: Roll) -> str:
         return self._prefix + super().name_of(roll)

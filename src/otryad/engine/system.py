@@ -88,10 +88,19 @@ class System(Generic[B, U, O]):
     defaults: Callable[[B, Mapping[str, Any]], Mapping[str, Any]] = lambda battle, stated: {}
     """Values for the fields that a roster's row leaves out, where they depend on those that it states."""
 
+    adjust: Callable[[B, U, str], None] = lambda battle, unit, field_id: None
+    """Bring the rest of the battle into line once the GM has set this field of a unit."""
+
     review: Callable[[B, U], Review] = lambda battle, unit: Review({}, ())
+
+    derived_stats: tuple[str, ...] = ()
+    """Those of the review's derived values that the rulebook counts among the stats."""
 
     tell: Callable[[Event, Cast[B]], Iterable[Phrase]]
     """Words for one of the system's own events."""
+
+    is_routine: Callable[[Event], bool] = lambda event: False
+    """Whether an event, such as a miss and its roll, changed nothing. A crowded post leaves those out."""
 
     condition: Callable[[B, U], str]
     """A unit's state in a few words, such as «2/4, pinned», from a reader's view of it."""

@@ -64,6 +64,9 @@ class Table(ABC):
         """Whether no dice could pass, so that a rule may skip the roll. The GM's amendments count."""
         return roll.is_hopeless
 
+    def disclose(self, roll: Roll, audience: Audience) -> None:  # noqa: B027
+        """Show a roll just made to more people, where its very existence was a secret until it succeeded."""
+
     def name_of(self, roll: Roll) -> str:
         return ".".join(filter(None, (roll.unit, roll.purpose, roll.slot)))
 

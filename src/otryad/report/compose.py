@@ -12,6 +12,7 @@ from otryad.engine.resolution import Round
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast, Phrase
+from otryad.report.folding import folded
 from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, volleys
 from otryad.report.rulings import describe_objection, describe_question, describe_ruling, numbered_options
@@ -41,7 +42,10 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
     reader = reader_of(who, played.after, played.before)
     cast = cast_for(system, played, reader)
     events = told(played.record.events, reader)
-    phrases = list(_phrases(system, events, cast))
+    shown = folded(system, events, cast, who)
+    phrases = list(_phrases(system, shown, cast))
+    if len(shown) < len(events):
+        phrases.append(Phrase(None, _("What changed nothing is left out."), mechanics=True))
     prose = played.record.prose
     title = _("Round {n}", n=played.before.round)
     return Post(

@@ -39,6 +39,7 @@ def _unit_status(system: AnySystem, view: AnyBattle, unit: Unit) -> dict[str, An
             value = msgspec.to_builtins(getattr(unit, field.id))
             (status["stats"] if field.role == "stat" else status)[field.id] = value
     status["derived"] = {} if unit.assumed else dict(system.review(view, unit).derived)
+    status["stats"] |= {key: value for key, value in status["derived"].items() if key in system.derived_stats}
     status["unknown"] = [field.id for field in fields if field.id in unit.assumed]
     return status
 
