@@ -2,7 +2,7 @@
 
 import typer
 
-from otryad.cli import backups, games, gm, quick, rounds
+from otryad.cli import backups, games, gm, proofs, quick, rounds
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -18,7 +18,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (quick, games, rounds, backups):
+    for module in (quick, games, rounds, proofs, backups):
         app.add_typer(module.app)
     app.add_typer(gm.app, name="gm")
     return app

@@ -8,6 +8,7 @@ from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.values import find_unit
 from otryad.games.access import play, reading
+from otryad.games.proofs import promise
 from otryad.report.compose import PUBLIC, THE_GM, reader_of
 from otryad.report.edition import Edition
 from otryad.report.messages import addressee, find_format, render
@@ -61,11 +62,16 @@ def edition(journal: Journal, round_number: int | None = None, *, whole: bool = 
             raise InputError(_("Round {n} has not been published.", n=round_number), field="round")
         if round_number == 0:
             first = journal.publications(1)[-1].before if journal.round > 1 else journal.battle()
-            return Edition(system=journal.system, battle=first, seeded=journal.seeded)
+            return Edition(system=journal.system, battle=first, seeded=journal.seeded, promise=promise(journal, 0))
         versions = journal.publications(round_number)
     shown = versions[-2] if len(versions) > 1 and not whole else None
     return Edition(
-        system=journal.system, battle=versions[-1].after, played=versions[-1], shown=shown, seeded=journal.seeded
+        system=journal.system,
+        battle=versions[-1].after,
+        played=versions[-1],
+        shown=shown,
+        seeded=journal.seeded,
+        promise=promise(journal, versions[-1].before.round),
     )
 
 

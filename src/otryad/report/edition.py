@@ -10,6 +10,7 @@ from otryad.engine.resolution import Round
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.report.compose import PUBLIC, compose, compose_opening
+from otryad.report.fairness import Promise, dice_footer
 from otryad.report.post import Letter, Line, Post
 from otryad.text import translator
 
@@ -24,6 +25,7 @@ class Edition(Struct, kw_only=True):
     played: Round | None = None
     shown: Round | None = None
     seeded: bool = False
+    promise: Promise | None = None
 
     def post(self, who: str = PUBLIC) -> Post:
         if self.played is None:
@@ -32,10 +34,7 @@ class Edition(Struct, kw_only=True):
             post = compose(self.system, self.played, who)
             if self.shown:
                 post = _correction(compose(self.system, self.shown, who), post, self.played.before.round)
-        if self.seeded:
-            post.footer.append(
-                Line("", _("This game's dice come from a seed: they are repeatable, and neither secret nor provable."))
-            )
+        post.footer += dice_footer(self.promise, seeded=self.seeded)
         return post
 
     def letters(self) -> list[Letter]:

@@ -6,11 +6,13 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from sqlalchemy import Connection
 
+from otryad.dice.sources import new_secret
 from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.store import codec
 from otryad.store.journal import MARK_KINDS, NO_ROUND, Entry, Journal, create_game
+from otryad.store.keyring import Keyring
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
@@ -35,23 +37,23 @@ class _Archive(_Header):
     name: str
     system: str
     seeded: bool
-    secret: Annotated[bytes, Meta(min_length=32, max_length=32)]
+    secret: Annotated[bytes, Meta(min_length=32, max_length=32)] | None
     parts: dict[str, Raw]
     entries: list[_Entry]
 
 
-def export_game(journal: Journal) -> bytes:
+def export_game(journal: Journal, *, keys: bool = True) -> bytes:
+    """Without `keys` the file tells nothing of future dice, and whoever imports it gets a new secret."""
+    history = journal.entries() if keys else [*journal.entries(), Keyring(journal).farewell()]
     archive = _Archive(
         format="otryad-game",
         version=FORMAT_VERSION,
         name=journal.name,
         system=journal.system.id,
         seeded=journal.seeded,
-        secret=journal.secret,
+        secret=journal.secret if keys else None,
         parts={digest: Raw(body) for digest, body in journal.parts().items()},
-        entries=[
-            _Entry(each.round, each.kind, each.key, each.at, Raw(each.body or "null")) for each in journal.entries()
-        ],
+        entries=[_Entry(each.round, each.kind, each.key, each.at, Raw(each.body or "null")) for each in history],
     )
     return msgspec.json.encode(archive) + b"\n"
 
@@ -78,7 +80,8 @@ def import_game(connection: Connection, text: str, name: str | None = None) -> J
         round_number = _check_history(load_system(archive.system), history, parts)
     except (msgspec.DecodeError, KeyError, RecursionError) as error:
         raise _damaged(error) from None
-    journal = create_game(connection, name or archive.name, archive.system, archive.secret, seeded=archive.seeded)
+    secret = archive.secret or new_secret()
+    journal = create_game(connection, name or archive.name, archive.system, secret, seeded=archive.seeded)
     journal.restore(history, parts, round_number)
     return journal
 
