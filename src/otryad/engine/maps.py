@@ -42,6 +42,7 @@ class Stroke(NamedTuple):
 
     A `move` follows `path`. A `shot` or a `blow` runs from `unit` to `target`, or else to the end of `path`.
     A `blast` is a circle of `radius` there. The picture leaves out an end that its reader does not know.
+    Units are taken where they stand after the round, or `at_start` where they stood before it.
     """
 
     kind: Literal["move", "shot", "blow", "blast"]
@@ -50,6 +51,7 @@ class Stroke(NamedTuple):
     path: tuple[Point, ...] = ()
     hit: bool = False
     radius: float = 0
+    at_start: bool = False
 
 
 class Marker(NamedTuple):
@@ -79,6 +81,9 @@ class Maps:
 
     terrain: Callable[[Any], Mapping[str, Terrain]] = lambda battle: common_terrain()
     """A battle's kinds of terrain by id. The first is plain ground."""
+
+    fog: bool = False
+    """Whether sight lines limit what a side sees, so that a player's picture shades the rest."""
 
     strokes: Callable[[Event], Iterable[Stroke]] = lambda event: ()
     """What to draw of an event. A unit that has changed places without a `move` gets a straight arrow."""
