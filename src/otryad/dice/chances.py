@@ -32,9 +32,14 @@ def odds(expr: str) -> Odds:
     >>> odds("2d6").outcomes[7]
     Fraction(1, 6)
     """
+    return odds_within(expr, MAX_STEPS)
+
+
+def odds_within(expr: str, most_steps: int) -> Odds:
+    """The same on a smaller budget, for expressions from strangers."""
     root = parse(expr).root
     cost = _cost(root)
-    if cost.steps + cost.outcomes * _weight_of(cost.bits) * 30 > MAX_STEPS:
+    if cost.steps + cost.outcomes * _weight_of(cost.bits) * 30 > most_steps:
         raise _too_costly()
     ways = _ways(root)
     whole = sum(ways.values())

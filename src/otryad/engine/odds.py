@@ -1,7 +1,7 @@
 """The table of exact odds: it replays a short step of the rules once for each way that it can go."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
@@ -13,18 +13,22 @@ from otryad.text import InputError, translator
 
 _ = translator(__name__)
 MAX_REPLAYS = 50_000
+CERTAIN = Fraction(1)
 T = TypeVar("T", bound=Hashable)
 Branches = list[tuple[int, Fraction]]
 
 
 class OddsTable(Table):
-    """Follows `path` through the first rolls, then takes each roll's first branch and notes the others."""
+    """Follows `path`, which has this `chance`, through the first rolls.
 
-    def __init__(self, path: Sequence[int]) -> None:
+    After that it takes each roll's first branch, and notes the others.
+    """
+
+    def __init__(self, path: Sequence[int], chance: Fraction) -> None:
         self._path = path
         self.taken: list[int] = []
         self.untaken: list[tuple[list[int], Fraction]] = []
-        self.chance = Fraction(1)
+        self.chance = chance
 
     def total(self, roll: Roll) -> int:
         return self._branch(lambda: [(roll.total(pips), chance) for pips, chance in _pips(roll.dice, roll.sides)])
@@ -46,24 +50,33 @@ class OddsTable(Table):
         return outcome
 
 
+def ways(step: Callable[[Table], T]) -> Iterator[tuple[T, Fraction]]:
+    """Each way that `step` can go, with its result and its chance. It must start from the same state every time."""
+    paths: list[tuple[list[int], Fraction]] = [([], CERTAIN)]
+    while paths:
+        table = OddsTable(*paths.pop())
+        yield step(table), table.chance
+        paths += table.untaken
+
+
 def chances(step: Callable[[Table], T]) -> dict[T, Fraction]:
-    """The exact chance of each result of `step`, which must start from the same state every time."""
+    """The exact chance of each result of `step`."""
     results: dict[T, Fraction] = defaultdict(Fraction)
-    paths: list[tuple[list[int], Fraction]] = [([], Fraction(1))]
-    for _replay in range(MAX_REPLAYS):
-        path, chance = paths.pop()
-        table = OddsTable(path)
-        result = step(table)
-        results[result] += chance * table.chance
-        paths += [(other, chance * share) for other, share in table.untaken]
-        if not paths:
-            return dict(results)
-    raise InputError(_("This can go too many ways to count exactly."))
+    for replays, (result, chance) in enumerate(ways(step)):
+        if replays == MAX_REPLAYS:
+            raise InputError(_("This can go too many ways to count exactly."))
+        results[result] += chance
+    return dict(results)
 
 
 def chance_to_pass(roll: Roll) -> Fraction:
-    passing = (chance for pips, chance in _pips(roll.dice, roll.sides) if roll.total(pips) >= roll.needs)
-    return sum(passing, Fraction(0))
+    margin = roll.tally.total - roll.needs
+    return _at_most(roll.dice, roll.sides, margin) if roll.under else 1 - _at_most(roll.dice, roll.sides, -margin - 1)
+
+
+@lru_cache(maxsize=1024)
+def _at_most(dice: int, sides: int, most: int) -> Fraction:
+    return sum((chance for pips, chance in _pips(dice, sides) if pips <= most), Fraction(0))
 
 
 @lru_cache(maxsize=128)

@@ -1,0 +1,160 @@
+"""Forecasts set against each other: how many of a unit make a fair fight, and what a change would do."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from otryad.analysis.crew import Crew, Watch
+from otryad.analysis.forecasts import Forecast, assumptions, run_forecast
+from otryad.analysis.intervals import Share, change
+from otryad.analysis.runs import Start
+from otryad.text import translator
+from otryad.text.spelling import percent
+
+_ = translator(__name__)
+PROBE_BATTLES = 600
+"""Enough for a margin of 4 points."""
+MAX_COUNT = 40
+_USUAL_PROBES = 5
+
+
+class Probe(Struct):
+    """With this `count` of the unit: the side's chance, and its mean losses."""
+
+    count: int
+    wins: Share
+    draws: float
+    losses: float
+
+
+class Balance(Struct):
+    """`count` comes nearest to the chance `wanted`; it is `bracketed` if the counts tried lie on both sides of that."""
+
+    unit: str
+    side: str
+    wanted: float
+    now: int
+    count: int
+    bracketed: bool
+    verdict: str
+    probes: list[Probe]
+    battles: int
+    seed: int
+    assumptions: list[str]
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    """How many of `unit`, from `least` up, give `side` the chance `wanted`? They are `friends` of it, or foes."""
+
+    unit: str
+    side: str
+    wanted: float
+    now: int
+    least: int
+    friends: bool
+
+
+class Shift(Struct):
+    """`change` is in shares, from −1 to 1. It is `clear` if its interval leaves out zero."""
+
+    side: str
+    before: Share
+    after: Share
+    change: Share
+    clear: bool
+
+
+class Comparison(Struct):
+    """`shifts` are for the sides that both forecasts have."""
+
+    before: Forecast
+    after: Forecast
+    shifts: list[Shift]
+
+
+def find_balance(
+    crew: Crew, question: Question, with_count: Callable[[int], Start], battles: int, seed: int, watch: Watch
+) -> Balance:
+    """Takes it that each one more helps its own side, so a few forecasts are enough."""
+    probes: dict[int, Probe] = {}
+
+    def are_enough(count: int) -> bool:
+        stage = _stage(watch, len(probes), max(_USUAL_PROBES, len(probes) + 1))
+        forecast = run_forecast(crew, with_count(count), battles, seed, stage)
+        side = forecast.side(question.side)
+        probes[count] = Probe(count, side.wins, forecast.draws, side.losses.mean)
+        return (side.wins.share >= question.wanted) == question.friends
+
+    most = max(MAX_COUNT, question.now)
+    too_few, enough = _boundary(are_enough, question.least, question.now, most)
+    watch.progress(len(probes) * battles, len(probes) * battles)
+    nearest = (probes[count] for count in (too_few, enough) if count in probes)
+    best = min(nearest, key=lambda probe: abs(probe.wins.share - question.wanted))
+    bracketed = question.least <= too_few and enough <= most
+    return Balance(
+        unit=question.unit,
+        side=question.side,
+        wanted=question.wanted,
+        now=question.now,
+        count=best.count,
+        bracketed=bracketed,
+        verdict=_verdict(question, best, most, bracketed=bracketed),
+        probes=[probes[count] for count in sorted(probes)],
+        battles=battles,
+        seed=seed,
+        assumptions=list(assumptions(with_count(best.count))),
+    )
+
+
+def compare(crew: Crew, one: Start, other: Start, battles: int, seed: int, watch: Watch) -> Comparison:
+    before = run_forecast(crew, one, battles, seed, _stage(watch, 0, 2))
+    after = run_forecast(crew, other, battles, seed, _stage(watch, 1, 2))
+    shifts = []
+    for side in before.sides:
+        if side.name in after.wins:
+            wins = after.side(side.name).wins
+            moved = change(side.wins, wins)
+            shifts.append(Shift(side.name, side.wins, wins, moved, clear=not moved.low <= 0 <= moved.high))
+    return Comparison(before, after, shifts)
+
+
+def _boundary(are_enough: Callable[[int], bool], least: int, count: int, most: int) -> tuple[int, int]:
+    """The greatest count that is too few, and the next. Strides out from `count`, since large battles are slow."""
+    too_few, enough, stride = least - 1, most + 1, 1
+    while enough - too_few > 1:
+        if are_enough(count):
+            enough = count
+        else:
+            too_few = count
+        if enough > most:
+            count = min(most, too_few + stride)
+        elif too_few < least:
+            count = max(least, enough - stride)
+        else:
+            count = (too_few + enough) // 2
+        stride *= 2
+    return too_few, enough
+
+
+def _stage(watch: Watch, before: int, stages: int) -> Watch:
+    return watch._replace(progress=lambda done, due: watch.progress(before * due + done, stages * due))
+
+
+def _verdict(question: Question, best: Probe, most: int, *, bracketed: bool) -> str:
+    answer = _(
+        "{unit} ×{n}: {side} wins {chance} ±{margin}.",
+        unit=question.unit,
+        n=best.count,
+        side=question.side,
+        chance=percent(best.wins.share),
+        margin=percent(best.wins.margin),
+    )
+    if bracketed:
+        return answer
+    beyond = _(
+        "No count from {least} to {most} gives {chance}.",
+        least=question.least,
+        most=most,
+        chance=percent(question.wanted),
+    )
+    return f"{beyond} {answer}"

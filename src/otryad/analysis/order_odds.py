@@ -1,0 +1,166 @@
+"""The odds on an order, worked out on one reader's view and put into his language."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from otryad.analysis.intervals import margin_of
+from otryad.analysis.trials import Followed, Rehearsal
+from otryad.engine.draft import Draft
+from otryad.engine.events import Objection
+from otryad.engine.outlook import Prospect
+from otryad.engine.state import AnyBattle, Order
+from otryad.engine.system import AnySystem
+from otryad.engine.table import Roll
+from otryad.engine.telling import Cast
+from otryad.engine.values import Form
+from otryad.text import translator
+from otryad.text.spelling import number, percent
+
+_ = translator(__name__)
+_NOT_ASKED = ("dice", "text")
+
+
+class Chance(Struct):
+    """`exact` is a fraction such as "3/5", or None for an estimate, whose `text` reads «≈ 60%»."""
+
+    id: str
+    label: str
+    share: float
+    exact: str | None
+    text: str
+
+
+class Spread(Struct):
+    """The chance of each value of a number, such as damage. `text` is its mean; the `exact` ones are as in Chance."""
+
+    id: str
+    label: str
+    mean: float
+    exact_mean: str | None
+    text: str
+    shares: dict[int, float]
+    exact: dict[int, str] | None
+
+
+class Odds(Struct):
+    """`fields` would give this order on a form. `rolls` are its target numbers with their reasons.
+
+    `notes` say what was assumed and what was only estimated, and belong wherever the figures are shown.
+    """
+
+    unit: str
+    action: str
+    target: str | None
+    title: str
+    fields: dict[str, Any]
+    chances: list[Chance]
+    spreads: list[Spread]
+    rolls: list[str]
+    warnings: list[str]
+    notes: list[str]
+    estimated: bool
+
+    @property
+    def figures(self) -> list[Chance | Spread]:
+        return [*self.chances, *self.spreads]
+
+
+def weigh(
+    system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None = None
+) -> tuple[Odds, list[Objection]]:
+    """The odds on an order, apart from all others; and the rules' objections, which are yet to be put into words."""
+    cast = Cast(system.glossary, view, view)
+    rehearsal = Rehearsal(system, view, draft)
+    chances, spreads, samples = [], [], None
+    for prospect in system.outlook.prospects(view, order) if system.outlook else ():
+        followed = rehearsal.follow(prospect)
+        samples = followed.samples or samples
+        for figure in _figures(system, prospect, followed):
+            chances += [figure] if isinstance(figure, Chance) else []
+            spreads += [figure] if isinstance(figure, Spread) else []
+    own = (roll for roll in rehearsal.rolls.values() if roll.unit == order.unit)
+    form = Form(system.order, system.glossary, view)
+    stated = {
+        key: value
+        for key, field in form.fields.items()
+        if key not in _NOT_ASKED and (value := getattr(order, key)) != field.default
+    }
+    odds = Odds(
+        unit=cast.name(order.unit),
+        action=order.action,
+        target=cast.name(order.target) if order.target else None,
+        title=_title(form, stated),
+        fields=msgspec.to_builtins(stated),
+        chances=chances,
+        spreads=spreads,
+        rolls=list(dict.fromkeys(_describe(roll, cast) for roll in own)),
+        warnings=[],
+        notes=list(_notes(view, order, samples)),
+        estimated=samples is not None,
+    )
+    return odds, [each for each in rehearsal.objections.values() if each.unit == order.unit and not each.allowed]
+
+
+def _figures(system: AnySystem, prospect: Prospect[Any], followed: Followed) -> Iterator[Chance | Spread]:
+    exact = followed.samples is None
+    about = "" if exact else "≈ "
+    for place, (fact, opening) in enumerate(prospect.facts.items()):
+        label = system.glossary.term("label", f"odds.{fact}")
+        values: dict[int, Fraction] = defaultdict(Fraction)
+        for outcome, chance in sorted(followed.outcomes.items(), key=lambda pair: pair[0][place]):
+            values[int(outcome[place])] += chance
+        mean = sum((value * chance for value, chance in values.items()), Fraction(0))
+        if isinstance(opening, bool):
+            yield Chance(fact, label, float(mean), str(mean) if exact else None, about + percent(mean))
+        else:
+            yield Spread(
+                id=fact,
+                label=label,
+                mean=float(mean),
+                exact_mean=str(mean) if exact else None,
+                text=about + number(float(mean), places=2),
+                shares={value: float(chance) for value, chance in values.items()},
+                exact={value: str(chance) for value, chance in values.items()} if exact else None,
+            )
+
+
+def _title(form: Form, stated: Mapping[str, object]) -> str:
+    """`run and fire, pistol`: the action and whatever else was chosen, but for the target."""
+    parts = []
+    for key, value in stated.items():
+        field = form.fields[key]
+        if value is True:
+            parts.append(form.label(key))
+        elif key == "action" or (field.kind == "choice" and field.source != "units"):
+            parts.append(form.show(field, value))
+        elif key != "target":
+            parts.append(f"{form.label(key)}: {form.show(field, value)}")
+    return ", ".join(parts)
+
+
+def _describe(roll: Roll, cast: Cast[Any]) -> str:
+    heading = cast.glossary.term("label", roll.purpose) + (f" → {cast.name(roll.other)}" if roll.other else "")
+    dice = _("{dice}d{sides}", dice=roll.dice, sides=roll.sides)
+    if roll.under:
+        return f"{heading}: {dice} ≤ {cast.working(roll.tally)}"
+    text = f"{heading}: {dice} {cast.terms(roll.tally)}".rstrip()
+    return f"{text} ≥ {number(roll.needs)}" if roll.difficulty else text
+
+
+def _notes(view: AnyBattle, order: Order, samples: int | None) -> Iterator[str]:
+    if (target := view.units.get(order.target or "")) and target.assumed:
+        yield _(
+            "{name}: whatever you do not know is taken to be ordinary.",
+            name=target.name,
+        )
+    if samples:
+        yield _(
+            "Figures marked ≈ are estimates from {n} trials, good to ±{margin}: there are too many ways to count.",
+            n=samples,
+            margin=percent(margin_of(samples // 2, samples)),
+        )

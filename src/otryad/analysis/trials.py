@@ -1,0 +1,136 @@
+"""Following a prospect through every way that it can go; or, past a budget, through a sample of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from otryad.dice.sources import ListedDice
+from otryad.engine.draft import AddModifier, Allow, Draft, StateDistance
+from otryad.engine.events import Objection
+from otryad.engine.forecast import ForecastTable, QuickDice
+from otryad.engine.live import Answerer, LiveTable
+from otryad.engine.odds import CERTAIN, ways
+from otryad.engine.outlook import Facts, Prospect, Trial
+from otryad.engine.resolution import doctrine_answer
+from otryad.engine.state import AnyBattle, pack_battle, unpack_battle
+from otryad.engine.system import AnySystem
+from otryad.engine.table import Roll, Table
+
+EXACT_REPLAYS = 4000
+"""How many times a prospect's steps may be replayed before its odds are only estimated."""
+SAMPLES = 2000
+FEWEST_SAMPLES = 100
+USUAL_UNITS = 40
+"""Each replay copies the battle, so one with more units than this gets fewer replays and samples, in proportion."""
+
+Outcome: TypeAlias = tuple[bool | int, ...]
+_State: TypeAlias = tuple[bytes, tuple[tuple[str, bool | int], ...]]
+_Step: TypeAlias = Callable[[Trial[Any]], None]
+
+
+class Followed(NamedTuple):
+    """An outcome holds the prospect's facts, in their order. `samples` is None when the chances are exact."""
+
+    outcomes: dict[Outcome, Fraction]
+    samples: int | None
+
+
+class Rehearsal:
+    """Plays steps on copies of a view, and gathers the rolls and the objections that come up along the way.
+
+    Of a `draft` it heeds what holds whatever the dice show: answers, and the GM's modifiers, distances and leave.
+    """
+
+    def __init__(self, system: AnySystem, view: AnyBattle, draft: Draft[Any] | None = None) -> None:
+        self._system, self._view = system, view
+        draft = draft or Draft()
+        heeded = AddModifier | StateDistance | Allow
+        self._draft: Draft[Any] = Draft(
+            {}, {key: each for key, each in draft.amendments.items() if isinstance(each, heeded)}, draft.answers
+        )
+        self._share = min(1, USUAL_UNITS / max(1, len(view.units)))
+        self.rolls: dict[tuple[str, str, str, str | None], Roll] = {}
+        self.objections: dict[tuple[str | None, str], Objection] = {}
+
+    def follow(self, prospect: Prospect[Any]) -> Followed:
+        exact = self._count(prospect, round(EXACT_REPLAYS * self._share))
+        return exact or self._sample(prospect, max(FEWEST_SAMPLES, round(SAMPLES * self._share)))
+
+    def _count(self, prospect: Prospect[Any], budget: int) -> Followed | None:
+        states: dict[_State, Fraction] = {(pack_battle(self._view), tuple(prospect.facts.items())): CERTAIN}
+        for step in prospect.steps:
+            reached: dict[_State, Fraction] = defaultdict(Fraction)
+            for state, chance in states.items():
+                for after, share in ways(partial(self._replay, step, state)):
+                    reached[after] += chance * share
+                    if (budget := budget - 1) < 0:
+                        return None
+            states = reached
+        outcomes: dict[Outcome, Fraction] = defaultdict(Fraction)
+        for (_battle, facts), chance in states.items():
+            outcomes[_outcome(prospect, dict(facts))] += chance
+        return Followed(dict(outcomes), None)
+
+    def _replay(self, step: _Step, state: _State, dice: Table) -> _State:
+        battle, facts = unpack_battle(state[0], self._view), dict(state[1])
+        self._play(step, battle, facts, dice)
+        return pack_battle(battle), tuple(sorted(facts.items()))
+
+    def _sample(self, prospect: Prospect[Any], samples: int) -> Followed:
+        start, dice = pack_battle(self._view), ForecastTable(QuickDice(0, 0))
+        seen: Counter[Outcome] = Counter()
+        for _sample in range(samples):
+            battle, facts = unpack_battle(start, self._view), dict(prospect.facts)
+            for step in prospect.steps:
+                self._play(step, battle, facts, dice)
+            seen[_outcome(prospect, facts)] += 1
+        return Followed({outcome: Fraction(times, samples) for outcome, times in seen.items()}, samples)
+
+    def _play(self, step: _Step, battle: AnyBattle, facts: Facts, dice: Table) -> None:
+        prefix = f"{battle.number}.{battle.round}."
+        table = _Table(dice, self._draft, prefix, partial(doctrine_answer, self._system, battle))
+        step(Trial(table, battle, facts, table.events))
+        for roll in table.rolls:
+            first = self.rolls.setdefault((roll.unit, roll.purpose, roll.slot, roll.other), roll)
+            if first.difficulty and first.needs != roll.needs:
+                first.difficulty = None  # It comes from someone else's dice, so it is not known before the roll.
+        for event in table.events:
+            if isinstance(event, Objection):
+                self.objections.setdefault((event.unit, event.code), event)
+
+
+class _Table(LiveTable):
+    """Has the live table's rulings, answers and record, but leaves the dice to another table."""
+
+    def __init__(self, dice: Table, draft: Draft[Any], prefix: str, answerer: Answerer) -> None:
+        super().__init__(ListedDice(), draft, prefix, answerer)
+        self._other = dice
+        self.rolls: list[Roll] = []
+
+    def total(self, roll: Roll) -> int:
+        return self._other.total(self._noted(roll))
+
+    def passes(self, roll: Roll) -> bool:
+        return self._other.passes(self._noted(roll))
+
+    def successes(self, roll: Roll, shots: Sequence[int]) -> int:
+        rolls = [self._noted(replace(roll, slot=str(shot))) for shot in shots]
+        if len({each.tally.total for each in rolls}) == 1:
+            return self._other.successes(rolls[0], shots)
+        return sum(map(self._other.passes, rolls))
+
+    def is_hopeless(self, roll: Roll) -> bool:
+        return self._noted(roll).is_hopeless
+
+    def _noted(self, roll: Roll) -> Roll:
+        roll = self.amended(roll)[0]
+        self.rolls.append(replace(roll, tally=roll.tally.copy()))
+        return roll
+
+
+def _outcome(prospect: Prospect[Any], facts: Facts) -> Outcome:
+    return tuple(facts[name] for name in prospect.facts)

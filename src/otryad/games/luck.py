@@ -1,0 +1,37 @@
+"""The luck report, from the published rounds."""
+
+from collections import defaultdict
+
+from otryad.analysis.luck import Luck, luck_of
+from otryad.engine.audience import GM
+from otryad.engine.events import Rolled
+from otryad.engine.knowledge import players, reader_for, told, units_of_player
+from otryad.engine.values import find_unit
+from otryad.games.access import reading
+from otryad.store import codec
+from otryad.store.database import Store
+
+
+def luck_report(store: Store, game: str, as_unit: str | None = None) -> list[Luck]:
+    """Every player's luck; or, `as_unit`, that player's alone, from only the rolls that he was told of."""
+    with reading(store, game) as journal:
+        battle = journal.battle()
+        # A round that was published again counts once, and one that was reopened not at all.
+        latest = {entry.round: entry.body for entry in journal.entries("publish") if entry.round < journal.round}
+    groups, reader = players(battle), GM
+    if as_unit:
+        unit = find_unit(battle, as_unit)
+        groups, reader = [units_of_player(battle, unit)], reader_for(battle, unit)
+    rolls: dict[str | None, list[Rolled]] = defaultdict(list)
+    for body in latest.values():
+        events = codec.decode(journal.system, "publish", body or "").events
+        for roll in told((event for event in events if isinstance(event, Rolled)), reader):
+            rolls[roll.unit].append(roll)
+    return [
+        luck_of(
+            units[0].owner or units[0].name,
+            [unit.name for unit in units],
+            [roll for unit in units for roll in rolls[unit.id]],
+        )
+        for units in groups
+    ]

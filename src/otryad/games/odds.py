@@ -1,0 +1,121 @@
+"""The odds on orders. Nothing here changes a game."""
+
+from collections.abc import Mapping
+from itertools import takewhile
+from typing import Any
+
+from msgspec import Struct
+
+from otryad.analysis.order_odds import Odds, weigh
+from otryad.engine.draft import Draft
+from otryad.engine.knowledge import reader_for, units_of_player
+from otryad.engine.state import AnyBattle, Order, Source, Unit
+from otryad.engine.system import AnySystem
+from otryad.engine.telling import Cast
+from otryad.engine.values import Form, find_unit
+from otryad.field.plane import distance
+from otryad.games.access import battle_in_draft, play, reading
+from otryad.report.rulings import describe_objection
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+
+
+class Weighing(Struct):
+    """The odds on an `order`, if there is one; and the unit's `choices` against `target`, to compare with it."""
+
+    order: Odds | None
+    target: str | None
+    choices: list[Odds]
+
+
+def order_odds(
+    store: Store,
+    game: str,
+    unit: str,
+    fields: Mapping[str, object] | None = None,
+    *,
+    as_unit: str | None = None,
+    choices: bool = True,
+) -> Weighing:
+    """`fields` are an order form's; without any, the order is the unit's own in the draft.
+
+    With `as_unit`, all is worked out from what that player knows of the published battle, and only for his own units.
+    """
+    with reading(store, game) as journal:
+        system, draft = journal.system, journal.draft()
+        view = _players_view(journal, as_unit) if as_unit else present_battle(journal)
+    actor = find_unit(view, unit)
+    if as_unit and actor not in units_of_player(view, find_unit(view, as_unit)):
+        raise InputError(_("{name} is not your character.", name=actor.name), field="unit")
+    values = Form(system.order, system.glossary, view).read_all(fields or {})
+    order = None
+    if "action" in values:
+        order = system.order(id="odds" if system.feed else actor.id, unit=actor.id, **values)
+    elif not values and not system.feed:
+        order = draft.orders.get(actor.id)
+        if order and as_unit and order.source is not Source.PERSON:
+            order = None
+    rulings = None if as_unit else draft
+    target = view.units.get((order.target if order else values.get("target")) or "") or _nearest_foe(
+        system, view, actor
+    )
+    others = []
+    if choices and target and system.outlook and actor.can_act:
+        others = [_odds(system, view, each, rulings) for each in system.outlook.choices(view, actor, target)]
+    return Weighing(order and _odds(system, view, order, rulings), target.name if target else None, others)
+
+
+def draft_odds(store: Store, game: str) -> dict[str, Odds]:
+    """For the GM: the odds on each order of the round, the doctrine's included, by the order's id."""
+    with reading(store, game) as journal:
+        system, draft, battle = journal.system, journal.draft(), battle_in_draft(journal)
+        staged = [
+            (order, _before_move(journal, draft, order) if system.feed else battle)
+            for order in play(journal, draft).record.orders
+        ]
+    return {order.id: _odds(system, view, order, draft) for order, view in staged if order.unit in view.units}
+
+
+def present_battle(journal: Journal) -> Any:
+    """What the next order will find: the GM's changes made, and in a feed the moves so far."""
+    draft = journal.draft()
+    if journal.system.feed and (draft.orders or draft.answers):
+        return _within_round(journal, draft)
+    return battle_in_draft(journal)
+
+
+def _within_round(journal: Journal, draft: Draft[Any]) -> Any:
+    played = play(journal, draft)
+    played.after.round = played.before.round
+    return played.after
+
+
+def _before_move(journal: Journal, draft: Draft[Any], move: Order) -> Any:
+    orders = dict(takewhile(lambda pair: pair[0] != move.id, draft.orders.items()))
+    later = draft.orders.keys() - orders.keys()
+    answers = {name: answer for name, answer in draft.answers.items() if answer.after not in later}
+    return _within_round(journal, Draft(orders, draft.amendments, answers))
+
+
+def _players_view(journal: Journal, as_unit: str) -> Any:
+    battle = journal.battle()
+    return journal.system.known(battle, reader_for(battle, find_unit(battle, as_unit)))
+
+
+def _nearest_foe(system: AnySystem, view: AnyBattle, unit: Unit) -> Unit | None:
+    """Of those that the unit knows of; or else of those that the reader does."""
+    for known in (system.view(view, reader_for(view, unit)), view):
+        if foes := [other for other in known.units.values() if other.side != unit.side and other.can_act]:
+            nearest: Unit = view.units[min(foes, key=lambda foe: distance(unit, foe)).id]
+            return nearest
+    return None
+
+
+def _odds(system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None) -> Odds:
+    odds, objections = weigh(system, view, order, draft)
+    cast = Cast(system.glossary, view, view)
+    odds.warnings = [describe_objection(objection, cast) for objection in objections]
+    return odds

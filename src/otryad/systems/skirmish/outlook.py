@@ -1,0 +1,104 @@
+"""The odds on a skirmish order: the turn's own phases, played for this order alone."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from otryad.engine.outlook import Outlook, Prospect, Trial
+from otryad.field.plane import distance
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.command import by_commander
+from otryad.systems.skirmish.events import Attacked, Charged, Tried
+from otryad.systems.skirmish.fighter import Fighter, Nerve
+from otryad.systems.skirmish.fire import GRENADE, rounds_left
+from otryad.systems.skirmish.melee import in_reach
+from otryad.systems.skirmish.morale import keeps_nerve
+from otryad.systems.skirmish.movement import allowance
+from otryad.systems.skirmish.orders import SHOOTING, Action, Order
+from otryad.systems.skirmish.turn import act
+
+_HAND_TO_HAND = (Action.MELEE, Action.CHARGE)
+
+
+def prospects(view: Skirmish, order: Order) -> Iterator[Prospect[Skirmish]]:
+    fighter, target = view.units[order.unit], view.units.get(order.target or "")
+    facts: dict[str, bool | int] = {}
+    if order.action in _HAND_TO_HAND:
+        facts["dares"] = False
+    if order.action in (*SHOOTING, Action.THROW, *_HAND_TO_HAND):
+        facts |= {"hit": False} | ({"out": False} if target else {}) | {"damage": 0}
+        if view.catalogue.weapons[_weapon_of(fighter, order)].blast:
+            facts["friend_hurt"] = False
+    if order.action is Action.OTHER and order.check:
+        facts["passes"] = False
+    answer = _answering_fire(fighter, target) if order.action in (*SHOOTING, Action.CHARGE) else None
+    if not answer and (order.action is Action.MELEE or fighter.engaged_with):
+        facts["falls"] = False
+    yield Prospect(facts, [partial(_carry_out, view, [order])])
+    if answer:
+        yield Prospect({"falls_to_answer": False}, [partial(_carry_out, view, [order, answer])])
+    if fighter.can_act:
+        yield Prospect({"nerve": False}, [partial(_face_morale, fighter.id)])
+
+
+def choices(view: Skirmish, fighter: Fighter, target: Fighter) -> Iterator[Order]:
+    def order(action: Action, **details: Any) -> Order:
+        return Order(id=fighter.id, unit=fighter.id, action=action, target=target.id, **details)
+
+    metres = distance(fighter, target)
+    for key in dict.fromkeys(filter(None, (fighter.weapon, fighter.sidearm, GRENADE, fighter.melee_weapon))):
+        weapon = view.catalogue.weapons[key]
+        if rounds_left(fighter, weapon) == 0:
+            continue
+        if weapon.kind not in ("grenade", "melee"):
+            actions = SHOOTING if metres <= weapon.range else (Action.FIRE,)
+            yield from (order(action, weapon=key) for action in actions)
+        elif weapon.range and metres <= weapon.range:
+            yield order(Action.THROW, weapon=key)
+    if in_reach(view, fighter, target):
+        yield order(Action.MELEE)
+    elif metres <= allowance(view, Action.CHARGE) and fighter.nerve is Nerve.STEADY:
+        yield order(Action.CHARGE)
+        if fighter.grenades:
+            yield order(Action.CHARGE, grenade=True)
+
+
+def _weapon_of(fighter: Fighter, order: Order) -> str:
+    if order.action in _HAND_TO_HAND:
+        return fighter.melee_weapon
+    return order.weapon or (GRENADE if order.action is Action.THROW else fighter.weapon)
+
+
+def _answering_fire(fighter: Fighter, target: Fighter | None) -> Order | None:
+    if target is None or target.side == fighter.side or fighter.hidden:
+        return None
+    return Order(id=target.id, unit=target.id, action=Action.FIRE, target=fighter.id)
+
+
+def _carry_out(view: Skirmish, orders: list[Order], trial: Trial[Skirmish]) -> None:
+    """The facts are about the first order. Damage is to all the enemy, since a blast may catch several."""
+    order, units = orders[0], trial.battle.units
+    act(trial.table, trial.battle, orders)
+    fighter, target = units[order.unit], units.get(order.target or "")
+    lost = {key: unit.wounds - view.units[key].wounds for key, unit in units.items()}
+    friends = {key for key, unit in units.items() if unit.side == fighter.side and unit is not target}
+    attacks = [event for event in trial.recorded(Attacked) if event.unit == fighter.id]
+    rose = any(event.rose for event in trial.recorded(Charged))
+    trial.facts.update(
+        dares=rose or bool(attacks),
+        hit=any(event.hits for event in attacks),
+        out=bool(target and lost[target.id] and not target.is_standing),
+        damage=sum(wounds for key, wounds in lost.items() if key not in friends),
+        friend_hurt=any(lost[key] for key in friends),
+        passes=any(event.passed for event in trial.recorded(Tried)),
+        falls=not fighter.is_standing,
+        falls_to_answer=not fighter.is_standing,
+    )
+
+
+def _face_morale(fighter_id: str, trial: Trial[Skirmish]) -> None:
+    ((leader, _men),) = by_commander(trial.battle, [trial.battle.units[fighter_id]])
+    trial.facts["nerve"] = keeps_nerve(trial.table, trial.battle, leader)
+
+
+OUTLOOK = Outlook(prospects, choices)
