@@ -1,0 +1,49 @@
+"""The application: every page's routes, behind the right guard."""
+
+import mimetypes
+from importlib.util import find_spec
+from pathlib import Path
+
+from litestar import Litestar, Router
+from litestar.datastructures import CacheControlHeader, State
+from litestar.static_files import create_static_files_router
+
+from otryad.store.database import Store
+from otryad.web import pages
+from otryad.web.errors import explain
+from otryad.web.guards import envelope, gm_only
+from otryad.web.settings import Settings
+from otryad.web.visit import MAX_BODY, Repeats
+
+
+def create_app(store: Store, settings: Settings) -> Litestar:
+    tabs = sorted(pages.gather("TABS"), key=lambda tab: tab.place)
+    app = Litestar(
+        [
+            Router("/", route_handlers=pages.gather("ROUTES"), guards=[gm_only]),
+            *pages.gather("OPEN_ROUTES"),
+            *_files(),
+        ],
+        state=State({"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats()}),
+        exception_handlers={Exception: explain},
+        request_max_body_size=MAX_BODY,
+        openapi_config=None,
+        logging_config=None,
+    )
+    app.asgi_handler = envelope(app.asgi_handler, settings)
+    return app
+
+
+def _files() -> list[Router]:
+    # Windows takes these from the registry, where they are often wrong; a browser then refuses our modules.
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(media_type, suffix)
+    roboto = find_spec("font_roboto")
+    fonts = Path(roboto.origin if roboto and roboto.origin else __file__).with_name("files")
+    static = Path(__file__).with_name("static")
+    return [
+        create_static_files_router("/static", [static], cache_control=CacheControlHeader(no_cache=True)),
+        create_static_files_router(
+            "/fonts", [fonts], name="fonts", cache_control=CacheControlHeader(max_age=30 * 86_400)
+        ),
+    ]

@@ -1,0 +1,51 @@
+"""Listening on a port."""
+
+import errno
+import os
+import socket
+
+import uvicorn
+from litestar import Litestar
+
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+USUAL_PORT = 8765
+_TAKEN = (errno.EADDRINUSE, errno.EACCES)  # Windows refuses the ports that it has reserved with the latter.
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """On the port asked for; without one, on the usual port or else on any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code in _TAKEN and port is None:
+            return listen(host, 0)
+        if code == errno.EADDRINUSE:
+            message = _("Port {port} is in use. Choose another with --port, or leave the option out.", port=port)
+        else:
+            cause = os.strerror(code) if code and code > 0 else error
+            message = _("Cannot listen on {host}: {cause}.", host=host, cause=cause)
+        raise InputError(message) from None
+
+
+def origin(host: str, listener: socket.socket) -> str:
+    """The address at which a browser on this machine finds the desk."""
+    shown = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
+
+
+def server_for(app: Litestar) -> uvicorn.Server:
+    # No access log: an address may hold a key.
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        lifespan="off",
+        timeout_graceful_shutdown=3,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,119 @@
+// What every page does, by attributes:
+//   form[method=post]          is sent in place; data-plain leaves it to the browser, data-confirm asks first
+//   form[data-autosave]        is sent on every change; ="typing" also at each pause in typing
+//   form[data-live][data-into] has the server redraw an element as it is filled in
+//   [data-when="name=a,b"]     shows only while its form's field has one of these values
+//   [data-open], [data-close]  open and close a dialog; data-set='{"name": "value"}' fills its form first
+//   [data-copy]                copies the text of the element with that id
+// After any redraw, the document gets a "desk:updated" event.
+
+import { isEdited } from "./morph.js";
+import { copy, toast, words } from "./notices.js";
+import { isSending, preview, report, send } from "./sending.js";
+
+const PAUSE = { typing: 700, preview: 150 };
+const pending = new Map();
+
+function flush() {
+  for (const form of [...pending.keys()]) save(form);
+}
+
+function save(form) {
+  clearTimeout(pending.get(form));
+  pending.delete(form);
+  if (!form.collided) return send(form, null, { quietly: true });
+}
+
+function followChoices() {
+  for (const part of document.querySelectorAll("[data-when]")) {
+    const [name, values] = part.dataset.when.split("=");
+    part.hidden = !values.split(",").includes(new FormData(part.closest("form")).getAll(name).at(-1) ?? "");
+  }
+  for (const list of document.querySelectorAll(".several")) {
+    const last = list.lastElementChild;
+    if (!last.value) continue;
+    list.append(last.cloneNode(true));
+    list.lastElementChild.value = "";
+  }
+}
+
+function dress() {
+  followChoices();
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+  for (const time of document.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+}
+
+function open(opener) {
+  const dialog = document.getElementById(opener.dataset.open);
+  for (const [name, value] of Object.entries(JSON.parse(opener.dataset.set ?? "{}"))) {
+    for (const form of dialog.querySelectorAll("form")) {
+      const field = form.elements.namedItem(name);
+      if (field) field.value = value;
+    }
+  }
+  followChoices();
+  dialog.showModal();
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post" || "plain" in form.dataset || event.defaultPrevented) return;
+  event.preventDefault();
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  flush();
+  form.collided = false;
+  send(form, event.submitter);
+});
+
+document.addEventListener("input", ({ target: { form } }) => {
+  if (!form) return;
+  followChoices();
+  if (form.dataset.autosave === "typing") {
+    clearTimeout(pending.get(form));
+    pending.set(form, setTimeout(save, PAUSE.typing, form));
+  }
+  if (form.dataset.live) {
+    clearTimeout(form.previewTimer);
+    form.previewTimer = setTimeout(preview, PAUSE.preview, form);
+  }
+});
+
+document.addEventListener("change", ({ target: { form } }) => {
+  if (form && "autosave" in form.dataset) save(form);
+});
+
+document.addEventListener("click", async (event) => {
+  const pressed = event.target.closest("button, a");
+  if (!pressed) return;
+  // By the second click of a double one the page may be redrawn, with another round's button in the same place.
+  if (event.detail > 1 && pressed.type === "submit") return event.preventDefault();
+  if (pressed.dataset.open) open(pressed);
+  if ("close" in pressed.dataset) pressed.closest("dialog").close();
+  if (pressed.dataset.copy) {
+    const source = document.getElementById(pressed.dataset.copy);
+    const copied = await copy(source.value ?? source.textContent);
+    toast(copied ? words.copied : words.notCopied, { warning: !copied });
+  }
+  if (pressed.href && !pressed.target && !event.ctrlKey && !event.metaKey && (pending.size || isSending())) {
+    event.preventDefault();
+    flush();
+    while (isSending()) await new Promise((resume) => setTimeout(resume, 30));
+    location.assign(pressed.href);
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form) event.target.form.requestSubmit();
+});
+
+addEventListener("beforeunload", (event) => {
+  const isUnsaved = (field) => isEdited(field) && field.value.trim() !== field.defaultValue?.trim();
+  if ([...document.querySelectorAll("form[data-autosave]")].some((form) => [...form.elements].some(isUnsaved))) event.preventDefault();
+});
+
+document.addEventListener("desk:updated", dress);
+dress();
+document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+const carried = sessionStorage.getItem("done");
+sessionStorage.removeItem("done");
+if (carried) report(JSON.parse(carried));

@@ -1,0 +1,68 @@
+// Telling the user: toasts, errors beside their fields, the clipboard.
+
+export const words = document.body.dataset;
+
+export function element(tag, className, text) {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+export function button(text, onclick, className = "small") {
+  return Object.assign(element("button", className, text), { type: "button", onclick });
+}
+
+// A warning stays until it is closed.
+export function toast(text, { warning = false } = {}) {
+  const box = element("div", warning ? "toast warn" : "toast", text);
+  const shelf = document.getElementById("toasts");
+  shelf.querySelector(".toast:not(.warn)")?.remove();
+  if (warning) box.append(button(words.closeLabel, () => box.remove()));
+  else setTimeout(() => box.remove(), 4000);
+  shelf.append(box);
+}
+
+const shown = new WeakMap();
+
+export function clearError(form) {
+  shown.get(form)?.remove();
+  for (const field of form.elements) {
+    field.removeAttribute("aria-invalid");
+    field.removeAttribute("aria-errormessage");
+  }
+}
+
+export function showError(form, { error, field: name }, { focus = true } = {}) {
+  clearError(form);
+  const visible = [...form.elements].filter((each) => each.offsetParent);
+  const field = name && visible.find((each) => each.name === name || each.name.endsWith(`.${name}`));
+  const box = Object.assign(element("p", "error", error), { id: `error-${form.getAttribute("id")}` });
+  box.setAttribute("role", "alert");
+  shown.set(form, box);
+  if (field) {
+    (field.closest(".field, td, th") ?? field.parentElement).append(box);
+    field.setAttribute("aria-invalid", "true");
+    field.setAttribute("aria-errormessage", box.id);
+    if (focus) field.focus();
+  } else {
+    const actions = form.querySelector(":scope > .actions");
+    if (actions) actions.before(box);
+    else form.append(box);
+    if (!box.offsetParent) toast(error, { warning: true });
+  }
+  if (focus) box.scrollIntoView({ block: "nearest" });
+  return box;
+}
+
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Over plain HTTP on another machine there is no clipboard API.
+    const area = element("textarea", "unseen", text);
+    (document.querySelector("dialog[open]") ?? document.body).append(area);
+    area.select();
+    const copied = document.execCommand("copy");
+    area.remove();
+    return copied;
+  }
+}

@@ -1,0 +1,116 @@
+// Sends forms one at a time, and shows the answer in place.
+
+import { isEdited, morph, valueOf } from "./morph.js";
+import { button, clearError, copy, showError, toast, words } from "./notices.js";
+
+const HEADERS = { "X-Otryad": "1", "X-CSRF-Token": words.csrf };
+const waiting = new Set();
+let queue = Promise.resolve();
+
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+const announce = () => document.dispatchEvent(new Event("desk:updated"));
+
+export const isSending = () => waiting.size > 0;
+
+function show(html, taken) {
+  const page = parse(html);
+  for (const id of ["top", "main"]) morph(document.getElementById(id), page.getElementById(id), taken);
+  announce();
+}
+
+export async function refresh(url = location.href, taken = {}) {
+  const response = await fetch(url);
+  if (!response.ok) return location.assign(url);
+  show(await response.text(), taken);
+  history.replaceState(null, "", response.redirected ? response.url : url);
+}
+
+// For a page's own module: post some fields, and get the Response.
+export function post(url, fields) {
+  const hasFiles = fields instanceof FormData && [...fields.values()].some((value) => value instanceof File);
+  return fetch(url, { method: "POST", headers: HEADERS, body: hasFiles ? fields : new URLSearchParams(fields) });
+}
+
+// The form is read only when its turn comes, so it carries the version that the one before it left.
+export function send(form, submitter = null, { quietly = false } = {}) {
+  if (waiting.has(form) && !quietly) return queue;
+  waiting.add(form);
+  form.setAttribute("aria-busy", "true");
+  queue = queue
+    .then(() => form.isConnected && deliver(form, submitter, quietly))
+    .catch(() => showError(form, { error: words.offline }, { focus: !quietly }))
+    .finally(() => {
+      waiting.delete(form);
+      form.removeAttribute("aria-busy");
+    });
+  return queue;
+}
+
+async function deliver(form, submitter, quietly) {
+  const fields = new FormData(form);
+  if (submitter?.name) fields.append(submitter.name, submitter.value);
+  const taken = { form, sent: new Map([...form.elements].map((field) => [field, valueOf(field)])) };
+  const response = await post(submitter?.getAttribute("formaction") ?? form.getAttribute("action"), fields);
+  if (response.status === 409) return collide(form, await response.json());
+  if (!response.ok) return showError(form, await response.json(), { focus: !quietly });
+  clearError(form);
+  if (response.headers.get("content-type").startsWith("text/html")) return show(await response.text(), taken);
+  const done = await response.json();
+  if (done.copy !== null && !(await copy(done.copy))) done.warnings.push(words.notCopied);
+  const to = new URL(done.location, location.href);
+  if (to.pathname !== location.pathname) {
+    sessionStorage.setItem("done", JSON.stringify({ notice: done.notice, warnings: done.warnings }));
+    waiting.clear();
+    form.reset();
+    return location.assign(to);
+  }
+  form.closest("dialog")?.close();
+  await refresh(to, taken);
+  report(done);
+}
+
+// Someone else got there first: show the page as it is now, with this form's edits still in it.
+async function collide(form, problem) {
+  await refresh(location.href, { form });
+  if (!form.isConnected) return toast(problem.error, { warning: true });
+  const edited = [...form.elements].find(isEdited);
+  const box = showError(form, { error: problem.error, field: edited?.name }, { focus: false });
+  if (!edited) return;
+  form.collided = true;
+  const settle = (how) => () => {
+    form.collided = false;
+    clearError(form);
+    how();
+  };
+  box.append(document.createElement("br"), button(words.keepMine, settle(() => send(form))));
+  box.append(button(words.takeTheirs, settle(() => (form.reset(), announce()))));
+}
+
+export function report({ notice, warnings }) {
+  if (warnings.length) toast(warnings.join("\n"), { warning: true });
+  if (notice) toast(notice);
+}
+
+// A form with data-live="url" data-into="id" has the server redraw that element as it is filled in.
+export async function preview(form) {
+  const fields = new FormData(form);
+  fields.delete("_once");
+  const asked = (form.lastPreview = Symbol());
+  const url = form.dataset.live;
+  try {
+    const query = new URLSearchParams(fields);
+    const isSearch = form.getAttribute("method") !== "post";
+    const response = await (isSearch ? fetch(`${url}?${query}`, { headers: HEADERS }) : post(url, fields));
+    const answer = await (response.ok ? response.text() : response.json());
+    const target = document.getElementById(form.dataset.into);
+    if (asked !== form.lastPreview || !target) return;
+    if (!response.ok) return showError(form, answer, { focus: false });
+    if (!form.collided) clearError(form);
+    const page = parse(answer);
+    morph(target, page.getElementById(form.dataset.into) ?? page.body);
+    if (isSearch) history.replaceState(null, "", `?${query}`);
+    announce();
+  } catch {
+    showError(form, { error: words.offline }, { focus: false });
+  }
+}

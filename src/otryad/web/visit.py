@@ -1,0 +1,191 @@
+"""One request as a page sees it, and the two decorators that turn plain functions into routes."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import quote
+
+from litestar import Response, get, post
+from litestar.concurrency import sync_to_thread
+from litestar.datastructures import MultiDict, UploadFile
+from litestar.exceptions import NotFoundException
+from litestar.handlers import HTTPRouteHandler
+from litestar.response import Redirect
+
+from otryad.games.overview import Overview, has_game, overview
+from otryad.store.database import Store
+from otryad.text import InputError, translator
+from otryad.text.errors import at
+from otryad.text.scalars import read_integer
+from otryad.web.addresses import game_name, game_url
+from otryad.web.guards import THEME_COOKIE, AnyRequest
+from otryad.web.templating import TEMPLATES
+
+_ = translator(__name__)
+Reply: TypeAlias = Response[Any]
+View: TypeAlias = Callable[["Visit"], Reply]
+MAX_BODY = 8_000_000
+"""Bytes in a request. The longest thread, in Cyrillic and percent-encoded, fits."""
+
+
+class Tab(NamedTuple):
+    """A page of a game, at /games/NAME/`id`. Tabs stand in the order of their `place`."""
+
+    id: str
+    label: Callable[[], str]
+    place: int
+    shown: Callable[[Overview], bool] = lambda game: True
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Visit:
+    """`fields` are those of the posted form, or else of the query."""
+
+    def __init__(
+        self, request: AnyRequest, fields: MultiDict[str] | None = None, files: dict[str, Upload] | None = None
+    ) -> None:
+        self.request = request
+        self.store: Store = request.app.state.store
+        self.fields = request.query_params if fields is None else fields
+        self.files = files or {}
+
+    @property
+    def game(self) -> str:
+        return game_name(self.request.path_params["game"])
+
+    @property
+    def is_scripted(self) -> bool:
+        """Whether our script sent this, and will show the answer in place."""
+        return "x-otryad" in self.request.headers
+
+    def part(self, name: str) -> str:
+        """A parameter of the route's path."""
+        return str(self.request.path_params[name])
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.fields.getall(name, [default])[-1].replace("\r\n", "\n")
+
+    def texts(self, name: str) -> list[str]:
+        return [value for value in self.fields.getall(name, []) if value.strip()]
+
+    def flag(self, name: str) -> bool:
+        return self.text(name) == "yes"
+
+    def integer(self, name: str) -> int | None:
+        with at(name, field=name):
+            return read_integer(self.text(name)) if self.text(name).strip() else None
+
+    def upload(self, name: str) -> Upload:
+        if name not in self.files:
+            raise InputError(_("Choose a file."), field=name)
+        return self.files[name]
+
+    def url(self, *path: str | int, **query: str | int | None) -> str:
+        """An address within this game."""
+        return game_url(self.game, *path, **query)
+
+    def render(self, template: str, status: int = 200, **context: object) -> Reply:
+        """A page or a fragment. It holds no GM's token unless his key has been checked."""
+        request = self.request
+        query = request.scope["query_string"].decode("latin-1")
+        html = TEMPLATES.get_template(template).render(
+            here=quote(request.scope["path"]) + (f"?{query}" if query else ""),
+            theme=request.cookies.get(THEME_COOKIE, "auto"),
+            csrf=request.app.state.settings.csrf_token if request.state.get("is_gm") else "",
+            once=secrets.token_hex(8),
+            url=self.url,
+            **context,
+        )
+        return Response(html, status_code=status, media_type="text/html")
+
+    def render_tab(self, tab: str, template: str, **context: object) -> Reply:
+        """A page that extends game.html, which gets the `game`'s overview."""
+        game = overview(self.store, self.game)
+        tabs = [each for each in self.request.app.state.tabs if each.shown(game)]
+        return self.render(template, game=game, tabs=tabs, tab=tab, **context)
+
+    def done(self, to: str, notice: str = "", *, warnings: Sequence[str] = (), copy: str | None = None) -> Reply:
+        """The end of an action: go to a page, or refresh this one in place. `copy` goes to the clipboard."""
+        if self.is_scripted:
+            return Response(
+                {"location": to, "notice": notice, "warnings": list(warnings), "copy": copy}, status_code=200
+            )
+        return Redirect(to, status_code=303)
+
+
+def download(data: bytes, name: str, media_type: str) -> Reply:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(data, media_type=media_type, headers={"content-disposition": disposition})
+
+
+def page(path: str) -> Callable[[View], HTTPRouteHandler]:
+    """A GET route. The view runs in a thread."""
+
+    def decorate(view: View) -> HTTPRouteHandler:
+        async def handle(request: AnyRequest) -> Reply:
+            return await sync_to_thread(_show, view, Visit(request))
+
+        return get(path, include_in_schema=False)(handle)
+
+    return decorate
+
+
+def action(path: str, *, most_bytes: int = MAX_BODY) -> Callable[[View], HTTPRouteHandler]:
+    """A form's POST route. An InputError is shown beside its field; a repeated submission is not acted on."""
+
+    def decorate(view: View) -> HTTPRouteHandler:
+        async def handle(request: AnyRequest) -> Reply:
+            fields: MultiDict[str] = MultiDict()
+            files = {}
+            for name, value in (await request.form()).multi_items():
+                if not isinstance(value, UploadFile):
+                    fields.add(name, str(value))
+                elif value.filename:
+                    files[name] = Upload(value.filename, await value.read())
+            repeats: Repeats = request.app.state.repeats
+            return await sync_to_thread(repeats.once, view, Visit(request, fields, files))
+
+        return post(path, include_in_schema=False, status_code=200, request_max_body_size=most_bytes)(handle)
+
+    return decorate
+
+
+def _show(view: View, visit: Visit) -> Reply:
+    if "game" in visit.request.path_params and not has_game(visit.store, visit.game):
+        raise NotFoundException(_("There is no game called «{name}».", name=visit.game))
+    return view(visit)
+
+
+class _Last:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.answered: tuple[int, Reply] | None = None
+
+
+class Repeats:
+    """Remembers what each rendered page last sent, so that sending it again only repeats the answer."""
+
+    MOST_PAGES = 500
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pages: OrderedDict[str, _Last] = OrderedDict()
+
+    def once(self, view: View, visit: Visit) -> Reply:
+        if not (page_id := visit.text("_once")[:32]):
+            return _show(view, visit)
+        with self._lock:
+            last = self._pages.setdefault(page_id, _Last())
+            if len(self._pages) > self.MOST_PAGES:
+                self._pages.popitem(last=False)
+        sent = hash((visit.request.scope["path"], *visit.fields.multi_items(), *visit.files.values()))
+        with last.lock:
+            if last.answered is None or last.answered[0] != sent:
+                last.answered = sent, _show(view, visit)
+            return last.answered[1]
