@@ -70,7 +70,9 @@ def read_map(system: AnySystem, battle: AnyBattle, table: Mapping[str, Any]) -> 
     )
 
 
-def with_position(system: AnySystem, battle: AnyBattle, cells: Mapping[str, Any], *, unit: bool) -> dict[str, Any]:
+def with_position(
+    system: AnySystem, battle: AnyBattle, cells: Mapping[str, Any], *, unit: bool = True
+) -> dict[str, Any]:
     """A unit's or a landmark's table, with `x` and `y` in place of `at`: a square, or a landmark's name."""
     key = next((key for key in cells if fold(key) in _AT), None)
     rest = {name: value for name, value in cells.items() if name != key}

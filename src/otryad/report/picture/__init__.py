@@ -1,0 +1,1 @@
+"""Pictures of the field, drawn from what one reader knows."""

@@ -1,0 +1,63 @@
+"""A scene as one SVG: the heading, the field with its coordinates, and the key."""
+
+from otryad.report.picture import land
+from otryad.report.picture.action import Action
+from otryad.report.picture.frame import USUAL_WIDTH, coordinates, frame_for, grid, side_margin
+from otryad.report.picture.legend import legend, scale_note
+from otryad.report.picture.looks import PLAIN
+from otryad.report.picture.scene import Scene
+from otryad.report.picture.svg import FAINT, FONT_FAMILY, PAPER, fitted, num, plain, tag, text
+
+HEADING, EDGE = 72, 20
+MOST_ZOOM = 2.2
+
+
+def draw(scene: Scene, *, whole: bool = False) -> tuple[str, float, float]:
+    """The SVG, with its width and its height. A large map is cut down to the action, unless it is wanted `whole`."""
+    frame, ground = frame_for(scene, whole=whole), scene.ground
+    action = Action(scene, frame)
+    if ground:
+        shade = land.unseen(scene, ground, frame)
+        below = [
+            land.terrain(scene, ground, frame),
+            land.heights(ground, frame),
+            grid(frame),
+            land.covers(ground, frame),
+            shade,
+        ]
+    else:
+        shade, below = "", [tag("rect", width=frame.width, height=frame.height, fill=PLAIN), grid(frame)]
+    field = tag("svg", *below, action.drawn, width=frame.width, height=frame.height)  # Nested, so that it clips.
+    width = max(frame.width, USUAL_WIDTH * 0.85) + 2 * side_margin(frame)
+    # The heading and the key grow with a large map, to stay readable when it is all on the screen.
+    zoom = max(1, min(MOST_ZOOM, frame.width / USUAL_WIDTH))
+    inner, field_top = width / zoom - 2 * EDGE, HEADING * zoom + 24
+    key, key_height = legend(scene, frame, action.unlabelled, inner, shaded=bool(shade))
+    key_top = field_top + frame.height + (38 if ground else 20)
+    width, height = round(width), round(key_top + (key_height + 6) * zoom)
+    heading = (
+        text(fitted(scene.title, 26, inner - 60, bold=True), (0, 26), 26, bold=True),
+        text(fitted(scene.subtitle, 16, inner * 0.56), (0, 55), 16, fill=FAINT),
+        scale_note(scene, frame, inner),
+    )
+    svg = tag(
+        "svg",
+        tag("title", plain(f"{scene.title}. {scene.subtitle}")),
+        tag("rect", width=width, height=height, fill=PAPER),
+        _placed("".join(heading), EDGE * zoom, 0, zoom),
+        _placed(field + coordinates(frame), round((width - frame.width) / 2), round(field_top)),
+        _placed(key, EDGE * zoom, key_top, zoom),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        role="img",
+        font_family=FONT_FAMILY,
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )
+    return svg, width, height
+
+
+def _placed(markup: str, left: float, top: float, zoom: float = 1) -> str:
+    return tag("g", markup, transform=f"translate({num(left)} {num(top)}) scale({num(zoom)})")

@@ -1,0 +1,159 @@
+"""Which part of the field a picture shows, at what scale, and its coordinates."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from msgspec import Struct
+
+from otryad.field.ground import Ground
+from otryad.field.plane import Located, Point
+from otryad.field.squares import column_name
+from otryad.report.picture.scene import Scene
+from otryad.report.picture.svg import FAINT, INK, XY, line, stroke, tag, text, text_width
+from otryad.text.spelling import number
+
+USUAL_WIDTH = 760
+"""Of the field, in pixels. Words are sized against it to be readable when the picture fits a phone."""
+
+LEAST_CELL, MOST_CELL = 10, 64
+WHOLE_UP_TO = 48
+"""A map with more squares along an edge is cut down to the action, with a margin."""
+
+MARGIN_SQUARES = 6
+FIGURES = 15
+
+
+class Frame(Struct, frozen=True, kw_only=True):
+    """The field's part of the picture. `west` and `north` are its edges in the system's units, `scale` is pixels
+    for each of those, and `step` is the gap between grid lines. On a map, `columns` and `rows` are those shown."""
+
+    west: float
+    north: float
+    scale: float
+    width: float
+    height: float
+    step: float
+    columns: range = range(0)
+    rows: range = range(0)
+
+    @property
+    def cell(self) -> float:
+        return self.step * self.scale
+
+    def xy(self, where: Located) -> XY:
+        return (where.x - self.west) * self.scale, (where.y - self.north) * self.scale
+
+
+def frame_for(scene: Scene, *, whole: bool) -> Frame:
+    points = list(_points(scene))
+    return _map_frame(scene.ground, [] if whole else points) if scene.ground else _plane_frame(points, scene.in_metres)
+
+
+def _points(scene: Scene) -> Iterator[Located]:
+    yield from (token.at for token in scene.tokens)
+    yield from scene.markers
+    yield from scene.places
+    for trace in scene.traces:
+        yield from (end.at for end in (trace.start, trace.end) if end)
+        yield from trace.via
+
+
+def _map_frame(ground: Ground, points: Sequence[Located]) -> Frame:
+    squares = [ground.locate(point) for point in points]
+    columns = _span([square[0] for square in squares], ground.width)
+    rows = _span([square[1] for square in squares], ground.height)
+    cell = max(LEAST_CELL, min(MOST_CELL, round(USUAL_WIDTH / max(len(columns), len(rows) / 1.6))))
+    return Frame(
+        west=(columns.start - 0.5) * ground.square,
+        north=(rows.start - 0.5) * ground.square,
+        scale=cell / ground.square,
+        width=cell * len(columns),
+        height=cell * len(rows),
+        step=ground.square,
+        columns=columns,
+        rows=rows,
+    )
+
+
+def _span(used: Sequence[int], size: int) -> range:
+    if size <= WHOLE_UP_TO or not used:
+        return range(size)
+    length = min(size, max(max(used) - min(used) + 1 + 2 * MARGIN_SQUARES, WHOLE_UP_TO * 2 // 3))
+    first = max(0, min(size - length, (min(used) + max(used) + 1 - length) // 2))
+    return range(first, first + length)
+
+
+def _plane_frame(points: Sequence[Located], in_metres: bool) -> Frame:
+    points = points or [Point(0, 0)]
+    xs, ys = [point.x for point in points], [point.y for point in points]
+    wide, high = max(xs) - min(xs), max(ys) - min(ys)
+    scale = USUAL_WIDTH / (1.25 * max(wide, high / 1.1, 30 if in_metres else 10))
+    height = round(max(USUAL_WIDTH * 0.5, high * scale + USUAL_WIDTH * 0.2))
+    return Frame(
+        west=(min(xs) + max(xs) - USUAL_WIDTH / scale) / 2,
+        north=(min(ys) + max(ys) - height / scale) / 2,
+        scale=scale,
+        width=USUAL_WIDTH,
+        height=height,
+        step=round_number(USUAL_WIDTH / 14 / scale),
+    )
+
+
+def round_number(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20… that is at least this."""
+    return next(size for power in count() for first in (1, 2, 5) if (size := first * int(10**power)) >= least)
+
+
+def _ticks(frame: Frame) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
+    """The coordinates along the top and down the side: where each goes, and what it says."""
+    if frame.columns:
+        across = round_number((text_width("W" * len(column_name(frame.columns[-1])), FIGURES) + 2) / frame.cell)
+        down = round_number((FIGURES + 1) / frame.cell)
+        return (
+            [((n + 0.5) * frame.cell, column_name(at)) for n, at in enumerate(frame.columns) if at % across == 0],
+            [((n + 0.5) * frame.cell, str(at + 1)) for n, at in enumerate(frame.rows) if (at + 1) % down == 0],
+        )
+
+    def along(edge: float, length: float) -> list[tuple[float, str]]:
+        steps = range(math.ceil(edge / frame.step), math.floor((edge + length / frame.scale) / frame.step) + 1)
+        return [((n * frame.step - edge) * frame.scale, number(n * frame.step)) for n in steps]
+
+    return along(frame.west, frame.width), along(frame.north, frame.height)
+
+
+def side_margin(frame: Frame) -> float:
+    return math.ceil(max((text_width(words, FIGURES) for _at, words in _ticks(frame)[1]), default=0)) + 14
+
+
+def grid(frame: Frame) -> str:
+    """On a map, every fifth line is darker, to count by."""
+    if frame.columns:
+        xs = [(n * frame.cell, at % 5 == 0) for n, at in enumerate(frame.columns)]
+        ys = [(n * frame.cell, at % 5 == 0) for n, at in enumerate(frame.rows)]
+    else:
+        xs, ys = ([(at, True) for at, _words in ticks] for ticks in _ticks(frame))
+    drawn = []
+    for major, opacity in ((False, 0.1 if frame.cell > 14 else 0.05), (True, 0.2 if frame.columns else 0.12)):
+        data = [line(((x, 0), (x, frame.height))) for x, kind in xs if kind == major]
+        data += [line(((0, y), (frame.width, y))) for y, kind in ys if kind == major]
+        drawn += [stroke("".join(data), INK, 0.8, opacity=opacity)] if data else []
+    return "".join(drawn)
+
+
+def coordinates(frame: Frame) -> str:
+    """On all four edges of a map, so that one is in sight however a phone is zoomed; on two of an open plane."""
+    across, down = _ticks(frame)
+    if (
+        across
+        and not frame.columns
+        and text_width(max((words for _at, words in across), key=len), FIGURES) > frame.cell
+    ):
+        across = across[::2]
+    marks = [text(words, (x, -13), FIGURES, fill=FAINT, anchor="middle") for x, words in across]
+    marks += [text(words, (-6, y), FIGURES, fill=FAINT, anchor="end") for y, words in down]
+    if frame.columns:
+        marks += [text(words, (x, frame.height + 14), FIGURES, fill=FAINT, anchor="middle") for x, words in across]
+        marks += [text(words, (frame.width + 6, y), FIGURES, fill=FAINT) for y, words in down]
+    border = tag("rect", width=frame.width, height=frame.height, fill="none", stroke=INK, stroke_width=1.5)
+    return border + "".join(marks)
