@@ -87,7 +87,7 @@ def test_a_preference_leads_back_only_to_the_desk(client, back):
     )
 
 
-@pytest.mark.parametrize("name", ["Бой 1/2", "..", ".", "50%2F?#", "a\\b", "<b>&\"'"])
+@pytest.mark.parametrize("name", ["Бой 1/2", "..", ".", "50%2F?#~2F", "a\\b", "<b>&\"'"])
 def test_any_name_has_an_address(client, sample, name):
     sample(name=name)
     assert client.get(game_url(name, "export")).json()["name"] == name

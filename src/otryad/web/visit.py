@@ -90,7 +90,7 @@ class Visit:
         """An address within this game."""
         return game_url(self.game, *path, **query)
 
-    def render(self, template: str, status: int = 200, **context: object) -> Reply:
+    def render(self, template: str, status: int = 200, /, **context: object) -> Reply:
         """A page or a fragment. It holds no GM's token unless his key has been checked."""
         request = self.request
         query = request.scope["query_string"].decode("latin-1")
@@ -108,7 +108,7 @@ class Visit:
         """A page that extends game.html, which gets the `game`'s overview."""
         game = overview(self.store, self.game)
         tabs = [each for each in self.request.app.state.tabs if each.shown(game)]
-        return self.render(template, game=game, tabs=tabs, tab=tab, **context)
+        return self.render(template, 200, game=game, tabs=tabs, tab=tab, **context)
 
     def done(self, to: str, notice: str = "", *, warnings: Sequence[str] = (), copy: str | None = None) -> Reply:
         """The end of an action: go to a page, or refresh this one in place. `copy` goes to the clipboard."""
