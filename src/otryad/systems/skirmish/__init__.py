@@ -1,7 +1,7 @@
 """Skirmish: firefights on a d10, rolled under one of three stats."""
 
 from otryad.engine.system import System
-from otryad.systems.skirmish import calculator, doctrine, events, sheet, sight, turn, words
+from otryad.systems.skirmish import calculator, doctrine, events, outlook, sheet, sight, turn, words
 from otryad.systems.skirmish.battle import FOLDER, Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import Order
@@ -24,6 +24,7 @@ SYSTEM = System(
     review=sheet.review,
     tell=words.tell,
     condition=words.condition,
+    outlook=outlook.OUTLOOK,
     checks=calculator.CHECKS,
     callable_checks=(*Stat, turn.MORALE),
 )

@@ -25,11 +25,7 @@ def check_morale(
         and (_is_shaken(battle, fighter, fallen, blasts) or fighter.nerve is not Nerve.STEADY or fighter.id in called)
     ]
     for leader, men in by_commander(battle, tested):
-        guts = score(battle, leader, Stat.GUTS)
-        comrades = _comrades(battle, leader)
-        if 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades):
-            guts.add("addition.morale", battle.catalogue.modifiers.half_strength, "half_strength")
-        held = table.passes(d10(battle, leader, "morale", guts))
+        held = keeps_nerve(table, battle, leader)
         others = [man for man in men if man is not leader]
         if others:
             table.record(
@@ -38,6 +34,14 @@ def check_morale(
         # A commander's failure is everyone's, his own included.
         for man in (leader, *others):
             _set_nerve(table, battle, man, Nerve.STEADY if held else _AFTER_FAILURE[man.nerve])
+
+
+def keeps_nerve(table: Table, battle: Skirmish, leader: Fighter) -> bool:
+    guts = score(battle, leader, Stat.GUTS)
+    comrades = _comrades(battle, leader)
+    if 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades):
+        guts.add("addition.morale", battle.catalogue.modifiers.half_strength, "half_strength")
+    return table.passes(d10(battle, leader, "morale", guts))
 
 
 def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], blasts: Sequence[Located]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from otryad.engine.events import Question
 from otryad.engine.table import Table
+from otryad.field.plane import Point
 from otryad.systems.skirmish import charges
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import check
@@ -23,8 +24,15 @@ NO_CHECK = "no_check"
 
 
 def play(table: Table, battle: Skirmish, orders: Iterable[Order]) -> None:
-    part_the_disengaged(battle)
     standing = [fighter for fighter in battle.units.values() if fighter.is_standing]
+    blasts, called_for_morale = act(table, battle, orders)
+    fallen = [fighter for fighter in standing if not fighter.is_standing]
+    check_morale(table, battle, fallen, blasts, called_for_morale)
+
+
+def act(table: Table, battle: Skirmish, orders: Iterable[Order]) -> tuple[list[Point], set[str]]:
+    """All of the turn before morale. Returns where blasts fell, and whose morale the GM wants checked."""
+    part_the_disengaged(battle)
     # Roster order, so that the order in which posts arrived changes nothing.
     given = {order.unit: order for order in orders}
     plans = [plan for unit in battle.units if unit in given and (plan := make_plan(table, battle, given[unit]))]
@@ -51,10 +59,7 @@ def play(table: Table, battle: Skirmish, orders: Iterable[Order]) -> None:
     busy = {plan.fighter.id for plan in plans if plan.order.action not in (Action.WAIT, Action.MELEE)}
     hand_to_hand(table, battle, doing(Action.MELEE), busy)
     part_the_disengaged(battle)
-
-    fallen = [fighter for fighter in standing if not fighter.is_standing]
-    blasts = [attack.spot for attack in landed if attack.weapon.blast]
-    check_morale(table, battle, fallen, blasts, called_for_morale)
+    return [attack.spot for attack in landed if attack.weapon.blast], called_for_morale
 
 
 def _do_something_else(table: Table, battle: Skirmish, plan: Plan) -> None:
