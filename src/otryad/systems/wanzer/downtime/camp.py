@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from otryad.engine.audience import Audience, Reader
+from otryad.systems.wanzer.terms import Plating
 
 
 class Cause(StrEnum):
@@ -31,8 +32,13 @@ class Goods(Struct, frozen=True, omit_defaults=True):
 
     gear: str | None = None
     part: str | None = None
-    plating: str | None = None
+    plating: Plating | None = None
     owner: str | None = None
+
+    @property
+    def key(self) -> str:
+        """Its entry in the catalogue, as a question's option."""
+        return f"items:{self.gear}" if self.gear else f"frames:{self.part}"
 
 
 class Talk(Struct, kw_only=True, omit_defaults=True):
@@ -48,14 +54,20 @@ class Talk(Struct, kw_only=True, omit_defaults=True):
 
 
 class Camp(Struct, kw_only=True, omit_defaults=True):
-    """`fighting` is set by a battle's first move. `farewells` pairs each mourner with the one he has mourned."""
+    """`absent` has the names of those from earlier battles, whom links and hooks may still mention.
+
+    The rest is about this battle: `fighting` is set by its first move, and `farewells` pairs each mourner with
+    the one whom he has mourned.
+    """
 
     base: str = ""
     strengths: tuple[str, ...] = ()
     flaw: str | None = None
     stock: list[Goods] = []
     salvage: list[Goods] = []
+    absent: dict[str, str] = {}
     fighting: bool = False
+    field_searched: bool = False
     occasions: list[Occasion] = []
     farewells: list[tuple[str, str]] = []
     talks: list[Talk] = []
@@ -67,5 +79,6 @@ class Camp(Struct, kw_only=True, omit_defaults=True):
             flaw=self.flaw,
             stock=self.stock,
             salvage=self.salvage,
+            absent=self.absent,
             occasions=[occasion for occasion in self.occasions if reader.may_read(occasion.audience)],
         )

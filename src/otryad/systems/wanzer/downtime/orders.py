@@ -6,20 +6,19 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from otryad.engine import state
-from otryad.engine.state import UnitId, one_of
+from otryad.engine.state import UnitId
+from otryad.systems.wanzer.catalogue import AmmoId, FrameId, ItemId, SkillId
 from otryad.systems.wanzer.downtime.camp import Cause
 from otryad.systems.wanzer.downtime.pilot import Link
+from otryad.systems.wanzer.terms import Plating
 
-SkillId = Annotated[str, one_of("skills")]
 Award = Annotated[int, Meta(ge=-100, le=100)]
 
 
-class Use(StrEnum):
-    """What a point of prestige buys."""
-
-    FAVOUR = "favour"
-    TRAINING = "training"
-    ACCESS = "access"
+Fitting = Literal[
+    "right_hand", "left_hand", "right_shoulder", "left_shoulder", "pack", "torso", "right_arm", "left_arm", "legs"
+]
+"""Any place on a machine that the hangar can change, named as on its sheet."""
 
 
 class Deed(StrEnum):
@@ -42,13 +41,13 @@ class PilotOrder(state.Order, kw_only=True):
     combo: Annotated[int, Meta(ge=1, le=3)] | None = None
     slots: tuple[SkillId, ...] = ()
     study: SkillId | None = None
-    gear: Annotated[str, one_of("items")] | None = None
-    part: Annotated[str, one_of("frames")] | None = None
-    load: Annotated[str, one_of("ammo")] | None = None
-    plating: Literal["impact", "piercing", "thermal"] | None = None
+    gear: ItemId | None = None
+    part: FrameId | None = None
+    mount: Fitting | None = None
+    load: Annotated[tuple[AmmoId, ...], Meta(max_length=2)] = ()
+    plating: Plating | None = None
     quantity: Award = 1
     xp: Award | None = None
     prestige: Award | None = None
     link: Link | None = None
-    use: Use | None = None
     deed: Deed | None = None

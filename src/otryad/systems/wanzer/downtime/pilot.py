@@ -7,12 +7,11 @@ from msgspec import Meta
 
 from otryad.engine.state import INTERNAL, STATUS, Unit, UnitId
 
-MAX_STORY = 2000
 LINK_TO_ENEMY, LINK_BETWEEN_PLAYERS = -2, 1
 
 Link = Annotated[int, Meta(ge=-3, le=3)]
 Points = Annotated[int, Meta(ge=0), STATUS]
-Story = Annotated[str, Meta(max_length=MAX_STORY), STATUS]
+Story = Annotated[str, STATUS]
 
 
 class Bond(StrEnum):
@@ -46,6 +45,8 @@ class Pilot(Unit, kw_only=True):
     debts: Annotated[tuple[str, ...], STATUS] = ()
     partner_traits: Annotated[tuple[str, ...], INTERNAL] = ()
     unwelcome_at: Annotated[tuple[str, ...], INTERNAL] = ()
+    introduced: Annotated[bool, INTERNAL] = False
+    loss_noted: Annotated[bool, INTERNAL] = False
     felled_by: Annotated[str | None, INTERNAL] = None
 
     def link_to(self, other: Unit) -> int:
