@@ -104,7 +104,7 @@ def verify(proof: Proof) -> Verdict:
         fault = _malformed(roll, latest, is_listed=roll.round in dice)
         latest = roll.round
         source = None if fault else dice[roll.round]
-        by_key = source and tuple(source.face(roll.name, roll.sides, die) for die in range(len(roll.faces)))
+        by_key = tuple(source.face(roll.name, roll.sides, die) for die in range(len(roll.faces))) if source else None
         if by_key and by_key[roll.given :] != roll.faces[roll.given :]:
             fault = _(
                 "the faces are {faces}, but the key gives {by_key}", faces=_list(roll.faces), by_key=_list(by_key)
