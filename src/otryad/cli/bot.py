@@ -1,0 +1,78 @@
+"""Running the dice bot, and letting chats into a game."""
+
+from typing import Annotated
+
+import typer
+
+from otryad.cli.common import Game, Json, command, notify, open_store, show, show_json, show_table
+from otryad.text import translator
+
+_ = translator(__name__)
+app = typer.Typer(help=_("The dice bot for Telegram and Discord."), no_args_is_help=True)
+
+
+@command(app, "telegram", _("Run the Telegram bot, with the token in OTRYAD_TELEGRAM_TOKEN."), "bot telegram")
+def telegram() -> None:
+    from otryad.bots.running import run_bot
+
+    run_bot("telegram")
+
+
+@command(app, "discord", _("Run the Discord bot, with the token in OTRYAD_DISCORD_TOKEN."), "bot discord")
+def discord() -> None:
+    from otryad.bots.running import run_bot
+
+    run_bot("discord")
+
+
+@command(app, "invite", _("Make a one-time code for a player, or for a group chat."), "bot invite Barricade Jack")
+def invite(
+    game: Game,
+    unit: Annotated[
+        str | None, typer.Argument(help=_("The player's unit. Without one, the code is for a group."))
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import seats
+
+    with open_store() as store:
+        code = seats.invite(store, game, unit)
+    show(as_json, {"code": code}, f"/join {code}")
+    if unit is None:
+        notify(_("Send this in the group where the bot should post the rounds."))
+    else:
+        notify(
+            _(
+                "Give this to the player alone, to send to the bot in private. "
+                "Any earlier seat of this player is revoked."
+            )
+        )
+
+
+@command(app, "seats", _("List a game's chats and unused codes."), "bot seats Barricade")
+def list_seats(game: Game, as_json: Json = False) -> None:
+    from otryad.games import seats
+
+    with open_store() as store:
+        rows = seats.list_seats(store, game)
+    states = {"invited": _("code not used yet"), "joined": _("joined"), "blocked": _("closed to the bot")}
+    if as_json:
+        show_json([row._asdict() for row in rows])
+    elif rows:
+        table = ((row.id, row.unit or _("a group"), states[row.state], row.platform or "", row.holder) for row in rows)
+        show_table((_("Seat"), _("For"), "", _("Where"), _("Taken by")), table)
+    else:
+        print(_("Nobody is invited yet. See: otryad bot invite --help"))
+
+
+@command(app, "revoke", _("Take back a code, or put a chat out of the game."), "bot revoke Barricade Jack")
+def revoke(
+    game: Game,
+    seat: Annotated[str, typer.Argument(help=_("The seat's number, or its unit's name."), show_default=False)],
+    as_json: Json = False,
+) -> None:
+    from otryad.games import seats
+
+    with open_store() as store:
+        row = seats.revoke(store, game, seat)
+    show(as_json, row._asdict(), _("Seat {n} is revoked.", n=row.id))
