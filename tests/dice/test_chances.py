@@ -6,7 +6,8 @@ import icepool
 import pytest
 
 from otryad import InputError, odds, roll
-from otryad.dice.chances import EXPLOSION_DEPTH
+from otryad.dice import weights
+from otryad.dice.chances import EXPLOSION_DEPTH, odds_within
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,23 @@ def test_large_pools():
 def test_costly_or_undefined_odds_are_refused(expr):
     with pytest.raises(InputError):
         odds(expr)
+
+
+@pytest.mark.parametrize("sides", [1, 2, 3, 6, 7, 20])
+def test_the_one_pass_sum_matches_adding_die_by_die(sides):
+    for size in range(1, 12):
+        assert weights.plain_sum(size, sides) == weights.sum_of(size, weights.plain_die(sides))
+
+
+def test_a_smaller_budget_refuses_sooner():
+    assert odds_within("2d6", 1000) == odds("2d6")
+    with pytest.raises(InputError, match="too long"):
+        odds_within("100d6", 1000)
+
+
+def test_each_draw_from_the_system_gives_its_own_faces(monkeypatch):
+    """So a fair draw makes fair and independent dice."""
+    draws, asked = iter(range(6**3)), set()
+    monkeypatch.setattr("otryad.dice.rolling.randbelow", lambda bound: asked.add(bound) or next(draws))
+    assert {roll("3d6").faces for _draw in range(6**3)} == set(product(range(1, 7), repeat=3))
+    assert asked == {6**3}

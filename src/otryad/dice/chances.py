@@ -43,9 +43,11 @@ def odds_within(expr: str, most_steps: int) -> Odds:
         raise _too_costly()
     ways = _ways(root)
     whole = sum(ways.values())
+    # Reducing a fraction is most of the work, and weights repeat.
+    chances = {weight: Fraction(weight, whole) for weight in set(ways.values())}
     return Odds(
         mean=Fraction(sum(total * weight for total, weight in ways.items()), whole),
-        outcomes={total: Fraction(ways[total], whole) for total in sorted(ways)},
+        outcomes={total: chances[ways[total]] for total in sorted(ways)},
         explosion_depth=EXPLOSION_DEPTH if cost.explodes else None,
     )
 
@@ -73,6 +75,8 @@ def _ways(node: Node) -> dict[int, int]:
 def _pool_weights(pool: Pool) -> weights.Weights:
     if not pool.kept:
         return [1]
+    if pool.kept == pool.size and not pool.explodes_on:
+        return weights.plain_sum(pool.size, pool.sides)
     if pool.explodes_on:
         die = weights.exploding_die(pool.sides, pool.explodes_on, EXPLOSION_DEPTH)
     else:

@@ -1,9 +1,11 @@
 """Rolling an expression and writing out how its total came about."""
 
 from collections.abc import Sequence
+from itertools import chain
+from secrets import randbelow
 from typing import NamedTuple
 
-from otryad.dice.expression import OPERATIONS, Brackets, Negation, Node, Pool
+from otryad.dice.expression import OPERATIONS, Brackets, Node, Operation, Pool
 from otryad.dice.notation import parse
 from otryad.dice.sources import ListedDice
 from otryad.text import InputError, translator
@@ -31,45 +33,55 @@ def roll(expr: str, dice: Sequence[int] | None = None) -> RollResult:
     '4d6dl1 (~1, 4, 4, 6) = 14'
     """
     expression = parse(expr)
-    source = ListedDice(dice)
+    source = None if dice is None else ListedDice(dice)
     faces: list[int] = []
     total, working = _evaluate(expression.root, source, faces)
-    return RollResult(total, tuple(faces), tuple(source.unused), working, expression.comment)
+    return RollResult(total, tuple(faces), tuple(source.unused) if source else (), working, expression.comment)
 
 
-def _evaluate(node: Node, source: ListedDice, faces: list[int]) -> tuple[int, str]:
-    if isinstance(node, int):
-        return node, str(node)
+def _evaluate(node: Node, source: ListedDice | None, faces: list[int]) -> tuple[int, str]:
     if isinstance(node, Pool):
         return _roll_pool(node, source, faces)
-    if isinstance(node, Brackets | Negation):
+    if isinstance(node, int):
+        return node, str(node)
+    if not isinstance(node, Operation):
         value, working = _evaluate(node.inner, source, faces)
         return (value, f"({working})") if isinstance(node, Brackets) else (-value, f"−{working}")
+    sign = node.sign
     left, left_working = _evaluate(node.left, source, faces)
     right, right_working = _evaluate(node.right, source, faces)
-    if node.sign == "/" and right == 0:
+    if sign == "/" and right == 0:
         raise InputError(_("Division by zero: {part} came to 0.", part=right_working))
-    working = f"{left_working} {_PRINTED.get(node.sign, node.sign)} {right_working}"
-    return OPERATIONS[node.sign](left, right), working
+    return OPERATIONS[sign](left, right), f"{left_working} {_PRINTED.get(sign, sign)} {right_working}"
 
 
-def _roll_pool(pool: Pool, source: ListedDice, faces: list[int]) -> tuple[int, str]:
-    values, shown = [], []
-    for index in range(pool.size):
-        value = face = source.face("", pool.sides, index)
-        faces.append(face)
-        written = str(face)
-        if face in pool.explodes_on:
-            for _explosion in range(MAX_EXPLOSIONS):
-                faces.append(face := source.face("", pool.sides, index))
-                value += face
-                written += f"!+{face}"
-                if face not in pool.explodes_on:
-                    break
-        values.append(value)
-        shown.append(written)
-    if pool.kept < pool.size:
-        best_first = sorted(range(pool.size), key=values.__getitem__, reverse=pool.keeps_highest)
-        for index in best_first[pool.kept :]:
+def _roll_pool(pool: Pool, source: ListedDice | None, faces: list[int]) -> tuple[int, str]:
+    written, size, sides, kept, keeps_highest, explodes_on = pool
+    if explodes_on:
+        chains = [_explode(sides, explodes_on, source or ListedDice()) for _die in range(size)]
+        faces += chain.from_iterable(chains)
+        values, shown = list(map(sum, chains)), ["!+".join(map(str, each)) for each in chains]
+    else:
+        values = [source.face("", sides, die) for die in range(size)] if source else _secure_faces(size, sides)
+        faces += values
+        shown = list(map(str, values))
+    if kept < size:
+        for index in sorted(range(size), key=values.__getitem__, reverse=keeps_highest)[kept:]:
             values[index], shown[index] = 0, f"~{shown[index]}"
-    return sum(values), f"{pool.written} ({', '.join(shown)})"
+    return sum(values), f"{written} ({', '.join(shown)})"
+
+
+def _explode(sides: int, explodes_on: range, source: ListedDice) -> list[int]:
+    faces = [source.face("", sides, 0)]
+    while faces[-1] in explodes_on and len(faces) <= MAX_EXPLOSIONS:
+        faces.append(source.face("", sides, 0))
+    return faces
+
+
+def _secure_faces(size: int, sides: int) -> list[int]:
+    """The digits of one fair number, since asking the system for each die would take most of a roll's time."""
+    number, faces = randbelow(sides**size), []
+    for _die in range(size):
+        number, digit = divmod(number, sides)
+        faces.append(digit + 1)
+    return faces

@@ -49,6 +49,21 @@ def sum_of(size: int, die: Weights) -> Weights:
     return total
 
 
+def plain_sum(size: int, sides: int) -> Weights:
+    """The same as `sum_of` plain dice, in one pass rather than one for each die.
+
+    Counting faces from 0, the weights are those of P = ((1 − x^sides) / (1 − x))^size. Differentiating P gives
+    each from three earlier ones, and the second half mirrors the first.
+    """
+    top = size * (sides - 1)
+    ways = [0] * sides + [1]
+    for total in range(top // 2):
+        near, far = total + 1 - sides - size * sides, top - total + sides
+        ways.append(((total + size) * ways[-1] + near * ways[-sides] + far * ways[-sides - 1]) // (total + 1))
+    half = ways[sides:]
+    return [0] * size + half + half[: top + 1 - len(half)][::-1]
+
+
 def keep_highest(size: int, die: Weights, kept: int) -> Weights:
     """The sum of the best `kept` dice, found by the face of the worst of them.
 
