@@ -216,12 +216,24 @@ def history(game: Game, as_json: Json = False) -> None:
 
 
 @command(app, "export", _("Save a whole game, with its history, to a file."), "export Barricade barricade.json")
-def export(game: Game, file: File, as_json: Json = False) -> None:
+def export(
+    game: Game,
+    file: File,
+    keys: Annotated[
+        bool, typer.Option("--keys/--no-keys", help=_("Without the keys of its dice, a game is fit for sharing."))
+    ] = True,
+    as_json: Json = False,
+) -> None:
     from otryad.games.lifecycle import export_game
 
     with open_store() as store:
-        _save(file, export_game(store, game), as_json)
-    notify(_("The file holds every secret and all future dice: do not show it to players."))
+        _save(file, export_game(store, game, keys=keys), as_json)
+    if keys:
+        notify(
+            _("The file holds every secret and all future dice: do not show it to players. To share it, use --no-keys.")
+        )
+    else:
+        notify(_("The file holds no future dice, but it shows hidden units, hidden rolls and the draft."))
 
 
 @command(app, "import", _("Load an exported game. An existing one is never overwritten."), "import barricade.json")

@@ -105,9 +105,9 @@ def list_games(store: Store) -> list[journal.Listing]:
         return journal.list_games(connection)
 
 
-def export_game(store: Store, game: str) -> bytes:
+def export_game(store: Store, game: str, *, keys: bool = True) -> bytes:
     with reading(store, game) as opened:
-        return archive.export_game(opened)
+        return archive.export_game(opened, keys=keys)
 
 
 def import_game(store: Store, data: bytes, name: str | None = None) -> str:
