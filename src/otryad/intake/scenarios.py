@@ -11,6 +11,7 @@ from otryad.engine.system import AnySystem
 from otryad.engine.values import Form, convert
 from otryad.field.plane import Place
 from otryad.intake.documents import as_table, check_system, known_keys, read_toml
+from otryad.intake.maps import read_map, with_position
 from otryad.intake.packs import apply_pack, apply_packs
 from otryad.intake.rows import read_row, roster_form
 from otryad.text import LANGUAGES, InputError, language, translator
@@ -21,7 +22,7 @@ _ = translator(__name__)
 MAX_BYTES = 5_000_000
 MAX_PLACES = 1000
 MAX_TITLE = 200
-_KEYS = ("system", "title", "pack", "conditions", "switches", "places", "units")
+_KEYS = ("system", "title", "pack", "conditions", "switches", "map", "places", "units")
 
 
 def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -> AnyBattle:
@@ -40,12 +41,15 @@ def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -
             stated = Form(type(defaults), system.glossary, battle).read_all(as_table(scenario.get(part, {})))
             setattr(battle, part, structs.replace(defaults, **stated))
     apply_packs(system, battle, packs)
+    if "map" in scenario:
+        with at("map"):
+            battle.ground = read_map(system, battle, as_table(scenario["map"]))
     battle.places = _places(system, battle, _tables(scenario, "places", MAX_PLACES))
     form, rows = roster_form(system, battle), []
     units = zip(_tables(scenario, "units", MAX_UNITS), _in_language(document.get("units", []), "ru"), strict=True)
     for number, (cells, in_russian) in enumerate(units, 1):
         with at(_("Unit {n}", n=number)):
-            row = read_row(form, as_table(cells))
+            row = read_row(form, with_position(system, battle, as_table(cells)))
             # Ids come from the Russian name, so that a scenario rolls the same dice in either language.
             rows.append(row | {"id": str(in_russian.get("name", row["name"]))})
     battle.units = {unit.id: unit for unit in muster(system, battle, rows)}
@@ -65,7 +69,9 @@ def _places(system: AnySystem, battle: AnyBattle, tables: list[Any]) -> tuple[Pl
     form, places = Form(Place, system.glossary, battle), {}
     for number, table in enumerate(tables, 1):
         with at(_("Landmark {n}", n=number)):
-            place: Place = convert(form.read_all(as_table(table)), Place)
+            place: Place = convert(form.read_all(with_position(system, battle, as_table(table), unit=False)), Place)
+            if battle.ground:
+                battle.ground.checked(place, place.name)
             if fold(place.name) in places:
                 raise InputError(_("Two landmarks are called «{name}».", name=place.name))
             places[fold(place.name)] = place
