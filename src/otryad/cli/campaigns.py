@@ -1,0 +1,105 @@
+"""Commands for a game of several battles."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from otryad.cli.common import AsUnit, Game, Json, command, notify, open_store, reading_file, show, show_json, show_table
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+app = typer.Typer()
+
+
+@command(
+    app,
+    "next",
+    _("Begin the game's next battle with the survivors. Undo takes it back."),
+    "next Barricade --roster enemies.csv",
+)
+def next_battle(
+    game: Game,
+    sample: Annotated[bool, typer.Option("--sample", help=_("The system's sample battle."))] = False,
+    sample_name: Annotated[str | None, typer.Option(help=_("Another of its samples, by name."))] = None,
+    scenario: Annotated[Path | None, typer.Option(help=_("A scenario in TOML."))] = None,
+    roster: Annotated[Path | None, typer.Option(help=_("A table of the enemy and any recruits."))] = None,
+    title: Annotated[str | None, typer.Option(help=_("The new battle's title."))] = None,
+    bring: Annotated[
+        list[str] | None, typer.Option(help=_("Also bring this unit from any earlier battle; may be repeated."))
+    ] = None,
+    leave: Annotated[
+        list[str] | None, typer.Option(help=_("This survivor sits the battle out; may be repeated."))
+    ] = None,
+    no_rest: Annotated[bool, typer.Option("--no-rest", help=_("Survivors keep their wounds and shortages."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.games import campaigns, lifecycle
+    from otryad.intake import rosters, scenarios
+
+    from_sample = bool(sample or sample_name)
+    if [from_sample, bool(scenario), bool(roster)].count(True) > 1:
+        raise InputError(_("Give exactly one of --sample, --scenario and --roster."))
+    with open_store() as store:
+        system, packs = campaigns.house_rules(store, game)
+        setup = lifecycle.from_sample(system, sample_name, packs) if from_sample else None
+        if scenario:
+            with reading_file(scenario, scenarios.MAX_BYTES) as data:
+                setup = lifecycle.from_scenario(system, data, packs)
+        elif roster:
+            with reading_file(roster, rosters.MAX_BYTES) as data:
+                setup = lifecycle.from_roster(system, data, packs)
+        begun = campaigns.next_battle(
+            store,
+            game,
+            setup,
+            stand_ins=from_sample,
+            bring=bring or (),
+            leave=leave or (),
+            rested=not no_rest,
+            title=title,
+        )
+    notify(*begun.notices)
+    groups = {_("Carried over"): begun.carried, _("Fallen"): begun.fallen, _("Left behind"): begun.left_behind}
+    show(
+        as_json,
+        begun,
+        _("Battle {battle} begins with round {round}.", battle=begun.battle, round=begun.round),
+        *(f"{heading}: {', '.join(names)}" for heading, names in groups.items() if names),
+        _("For its opening post, run: otryad post"),
+    )
+
+
+@command(
+    app,
+    "campaign",
+    _("List the game's battles and the squad's records: pilots, links, stock."),
+    "campaign Bridge --draft",
+)
+def campaign(
+    game: Game,
+    as_unit: AsUnit = None,
+    draft: Annotated[bool, typer.Option("--draft", help=_("As the unpublished round would leave them."))] = False,
+    as_json: Json = False,
+) -> None:
+    from otryad.games.campaigns import chronicle
+
+    with open_store() as store:
+        found = chronicle(store, game, as_unit, draft=draft)
+    if as_json:
+        ledgers = [ledger._asdict() for ledger in found.ledgers]
+        show_json({"battles": found.battles, "ledgers": ledgers, "can_resume": found.can_resume})
+        return
+    rows = (
+        (
+            battle.number,
+            battle.title,
+            f"{battle.first_round}–{battle.last_round}" if battle.over else f"{battle.first_round}–",
+            (battle.winner or "—") if battle.over else "",
+        )
+        for battle in found.battles
+    )
+    show_table((_("Battle"), _("Title"), _("Rounds"), _("Winner")), rows)
+    for ledger in found.ledgers:
+        print("", ledger.title, sep="\n")
+        show_table(ledger.headings, ledger.rows)
