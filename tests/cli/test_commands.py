@@ -92,7 +92,8 @@ def commands(group=None):
 @pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
 def test_each_commands_help_has_an_example_that_parses(command):
     words = shlex.split(command.epilog.partition("otryad ")[2])
-    assert command.make_context(command.name, words[words.index(command.name) + 1 :]).params
+    context = command.make_context(command.name, words[words.index(command.name) + 1 :])
+    assert context.args == []
 
 
 def test_the_demo_is_repeatable_and_plays_to_the_end(cli):

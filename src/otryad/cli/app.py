@@ -2,7 +2,7 @@
 
 import typer
 
-from otryad.cli import backups, games, gm, proofs, quick, rounds
+from otryad.cli import backups, bot, foresight, games, gm, maps, proofs, quick, rounds, serve
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -12,13 +12,19 @@ def build_app() -> typer.Typer:
     app = typer.Typer(
         help=_("A game master's tool for tactical games played by post."),
         epilog=_("Any command takes --database URL, to keep the games in PostgreSQL."),
-        no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (quick, games, rounds, proofs, backups):
+    for module in (serve, quick, games, rounds, maps, foresight, proofs, backups):
         app.add_typer(module.app)
     app.add_typer(gm.app, name="gm")
+    app.add_typer(bot.app, name="bot")
+
+    @app.callback(invoke_without_command=True)
+    def open_desk(context: typer.Context) -> None:
+        if context.invoked_subcommand is None:
+            serve.serve()
+
     return app

@@ -48,6 +48,7 @@ class LiveTable(Table):
         self._to_come = set(self._draft.orders)
         self._entry: str | None = None
         self.events: list[Event] = []
+        self.starts: dict[str, int] = {}
         self.questions: dict[str, Asked] = {}
         self.used_amendments: set[str] = set()
         self.used_dice: set[tuple[str, int]] = set()
@@ -56,6 +57,7 @@ class LiveTable(Table):
         """Move on to an order. In a feed, the answers that came after it count from here."""
         self._to_come.discard(order.id)
         self._entry = order.id
+        self.starts[order.id] = len(self.events)
 
     def total(self, roll: Roll) -> int:
         name = self.name_of(roll)

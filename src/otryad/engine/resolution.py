@@ -40,12 +40,16 @@ class Unused(Struct):
 
 
 class Round(Struct):
-    """A round, published or not, with the battle on either side of it."""
+    """A round, published or not, with the battle on either side of it.
+
+    In the draft of a feed, `starts` says at which event each order was taken up.
+    """
 
     before: Any
     record: Record[Any, Event]
     after: Any
     unused: Unused | None = None
+    starts: dict[str, int] = {}
 
 
 def resolve(system: System[B, U, O], before: B, draft: Draft[O], dice: Dice, *, auto: bool = False) -> Round:
@@ -63,7 +67,7 @@ def resolve(system: System[B, U, O], before: B, draft: Draft[O], dice: Dice, *, 
         _remember(battle, orders)
     battle.round += 1
     record = Record(orders, table.events, list(table.questions.values()), draft.prose)
-    return Round(before, record, battle, _unused(table, draft))
+    return Round(before, record, battle, _unused(table, draft), table.starts)
 
 
 def doctrine_answer(system: System[B, U, O], battle: B, question: Question) -> tuple[str, ...]:

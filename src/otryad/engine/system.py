@@ -88,6 +88,15 @@ class System(Generic[B, U, O]):
     defaults: Callable[[B, Mapping[str, Any]], Mapping[str, Any]] = lambda battle, stated: {}
     """Values for the fields that a roster's row leaves out, where they depend on those that it states."""
 
+    order_fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The fields that each action reads, the usual ones first. A form shows an unlisted action all of them."""
+
+    action_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """A long list of actions under headings, which are labels. Those under "gm_moves" need no unit."""
+
+    reminders: Callable[[B], Iterable[Phrase]] = lambda battle: ()
+    """In a feed, what the GM must keep in mind: threats in the air, holds, bonuses carried forward."""
+
     adjust: Callable[[B, U, str], None] = lambda battle, unit, field_id: None
     """Bring the rest of the battle into line once the GM has set this field of a unit."""
 

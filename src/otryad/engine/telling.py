@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
 from otryad.engine.glossary import Glossary
-from otryad.engine.state import B, Gender, Unit
+from otryad.engine.state import B, Entry, Gender, Unit
 from otryad.engine.tally import Tally
 from otryad.text import translator
 from otryad.text.spelling import number, signed
@@ -35,6 +35,14 @@ class Cast(Generic[B]):
     def gender(self, unit_id: str | None) -> Gender:
         unit = self.units.get(unit_id or "")
         return unit.gender if unit else Gender.UNSTATED
+
+    def value(self, key: str) -> str:
+        """One of the glossary's values; or, as `items:rod`, an entry of the battle's own catalogue."""
+        section, colon, entry = key.partition(":")
+        entries = getattr(self.battle.catalogue, section, None) if colon else None
+        if isinstance(entries, dict) and isinstance(entries.get(entry), Entry):
+            return str(entries[entry].name)
+        return self.glossary.term("value", key)
 
     def terms(self, tally: Tally) -> str:
         """`+2 Speed −1 prone`, with a question mark for whatever the reader may not see."""

@@ -68,18 +68,22 @@ def retract(store: Store, game: str, amendment_id: str) -> Worksheet:
         return current_worksheet(journal)
 
 
-def answer(store: Store, game: str, question: str, picks: Sequence[str]) -> Worksheet:
+def answer(store: Store, game: str, question: str, picks: Sequence[str], *, seen: int | None = None) -> Worksheet:
     """`question` is its name, or the name of a unit with one question. A pick is an option's id, number or words."""
     with drafting(store, game) as journal:
         row = _find_question(current_worksheet(journal).questions, question)
         asked = next(each.question for each in play(journal).record.questions if each.question.name == row.name)
-        draft = journal.draft()
-        # A corrected answer keeps its place in the feed.
-        after = draft.answers[row.name].after if row.name in draft.answers else next(reversed(draft.orders), None)
-        journal.put(
-            "answer", row.name, Answer(read_picks(asked, row.options, picks), after if journal.system.feed else None)
-        )
+        put_answer(journal, row.name, read_picks(asked, row.options, picks), assumed=row.assumed, seen=seen)
         return current_worksheet(journal)
+
+
+def put_answer(
+    journal: Journal, question: str, picks: tuple[str, ...], *, assumed: bool = False, seen: int | None = None
+) -> None:
+    """A corrected answer keeps its place in a feed. So does one that replaces what was `assumed` at once."""
+    draft = journal.draft()
+    after = draft.answers[question].after if question in draft.answers else next(reversed(draft.orders), None)
+    journal.put("answer", question, Answer(picks, after if journal.system.feed and not assumed else None), seen=seen)
 
 
 def read_picks(question: Question, options: dict[str, str], picks: Sequence[str]) -> tuple[str, ...]:

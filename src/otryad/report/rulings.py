@@ -71,7 +71,7 @@ def describe_question(question: Question, cast: Cast[Any]) -> str:
 
 
 def describe_option(option: str, cast: Cast[Any]) -> str:
-    return cast.name(option) if option in cast.units else cast.glossary.term("value", option)
+    return cast.name(option) if option in cast.units else cast.value(option)
 
 
 def numbered_options(question: Question, cast: Cast[Any]) -> str:
@@ -79,11 +79,9 @@ def numbered_options(question: Question, cast: Cast[Any]) -> str:
 
 
 def _message(code: str, details: Details, cast: Cast[Any]) -> str:
-    """A detail is a number, a key among the glossary's values, or text."""
+    """A detail is a number, a key that `Cast.value` knows, or text."""
     shown = {
-        key: (value if key == "other" else cast.glossary.term("value", value))
-        if isinstance(value, str)
-        else number(value)
+        key: (value if key == "other" else cast.value(value)) if isinstance(value, str) else number(value)
         for key, value in details.items()
     }
     return cast.glossary.term("message", code).format(**shown)
