@@ -5,9 +5,10 @@ The standard pools will not do here: one cannot stop a busy worker, and the othe
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -85,14 +86,15 @@ class Crew:
                     if not batch:
                         busy.remove(line)
         except (EOFError, ConnectionError):
-            raise ChildProcessError("a forecast's worker has stopped") from None
+            raise InputError(_("One of the forecast's processes has stopped. Try again with one job.")) from None
 
     def _hire(self) -> None:
         context = get_context("spawn")
         ours, theirs = context.Pipe()
         worker = context.Process(target=_work, args=(theirs,), daemon=True)
-        worker.start()
-        self._workers[ours] = worker
+        with _deaf_to_interrupts():
+            worker.start()
+            self._workers[ours] = worker
         theirs.close()
 
 
@@ -142,6 +144,19 @@ def _work(line: Any) -> None:
             line.send((Counts(), 0.0))
             while batch := line.recv():
                 line.send(_timed(start, seed, batch))
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Where a new process inherits this, Ctrl+C cannot catch it halfway through its imports."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _cores() -> int:

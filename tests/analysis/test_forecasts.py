@@ -1,0 +1,221 @@
+import multiprocessing
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from fractions import Fraction
+
+import pytest
+from msgspec.structs import replace
+
+import otryad
+from otryad import InputError
+from otryad.analysis.crew import CancelledError, Crew, Watch
+from otryad.analysis.forecasts import replay, run_forecast
+from otryad.analysis.intervals import change, share_of
+from otryad.analysis.runs import Start, play_run
+from otryad.engine import draft
+from otryad.engine.forecast import MOST_ROUNDS, QuickDice, play_out
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import drafts, forecasts
+from otryad.games.lifecycle import export_game, from_sample, new_game
+from otryad.games.orders import give_order
+from otryad.games.publishing import publish
+from otryad.store.database import Store
+from otryad.systems.skirmish import SYSTEM
+from tests.skirmish.staging import face_off
+from tests.support import Scene
+
+
+def sample(system):
+    return Start(system, from_sample(system).battle)
+
+
+def duel(jack=None, foe=None, metres=100):
+    scene = Scene(SYSTEM)
+    scene.battle.switches.auto_morale = False
+    sniper = {"weapon": "sniper_rifle", "health": 1, "grenades": 0}
+    face_off(scene, metres, sniper | (jack or {}), sniper | (foe or {}))
+    return Start(SYSTEM, scene.battle)
+
+
+def quick(start, battles=100, seed=1):
+    return forecasts.forecast(start, battles=battles, seed=seed, jobs=1)
+
+
+@pytest.mark.parametrize("system_id", [*system_ids(), "toy"])
+def test_the_quick_table_plays_the_very_battle_that_the_live_one_does(system_id, toy):
+    system = load_system(system_id)
+    for number, name in enumerate([*system.samples] * 2):
+        start = Start(system, from_sample(system, name).battle)
+        *_earlier, last = replay(start, 7, number)
+        assert replace(last.after, last_orders={}) == play_out(*start, QuickDice(7, number))
+
+
+def test_a_duel_to_the_death_comes_out_as_the_calculator_says():
+    mine, his = {"accuracy": 7, "guts": 8}, {"accuracy": 4, "guts": 3}
+
+    def wins_a_round(one, other):
+        return otryad.calc("skirmish", "duel", **one, **{f"enemy_{key}": n for key, n in other.items()}).chance
+
+    ends = 1 - Fraction(3, 10) * Fraction(6, 10)
+    made = quick(duel(mine, his), battles=2000)
+    for side, unit, chance in zip(
+        made.sides, made.units, (wins_a_round(mine, his), wins_a_round(his, mine)), strict=True
+    ):
+        assert side.wins.low < chance / ends < side.wins.high
+        assert unit.survives == side.wins
+        assert side.losses.shares == pytest.approx({0: side.wins.share, 1: 1 - side.wins.share})
+    assert sum(made.wins.values()) + made.draws == pytest.approx(1)
+    assert made.rounds.mean == pytest.approx(1 / ends, abs=0.05)
+    assert 0.015 < made.margin < 0.025
+
+
+def test_the_answer_depends_on_the_seed_and_not_on_the_jobs():
+    """Workers also hash strings differently, so this finds a rule that depends on the order of a set."""
+    with Crew(3) as crew:
+        for system in map(load_system, system_ids()):
+            assert run_forecast(crew, sample(system), 24, 1, Watch()) == quick(sample(system), 24)
+        assert len(multiprocessing.active_children()) == 3
+    assert not multiprocessing.active_children()
+    assert quick(duel(), seed=1).wins != quick(duel(), seed=2).wins
+
+
+def test_progress_is_reported_and_cancelling_ends_the_workers():
+    seen = []
+    watch = Watch(lambda done, due: seen.append((done, due)), lambda: seen[-1][0] >= 20)
+    with pytest.raises(CancelledError):
+        forecasts.forecast(duel(), battles=1_000_000, watch=watch)
+    assert seen == sorted(seen)
+    assert seen[-1][0] < seen[-1][1] == 1_000_000
+    assert not multiprocessing.active_children()
+
+
+def test_a_worker_that_dies_is_an_error_and_not_a_wait():
+    def kill_one(done, due):
+        if done:
+            for worker in multiprocessing.active_children()[:1]:
+                worker.kill()
+
+    with pytest.raises(InputError, match="has stopped"):
+        forecasts.forecast(duel(), battles=1_000_000, jobs=2, watch=Watch(kill_one))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a terminal and a process group")
+def test_ctrl_c_at_a_terminal_stops_the_bar_and_every_process_quietly(home):
+    import pty
+
+    with closing(Store(home)) as store:
+        new_game(store, "g", SYSTEM, duel().battle)
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "otryad", "forecast", "g", "--battles", "1000000", "--jobs", "2", "--json"]
+    settings = {"stdout": subprocess.PIPE, "stderr": theirs, "env": os.environ | {"TERM": "xterm"}}
+    with subprocess.Popen(command, start_new_session=True, **settings) as run, open(ours, "rb", 0) as terminal:  # noqa: PTH123
+        os.close(theirs)
+        shown = b""
+        while b"/1000000" not in shown:
+            shown += terminal.read(4096)
+        os.killpg(run.pid, signal.SIGINT)
+        assert run.communicate(timeout=60) == (b"", None)  # The pipe closes only when the workers have gone too.
+        assert run.returncode == 130
+        os.set_blocking(ours, False)
+        assert b"Traceback" not in shown + (terminal.read(65536) or b"")
+
+
+def test_what_is_kept_does_not_grow_with_the_battles():
+    few, many = (len(pickle.dumps(play_run(duel(), 1, range(battles)))) for battles in (200, 2000))
+    assert many < 2 * few
+
+
+def test_a_deadlock_is_a_draw_found_at_once_and_an_endless_fight_at_the_limit():
+    unseen = quick(duel({"hidden": True}, {"hidden": True}), 3)
+    assert (unseen.draws, unseen.unfinished, unseen.rounds.mean) == (1, 1, 2)
+    proof = {"armour": "powered", "weapon": "pistol"}
+    endless = quick(duel(proof, proof, metres=2), 2)
+    assert (endless.draws, endless.rounds.mean) == (1, MOST_ROUNDS)
+
+
+def test_the_typical_battle_is_won_by_the_favourite_in_the_usual_time():
+    start = duel({"accuracy": 3}, {"accuracy": 1})
+    made = quick(start, 200)
+    story = list(forecasts.typical_battle(start, made))
+    assert story[-1].battle.winner == "guard"
+    assert abs(len(story) - made.rounds.median) <= 1
+
+
+def test_a_forecast_starts_from_the_draft_and_touches_nothing(store):
+    for name, seed in (("g", 1), ("other dice", 2)):
+        new_game(store, name, SYSTEM, duel({"accuracy": 10}, {"accuracy": 10}, 300).battle, seed)
+    assert quick(forecasts.present(store, "g")) == quick(forecasts.present(store, "other dice"))
+    give_order(store, "g", ["jack"], {"action": "wait"})
+    assert quick(forecasts.present(store, "g")).wins == {"guard": 0, "cult": 1}
+    drafts.amend(store, "g", [draft.SetField("foe", "weapon", "pistol", why="out of range")])
+    before = export_game(store, "g")
+    made = quick(forecasts.present(store, "g"))
+    assert (made.wins["guard"], made.rounds.shares) == (1, {2: 1})
+    assert export_game(store, "g") == before
+
+
+def test_a_feed_is_forecast_from_its_open_choices(store, toy):
+    scene = Scene(toy)
+    scene.add("one", "white", harm=2, might=-3)
+    scene.add("other", "black", harm=2, might=3)
+    new_game(store, "g", toy, scene.battle)
+    assert quick(forecasts.present(store, "g")).wins["white"] < 0.5
+    give_order(store, "g", ["one"], {"action": "strike", "target": "other", "dice": "6 6"})
+    for _published in range(2):
+        start = forecasts.present(store, "g")
+        assert start.battle.exchanges
+        assert quick(start).wins["white"] == 1
+        publish(store, "g")
+
+
+def test_a_battle_that_is_over_has_one_outcome():
+    start = duel()
+    start = start._replace(battle=play_out(*start, QuickDice(1, 1)))
+    made = quick(start, 5)
+    assert made.wins.get(start.battle.winner, made.draws) == 1
+    assert (made.rounds.mean, made.assumptions) == (0, ["This battle is already over."])
+
+
+def test_intervals_have_their_known_values():
+    share, moved = share_of(81, 263), change(share_of(48, 80), share_of(56, 70))
+    assert (share.low, share.high) == pytest.approx((0.2553, 0.3662), abs=5e-5)
+    assert (moved.low, moved.high) == pytest.approx((0.0524, 0.3339), abs=5e-5)
+    assert (share_of(0, 10).low, share_of(10, 10).high) == (0, 1)
+
+
+@pytest.mark.parametrize("system_id", system_ids())
+def test_the_command(cli, system_id):
+    cli("new", "g", system_id, "--sample")
+    made = cli("forecast", "g", "--battles", 6, "--seed", 3, "--jobs", 1, "--json", "--story").json
+    assert made["battles"] == 6
+    assert sum(made["wins"].values()) + made["draws"] == pytest.approx(1)
+    assert 0 < made["margin"] < 1
+    assert made["story"][0].startswith("Round 1")
+    assert len(made["assumptions"]) == 3, "the system does not state its doctrine"
+    shown = cli("forecast", "g", "--battles", 6, "--seed", 3, "--jobs", 1).out
+    assert all(words in shown for words in ("95% interval", "Survives", "Losses of", "doctrine", "--seed 3"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--battles", 0), "from 1 to 1000000 battles"),
+        (("--battles", 10**9), "from 1 to 1000000 battles"),
+        (("--jobs", 0), "jobs is from 1 to 60"),
+        (("--jobs", 1000), "jobs is from 1 to 60"),
+    ],
+)
+def test_bad_numbers_are_refused(cli, arguments, cause):
+    cli("new", "g", "skirmish", "--sample")
+    assert cause in cli("forecast", "g", *arguments, code=2).err
+
+
+def test_one_side_alone_is_refused():
+    start = duel()
+    del start.battle.units["foe"]
+    with pytest.raises(InputError, match="two sides"):
+        quick(start)
