@@ -51,6 +51,7 @@ class Talk(Struct, kw_only=True, omit_defaults=True):
     goods: Goods | None = None
     cause: Cause | None = None
     skill: str | None = None
+    offer: str | None = None
 
 
 class Camp(Struct, kw_only=True, omit_defaults=True):

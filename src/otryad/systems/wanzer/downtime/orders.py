@@ -30,7 +30,7 @@ class Deed(StrEnum):
 
 
 class PilotOrder(state.Order, kw_only=True):
-    """docs/wanzer-pilots.md says which move reads which field."""
+    """`gear` is an item and `part` a frame; `study` is a skill to learn; `spend` is XP or prestige put on a roll."""
 
     best: UnitId | None = None
     worst: UnitId | None = None
@@ -51,3 +51,25 @@ class PilotOrder(state.Order, kw_only=True):
     prestige: Award | None = None
     link: Link | None = None
     deed: Deed | None = None
+
+
+ORDER_FIELDS = {
+    "start": ("best", "worst", "partner"),
+    "commander": ("base",),
+    "install_interface": ("combo", "slots"),
+    "hook": ("target", "occasion"),
+    "feel_links": ("target", "spend", "mod"),
+    "set_link": ("target", "link"),
+    "death": ("target",),
+    "farewell": ("target",),
+    "learn": ("study", "target"),
+    "overhaul": (),
+    "refit": ("mount", "gear", "part", "load", "plating"),
+    "stock": ("gear", "part", "quantity", "plating"),
+    "salvage": ("gear", "part", "quantity", "plating"),
+    "allot": ("gear", "part", "quantity", "plating"),
+    "award": ("xp", "prestige", "deed"),
+    "spend_prestige": ("study",),
+    "special_order": ("gear", "part", "spend", "target", "mod", "base", "plating"),
+}
+"""The fields that each move reads, the usual ones first."""
