@@ -2,7 +2,7 @@
 
 import typer
 
-from otryad.cli import backups, bot, foresight, games, gm, maps, proofs, quick, rounds, serve
+from otryad.cli import backups, bot, campaigns, foresight, games, gm, maps, proofs, quick, rounds, serve
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -17,7 +17,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (serve, quick, games, rounds, maps, foresight, proofs, backups):
+    for module in (serve, quick, games, rounds, campaigns, maps, foresight, proofs, backups):
         app.add_typer(module.app)
     app.add_typer(gm.app, name="gm")
     app.add_typer(bot.app, name="bot")

@@ -176,6 +176,7 @@ def post(
     private: Private = True,
     letters: Annotated[bool, typer.Option("--letters", help=_("Print each player's private message instead."))] = False,
     round_number: Annotated[int | None, typer.Option("--round", help=_("An earlier round; 0 is the opening."))] = None,
+    opening: Annotated[int | None, typer.Option(help=_("The opening of the battle with this number."))] = None,
     whole: Annotated[bool, typer.Option("--whole", help=_("A reopened round in full, not as a correction."))] = False,
     limit: Annotated[int | None, typer.Option(help=_("The forum's longest message."))] = None,
     as_json: Json = False,
@@ -191,6 +192,7 @@ def post(
             style=style,
             private_blocks=private and not letters,
             round_number=round_number,
+            opening_of=opening,
             whole=whole,
             limit=limit,
         )
@@ -217,11 +219,16 @@ def publish(
 
 @command(app, "undo", _("Reopen the last published round, with the same dice."), "undo Barricade")
 def undo(game: Game, as_json: Json = False) -> None:
-    from otryad.games import publishing
+    from otryad.games import posts, publishing
 
     with open_store() as store:
         number = publishing.undo(store, game)
-    show(as_json, {"round": number}, _("Round {n} is a draft again.", n=number))
+        shelved = posts.history(store, game)[-1].what == "shelve"
+    if shelved:
+        said = _("The new battle is taken back. «otryad next» with no source resumes it, orders and all.")
+    else:
+        said = _("Round {n} is a draft again.", n=number)
+    show(as_json, {"round": number, "shelved": shelved}, said)
 
 
 def _read_outcome(word: str) -> bool | int:

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 from msgspec import Struct, structs
 
 from otryad.engine.audience import Audience, Reader
+from otryad.engine.campaign import Campaign
 from otryad.engine.events import ENGINE_EVENTS, Event, Question
 from otryad.engine.glossary import Glossary, read_data
 from otryad.engine.maps import Maps
@@ -121,6 +122,9 @@ class System(Generic[B, U, O]):
     """How to find the odds on an order."""
     maps: Maps = field(default_factory=Maps)
     """Its terrain, the size of its squares, and what to draw of its events."""
+
+    campaign: Campaign[B, U] = field(default_factory=Campaign)
+    """Who survives into the game's next battle, and with what."""
 
     checks: Mapping[str, Check] = field(default_factory=dict)
     callable_checks: tuple[str, ...] = ()

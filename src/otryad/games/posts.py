@@ -14,7 +14,7 @@ from otryad.report.edition import Edition
 from otryad.report.messages import addressee, find_format, render
 from otryad.report.post import Post
 from otryad.store.database import Store
-from otryad.store.journal import Journal
+from otryad.store.journal import BATTLE_MARKS, Journal
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
@@ -56,14 +56,16 @@ def edition(journal: Journal, round_number: int | None = None, *, whole: bool = 
     """
     if round_number is None and journal.has_draft():
         versions = [*journal.publications(journal.round), play(journal)]
+    elif round_number is None and journal.opens_battle():
+        return opening(journal, journal.battle().number)
     else:
         round_number = journal.round - 1 if round_number is None else round_number
         if not 0 <= round_number < journal.round:
             raise InputError(_("Round {n} has not been published.", n=round_number), field="round")
         if round_number == 0:
-            first = journal.publications(1)[-1].before if journal.round > 1 else journal.battle()
-            return Edition(system=journal.system, battle=first, seeded=journal.seeded, promise=promise(journal, 0))
+            return opening(journal, 1)
         versions = journal.publications(round_number)
+    versions = [each for each in versions if each.before.number == versions[-1].before.number]
     shown = versions[-2] if len(versions) > 1 and not whole else None
     return Edition(
         system=journal.system,
@@ -72,6 +74,20 @@ def edition(journal: Journal, round_number: int | None = None, *, whole: bool = 
         shown=shown,
         seeded=journal.seeded,
         promise=promise(journal, versions[-1].before.round),
+    )
+
+
+def opening(journal: Journal, battle_number: int) -> Edition:
+    """The post before a battle's first round."""
+    firsts = journal.first_rounds()
+    if not 1 <= battle_number <= len(firsts):
+        raise InputError(_("Battle {n} has not begun.", n=battle_number), field="opening")
+    first = firsts[battle_number - 1]
+    return Edition(
+        system=journal.system,
+        battle=journal.start_of(first),
+        seeded=journal.seeded,
+        promise=promise(journal, first - 1),
     )
 
 
@@ -84,11 +100,12 @@ def get_post(
     style: str = "dm",
     private_blocks: bool = True,
     round_number: int | None = None,
+    opening_of: int | None = None,
     whole: bool = False,
     limit: int | None = None,
 ) -> Posting:
     with reading(store, game) as journal:
-        chosen = edition(journal, round_number, whole=whole)
+        chosen = edition(journal, round_number, whole=whole) if opening_of is None else opening(journal, opening_of)
     return posting(chosen, who_reads(chosen.battle, as_unit, gm=gm), style, private_blocks=private_blocks, limit=limit)
 
 
@@ -108,6 +125,9 @@ def posting(chosen: Edition, who: str, style: str, *, private_blocks: bool = Tru
 
 
 def history(store: Store, game: str) -> list[Milestone]:
-    """Each publication and each undo, oldest first."""
+    """Each publication, undo, and battle begun or shelved, oldest first."""
     with reading(store, game) as journal:
-        return [Milestone(each.version, each.round, each.kind, each.at) for each in journal.entries("publish", "undo")]
+        return [
+            Milestone(each.version, each.round, each.kind, each.at)
+            for each in journal.entries("publish", "undo", *BATTLE_MARKS)
+        ]

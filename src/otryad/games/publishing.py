@@ -18,9 +18,15 @@ def publish(store: Store, game: str, *, seen: int | None = None) -> int:
 
 
 def undo(store: Store, game: str) -> int:
-    """Reopen the last published round as a draft, and return its number."""
+    """Reopen the last published round as a draft, and return its number.
+
+    A battle with no published round yet is shelved instead, and the game is back where the last one ended.
+    """
     with writing(store, game) as journal:
         if journal.round == 1:
             raise InputError(_("Nothing has been published yet."))
-        journal.reopen()
+        if journal.opens_battle():
+            journal.shelve()
+        else:
+            journal.reopen()
         return journal.round

@@ -62,7 +62,11 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
 def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
     """The post before the first round: who is there."""
     view = system.known(battle, reader_of(who, battle))
-    return Post(title=view.title or _("The battle begins"), status=status_lines(system, view))
+    post = Post(title=view.title or _("The battle begins"), status=status_lines(system, view))
+    if view.number > 1:
+        post.title = ". ".join(filter(None, (_("Battle {n}", n=view.number), view.title)))
+        post.results = [Line("", _("The battle begins with round {n}.", n=view.round))]
+    return post
 
 
 def status_lines(system: AnySystem, view: AnyBattle) -> list[Line]:

@@ -11,7 +11,7 @@ from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.store import codec
-from otryad.store.journal import MARK_KINDS, NO_ROUND, Entry, Journal, create_game
+from otryad.store.journal import BATTLE_MARKS, MARK_KINDS, NO_ROUND, Entry, Journal, create_game
 from otryad.store.keyring import Keyring
 from otryad.text import InputError, translator
 
@@ -100,8 +100,8 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
             _check_battle(system, battle, entry)
         elif entry.kind == "publish" or (entry.kind not in MARK_KINDS and entry.body is not None):
             codec.decode(system, entry.kind, entry.body or "")
-        needs_state = entry.kind == "publish"
-        round_number += needs_state
+        needs_state = entry.kind in ("publish", *BATTLE_MARKS)
+        round_number += entry.kind == "publish"
     if needs_state:
         raise _damaged(_("its history is cut short"))
     return round_number

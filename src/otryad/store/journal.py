@@ -21,7 +21,8 @@ T = TypeVar("T")
 MAX_NAME = 100
 NO_ROUND = 0
 DRAFT_KINDS = ("order", "amendment", "answer", "prose")
-MARK_KINDS = ("resolve", "undo")
+BATTLE_MARKS = ("begin", "shelve")
+MARK_KINDS = ("resolve", "undo", *BATTLE_MARKS)
 """Entries without a body, which only say that something was done."""
 
 
@@ -84,8 +85,16 @@ class Journal:
         return self._state(self.round, self.version)
 
     def draft(self) -> Draft[Any]:
+        return self._draft(self.round, self.version)
+
+    def _draft(self, round_number: int, version: int) -> Draft[Any]:
+        """What was said for one battle never counts in another that later takes the same round."""
+        marks = (each for each in self.entries(*BATTLE_MARKS) if each.round <= round_number)
+        since = max((mark.version for mark in marks if mark.version <= version), default=0)
         parts: dict[str, dict[str, Any]] = {kind: {} for kind in DRAFT_KINDS}
-        for entry in self.entries(*DRAFT_KINDS, round_number=self.round):
+        for entry in self.entries(*DRAFT_KINDS, round_number=round_number):
+            if not since < entry.version <= version:
+                continue
             if entry.body is None:
                 parts[entry.kind].pop(entry.key, None)
             else:
@@ -96,7 +105,7 @@ class Journal:
         """Whether anyone has touched the round since the last publication."""
         query = self._select((*DRAFT_KINDS, *MARK_KINDS, "publish")).order_by(entries.c.version.desc()).limit(1)
         latest = self.connection.execute(query).first()
-        return latest is not None and latest.kind != "publish"
+        return latest is not None and latest.kind not in ("publish", *BATTLE_MARKS)
 
     def publications(self, round_number: int) -> list[Round]:
         """Each time that a round was published, oldest first."""
@@ -149,6 +158,46 @@ class Journal:
         """Go back to the last published round. Its draft, and the next round's, are still there."""
         self.round -= 1
         self._append("undo", "", None)
+
+    def begin(self, battle: AnyBattle) -> None:
+        """Start the game's next battle with the round being drafted."""
+        self._append("begin", "", None)
+        self.put_battle(battle)
+
+    def shelve(self) -> None:
+        """Take back the battle that this round opens. `shelved` still has it, and its draft."""
+        ended = self.ended_battles()[-1]
+        self._append("shelve", "", None)
+        self.put_battle(ended)
+
+    def shelved(self) -> tuple[Any, Draft[Any]] | None:
+        """The latest shelved battle that would follow the present one."""
+        following = self.battle().number + 1
+        for mark in reversed(self.entries("shelve")):
+            if (battle := self._state(mark.round, mark.version)).number == following:
+                return battle, self._draft(mark.round, mark.version - 1)
+        return None
+
+    def first_rounds(self) -> list[int]:
+        """The round with which each of the game's battles begins."""
+        return [1, *(mark.round for mark in self._beginnings())]
+
+    def opens_battle(self) -> bool:
+        """Whether the round being drafted is the first of a later battle."""
+        return self.round in self.first_rounds()[1:]
+
+    def ended_battles(self) -> list[Any]:
+        """The earlier battles, each as it was when the next began."""
+        return [self._state(mark.round, mark.version) for mark in self._beginnings()]
+
+    def start_of(self, round_number: int) -> Any:
+        return self._state(round_number, self.version)
+
+    def _beginnings(self) -> list[Entry]:
+        standing: list[Entry] = []
+        for mark in self.entries(*BATTLE_MARKS):
+            standing = [*standing, mark] if mark.kind == "begin" else standing[:-1]
+        return standing
 
     def parts(self) -> dict[str, str]:
         rows = self.connection.execute(select(blobs.c.digest, blobs.c.body).where(blobs.c.game_id == self.id))

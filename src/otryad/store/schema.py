@@ -29,7 +29,7 @@ entries = Table(
     Column("key", Text, nullable=False),
     Column("body", Text),
     Column("at", String(32), nullable=False),
-    Index("entries_by_round", "game_id", "round", "kind", "version"),
+    Index("entries_by_kind", "game_id", "kind", "round", "version"),
 )
 
 blobs = Table(

@@ -30,7 +30,7 @@ def upgrade() -> None:
         sa.Column("body", sa.Text),
         sa.Column("at", sa.String(32), nullable=False),
     )
-    op.create_index("entries_by_round", "entries", ["game_id", "round", "kind", "version"])
+    op.create_index("entries_by_kind", "entries", ["game_id", "kind", "round", "version"])
     op.create_table(
         "blobs",
         sa.Column("game_id", sa.Integer, sa.ForeignKey("games.id"), primary_key=True),
