@@ -12,7 +12,7 @@ from otryad.text.spelling import number, percent, shorten
 
 WIDTH = 320
 MOST_BARS = 25
-_TEXT = 11
+_TEXT, _LETTER = 11, 7
 
 
 class Estimate(NamedTuple):
@@ -29,14 +29,16 @@ def spread_chart(shares: Mapping[int, float], title: str, *, even: bool = False)
     bars = _gathered(shares)
     top, floor, pitch = 16, 76, min(48, WIDTH / max(1, len(bars)))
     scale = (floor - top) / (max(bars.values(), default=0) or 1)
-    every = ceil((max(map(len, bars), default=1) * 7 + 4) / pitch)
+    every = ceil((max(map(len, bars), default=1) * _LETTER + 8) / pitch)
+    tallest = max(bars, key=bars.__getitem__, default=None)
     parts = [_line(0, floor, pitch * len(bars), floor, "axis")]
     for place, (label, share) in enumerate(bars.items()):
         middle, height = (place + 0.5) * pitch, max(1, share * scale) if share else 0
         parts.append(_bar(middle - pitch * 0.4, floor - height, pitch * 0.8, height, f"{label}: {percent(share)}"))
-        if share >= 0.005 and (pitch >= 28 or place == list(bars.values()).index(max(bars.values()))):
-            at = min(max(middle, 14), WIDTH - 14)
-            parts.append(_text(at, floor - height - 3, f"{round(share * 100)}%" if share < 0.995 else percent(share)))
+        if not even and share >= 0.005 and (pitch >= 28 or label == tallest):
+            parts.append(
+                _text(middle, floor - height - 3, f"{round(share * 100)}%" if share < 0.995 else percent(share))
+            )
         if place % every == 0:
             parts.append(_text(middle, floor + 13, label))
     if even and bars:
@@ -47,7 +49,7 @@ def spread_chart(shares: Mapping[int, float], title: str, *, even: bool = False)
 
 def estimates_chart(rows: Sequence[Estimate], title: str, *, mark: float | None = None) -> str:
     """A row for each share, on a scale up to 100%, with its interval as a whisker. A line shows `mark`."""
-    left = min(16, max((len(row.label) for row in rows), default=0)) * 6.5 + 10
+    left = min(16, max((len(row.label) for row in rows), default=0)) * _LETTER + 10
     span, pitch = WIDTH - left - 46, 20
     parts = []
     for place, row in enumerate(rows):
@@ -100,4 +102,7 @@ def _line(x1: float, y1: float, x2: float, y2: float, kind: str, *, dashed: bool
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle") -> str:
+    if anchor == "middle":
+        half = len(text) * _LETTER / 2
+        x = min(max(x, half), WIDTH - half)
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
