@@ -4,11 +4,17 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
+from otryad.engine.knowledge import reader_for
 from otryad.engine.state import AnyBattle, Order
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form, find_unit
 from otryad.games.access import battle_in_draft, drafting
-from otryad.intake.threads import read_thread
+from otryad.games.threads import AnswerRow, Fate, Intake
+from otryad.intake.files import plain_lines
+from otryad.intake.posts import Post
+from otryad.intake.threads import read_order, read_posts
 from otryad.report.worksheet import OrderRow, order_row
 from otryad.store.database import Store
 from otryad.store.journal import Journal
@@ -18,22 +24,120 @@ from otryad.text.spelling import fold
 _ = translator(__name__)
 
 
+class PostRow(Struct):
+    """One post as the thread was split. `details` are its order's other fields, such as a weapon, in words."""
+
+    number: int
+    author: str
+    unit: str | None
+    text: str
+    fate: Fate
+    fate_name: str
+    order: str | None = None
+    details: str = ""
+
+
 class Taken(NamedTuple):
-    """`unread` is the text in which no order was found."""
+    """`unread` is the text in which no order was found, and `notices` is what else the reader should know."""
 
     orders: list[OrderRow]
     unread: list[str]
+    posts: list[PostRow]
+    answers: list[AnswerRow]
+    notices: list[str]
 
 
-def take_orders(store: Store, game: str, thread: str, *, dry_run: bool = False) -> Taken:
-    """Each order replaces its unit's earlier one. A feed appends instead, and skips the posts that it has."""
+def take_orders(
+    store: Store, game: str, thread: str, *, dry_run: bool = False, authors: Mapping[int, str] | None = None
+) -> Taken:
+    """Each order replaces its unit's earlier one. A feed appends instead, and skips the posts that it has.
+
+    `authors` corrects the split: it gives a post's number the name of its unit, or an empty one to leave it out.
+    """
     with drafting(store, game) as journal:
-        battle, draft = battle_in_draft(journal), journal.draft()
-        reading = read_thread(journal.system, battle, thread)
-        orders = [order for order in reading.orders if not (journal.system.feed and order.id in draft.orders)]
-        for order in () if dry_run else orders:
-            journal.put("order", order.id, order)
-        return Taken(_rows(journal, battle, orders), reading.unread)
+        intake = Intake(journal)
+        posts = read_posts(intake.battle, thread, intake.aliases)
+        for number, name in (authors or {}).items():
+            if not 0 < number <= len(posts):
+                raise InputError(_("The thread has no post {n}.", n=number), field="authors")
+            if name:
+                posts[number - 1].unit, posts[number - 1].certain = find_unit(intake.battle, name).id, True
+            else:
+                intake.fates[number - 1] = Fate.SKIPPED
+        intake.take(posts, forced=[number - 1 for number in authors or ()])
+        if not dry_run:
+            intake.save()
+        return _taken(journal, intake.battle, intake, posts)
+
+
+def take_words(
+    store: Store, game: str, unit: str, text: str, *, dry_run: bool = False, seen: int | None = None
+) -> Taken:
+    """A player's own words for one unit. They are read against his view of the published state, so all that comes
+    back may be shown to him. The caller checks that the unit is his."""
+    with drafting(store, game) as journal:
+        battle, intake = journal.battle(), Intake(journal)
+        writer = find_unit(battle, unit)
+        reader = reader_for(battle, writer)
+        order = read_order(journal.system, battle, writer, text, intake.aliases)
+        if (rest := intake.answer(writer, text, reader)) is not None:
+            order = read_order(journal.system, battle, writer, rest, intake.aliases)
+            order = order if order and order.sure else None
+        intake.fates[0] = Fate.ORDER if order else Fate.ANSWER if intake.answers else Fate.UNREAD
+        if order:
+            intake.put(order)
+            intake.sources[order.id] = 0
+        if not dry_run:
+            intake.save(seen)
+        return _taken(
+            journal, journal.system.known(battle, reader), intake, [Post(writer.name, writer.id, lines=[text])]
+        )
+
+
+def _taken(journal: Journal, battle: AnyBattle, intake: Intake, posts: Sequence[Post]) -> Taken:
+    form, names = Form(journal.system.order, journal.system.glossary, battle), _fate_names()
+    orders = {index: intake.orders[key] for key, index in intake.sources.items()}
+    rows = []
+    for index, post in enumerate(posts):
+        unit, fate = battle.units.get(post.unit or ""), intake.fates[index]
+        rows.append(PostRow(index + 1, post.author, unit and unit.name, post.text, fate, names[fate]))
+        if index in orders:
+            rows[-1].order, rows[-1].details = orders[index].id, _details(form, orders[index])
+    unread = [
+        f"{row.author}: {row.text}" if row.author else row.text
+        for row in rows
+        if row.fate in (Fate.UNREAD, Fate.STRANGER)
+    ]
+    return Taken(
+        _rows(journal, battle, list(intake.orders.values())),
+        unread,
+        rows,
+        list(intake.answers.values()),
+        intake.notices,
+    )
+
+
+def _details(form: Form, order: Order) -> str:
+    stated = (field for field in form.fields.values() if field.id not in ("action", "target", "dice", "text"))
+    return "; ".join(
+        form.label(field.id) if value is True else f"{form.label(field.id)}: {form.show(field, value)}"
+        for field in stated
+        if (value := getattr(order, field.id)) != field.default
+    )
+
+
+def _fate_names() -> dict[Fate, str]:
+    return {
+        Fate.ORDER: _("an order"),
+        Fate.ANSWER: _("an answer"),
+        Fate.DICE: _("dice for the earlier order"),
+        Fate.REPLACED: _("replaced by a later post"),
+        Fate.TAKEN: _("already taken"),
+        Fate.GM: _("the GM's post"),
+        Fate.SKIPPED: _("left out"),
+        Fate.STRANGER: _("the author is unknown"),
+        Fate.UNREAD: _("no order was found"),
+    }
 
 
 def give_order(
@@ -45,14 +149,19 @@ def give_order(
     entry: str | None = None,
     seen: int | None = None,
 ) -> list[OrderRow]:
-    """One order for a unit or a group. In a feed, `entry` is the move to correct, which keeps its dice."""
+    """One order for a unit or a group. In a feed, `entry` is the move to correct, which keeps its dice; and a
+    move without `units` is the GM's own."""
     with drafting(store, game) as journal:
         system, battle = journal.system, battle_in_draft(journal)
         values = Form(system.order, system.glossary, battle).read_all(fields)
         if "action" not in values:
             raise InputError(_("An order needs an action."), field="action")
         orders = []
-        for unit_id in find_group(battle, units):
+        if not units and not system.feed:
+            raise InputError(_("Say whose order this is."), field="units")
+        if "text" in values and isinstance(words := fields.get("text"), str):
+            values["text"] = plain_lines(words).strip()  # A form reads every text as one line.
+        for unit_id in find_group(battle, units) or [""]:
             order_id = (entry or secrets.token_hex(4)) if system.feed else unit_id
             orders.append(system.order(id=order_id, unit=unit_id, **values))
             journal.put("order", order_id, orders[-1], seen=seen)

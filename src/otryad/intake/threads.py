@@ -1,65 +1,96 @@
-"""Orders from a pasted thread of «Name: text» lines."""
+"""Orders from a pasted thread, or from one player's own words."""
 
-import hashlib
-import re
+import secrets
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from otryad.engine.glossary import read_data
+from msgspec.structs import replace
+
+from otryad.engine.audience import Reader
 from otryad.engine.knowledge import reader_for
 from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
-from otryad.engine.values import convert
-from otryad.text.spelling import fold
+from otryad.intake.authors import Authors
+from otryad.intake.files import plain_lines, within_limit
+from otryad.intake.forum_dice import Posted, fitting_faces, take_rolls
+from otryad.intake.posts import Post, split_thread, without_quotations
+from otryad.intake.prose.guessing import Guesser
+from otryad.intake.prose.vocabulary import lexicon
+from otryad.text import InputError, translator
 
+_ = translator(__name__)
 MAX_BYTES = 2_000_000
-_WORD = re.compile(r"[^\W\d]+|\d+")
+MAX_POSTS = 2000
+MAX_POST_LENGTH = 50_000
+"""Of a longer post only the end is read, which is where an order stands."""
 
 
-class Reading(NamedTuple):
-    """`unread` is the text in which no order was found."""
+class Said(NamedTuple):
+    """What one post says. Its `order` has the unit's id for its own; the flags are as in a `Guess`."""
 
-    orders: list[Order]
-    unread: list[str]
-
-
-def read_thread(system: AnySystem, battle: AnyBattle, text: str) -> Reading:
-    units = {fold(unit.name): unit for unit in battle.units.values()}
-    orders: dict[str, Order] = {}
-    unread = []
-    for line in filter(str.strip, text.splitlines()):
-        author, _colon, said = line.partition(":")
-        unit = units.get(fold(author))
-        if unit and (order := _guess(system, battle, unit, said.strip())):
-            orders[order.id] = order
-        else:
-            unread.append(line)
-    return Reading(list(orders.values()), unread)
+    order: Any
+    rolls: list[Posted]
+    faults: list[str]
+    faint: bool = False
+    corrects: bool = False
 
 
-def _guess(system: AnySystem, battle: AnyBattle, unit: Unit, said: str) -> Any:
-    words = _WORD.findall(fold(said))
-    vocabulary = read_data(system.folder / "vocabulary.toml", dict[str, list[str]])
-    matching = [
-        action
-        for action, patterns in vocabulary.items()
-        if any(all(any(word.startswith(stem) for word in words) for stem in pattern.split()) for pattern in patterns)
-    ]
-    if not matching:
-        return None
-    view = system.known(battle, reader_for(battle, unit))
-    named = [other.id for other in view.units.values() if other.id != unit.id and _mentions(words, other.name)]
-    order_id = hashlib.sha256(f"{unit.id} {said}".encode()).hexdigest()[:8] if system.feed else unit.id
-    order = {"id": order_id, "unit": unit.id, "action": matching[0], "text": said}
-    return convert(
-        order | {"target": next(iter(named), None), "sure": len(named) == 1 and "не" not in words}, system.order
-    )
+def read_posts(battle: AnyBattle, text: str, aliases: Mapping[str, str]) -> list[Post]:
+    within_limit(text.encode(errors="replace"), MAX_BYTES)
+    posts = split_thread(plain_lines(text), Authors(battle.units.values(), aliases))
+    if len(posts) > MAX_POSTS:
+        raise InputError(_("Paste at most {n} posts at once.", n=MAX_POSTS))
+    return posts
 
 
-def _mentions(words: list[str], name: str) -> bool:
-    parts = _WORD.findall(fold(name))
-    runs = (words[start : start + len(parts)] for start in range(len(words) - len(parts) + 1))
-    return bool(parts) and any(all(map(_same_word, run, parts)) for run in runs)
+def read_order(
+    system: AnySystem, battle: AnyBattle, unit: Unit, text: str, aliases: Mapping[str, str] | None = None
+) -> Order | None:
+    """A player's own words, read against his view alone. Nobody has seen him roll, so his dice are left out."""
+    if len(text) > MAX_POST_LENGTH:
+        raise InputError(_("An order has at most {n} characters.", n=MAX_POST_LENGTH), field="text")
+    reader = OrderReader(system, battle, aliases or {}, for_gm=False)
+    order: Order | None = reader.read(unit, without_quotations(plain_lines(text), set()), text.strip()).order
+    return order and replace(order, id=secrets.token_hex(4) if system.feed else unit.id, dice=())
 
 
-def _same_word(word: str, part: str) -> bool:
-    return word == part if part.isdigit() else word.startswith(part.rstrip("аяыийьео") or part)
+class OrderReader:
+    """A writer's words name only units in his view. `for_gm`, they also name those that he has merely not spotted,
+    since the GM may have described them; the rules then object. A unit that the GM has hidden is never named."""
+
+    def __init__(self, system: AnySystem, battle: AnyBattle, aliases: Mapping[str, str], *, for_gm: bool) -> None:
+        self._system, self._battle, self._aliases, self._for_gm = system, battle, aliases, for_gm
+        self._guessers: dict[Reader, Guesser] = {}
+
+    def read(self, unit: Unit, words: str, text: str, earlier: Order | None = None) -> Said:
+        """`words` are the writer's own, and `text` is the whole post, which the order keeps."""
+        prose, rolls = take_rolls(words[-MAX_POST_LENGTH:])
+        guesser = self._guesser(unit)
+        guess = guesser.guess(unit, prose, earlier)
+        if (guess is None or not guess.values["sure"]) and (
+            comments := ". ".join(filter(None, (roll.comment for roll in rolls)))
+        ):
+            # A roll's comment may be all that tells the action: «Результат броска 1D10: 4 - "по Вожаку"».
+            guess = guesser.guess(unit, f"{prose.rstrip()}. {comments}", earlier) or guess
+        if guess is None:
+            return Said(None, rolls, [])
+        faces, faults = fitting_faces(rolls, guess.die)
+        order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], dice=faces, **guess.values)
+        return Said(order, rolls, guess.faults + faults, guess.faint, guess.corrects)
+
+    def with_rolls(self, order: Order, rolls: list[Posted]) -> tuple[Order, list[str]]:
+        """An order with the dice that came in a post of their own."""
+        vocabulary = lexicon(self._system.folder).vocabulary
+        cue = vocabulary.cues.get(order.action)
+        faces, faults = fitting_faces(
+            [Posted("", 0, order.dice)] * bool(order.dice) + rolls, (cue and cue.die) or vocabulary.die
+        )
+        return replace(order, dice=faces), faults
+
+    def _guesser(self, unit: Unit) -> Guesser:
+        reader = reader_for(self._battle, unit)
+        if reader not in self._guessers:
+            view = self._system.known(self._battle, reader)
+            unhidden = {key: each for key, each in self._battle.units.items() if self._for_gm and not each.hidden}
+            self._guessers[reader] = Guesser(self._system, view, unhidden | view.units, self._aliases)
+        return self._guessers[reader]

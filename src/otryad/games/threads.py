@@ -1,0 +1,279 @@
+"""Laying the posts of a thread over the draft, one by one."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from otryad.engine.audience import GM, Reader
+from otryad.engine.draft import Answer
+from otryad.engine.events import FacesFrom, Rolled
+from otryad.engine.state import Order, Source, Unit
+from otryad.games.access import battle_in_draft, play
+from otryad.games.aliases import stored_aliases
+from otryad.intake import authors
+from otryad.intake.posts import Post
+from otryad.intake.prose.picks import find_picks
+from otryad.intake.prose.words import TOKEN, plain
+from otryad.intake.threads import OrderReader, Said
+from otryad.report.compose import cast_for
+from otryad.report.rulings import describe_option, describe_question
+from otryad.store.codec import decode_setting
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
+MAX_ANSWERS = 100
+"""In one paste. Each plays the draft again, to see what is open."""
+
+_SETTING = "posts taken"
+_DISTINCTIVE = 80
+
+
+class Fate(StrEnum):
+    """What became of a post."""
+
+    ORDER = "order"
+    ANSWER = "answer"
+    DICE = "dice"
+    REPLACED = "replaced"
+    TAKEN = "taken"
+    GM = "gm"
+    SKIPPED = "skipped"
+    STRANGER = "stranger"
+    UNREAD = "unread"
+
+
+class AnswerRow(Struct):
+    unit: str
+    question: str
+    picks: list[str]
+
+
+class _Mark(Struct, array_like=True):
+    """A post that a feed has taken: its author and time, its words, and the move that it became, if any."""
+
+    heading: str
+    words: str
+    order: str = ""
+
+
+class Intake:
+    """Changes a copy of the draft, which `save` writes. `fates` and `sources` are by the post's index."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal, self._feed = journal, journal.system.feed
+        self.battle, self.draft = battle_in_draft(journal), journal.draft()
+        self.aliases = stored_aliases(journal)
+        self._reader = OrderReader(journal.system, self.battle, self.aliases, for_gm=True)
+        self.orders: dict[str, Any] = {}
+        self.answers: dict[str, AnswerRow] = {}
+        self.fates: dict[int, Fate] = {}
+        self.sources: dict[str, int] = {}
+        self.notices: list[str] = []
+        self._latest = {order.unit: order.id for order in self.draft.orders.values() if order.source is Source.PERSON}
+        self._marks: list[_Mark] = []
+        self._plays = 0
+
+    def take(self, posts: Sequence[Post], forced: Sequence[int] = ()) -> None:
+        """The posts at the `forced` indexes are taken even if the feed has had them."""
+        marks = _marks_of(posts)
+        before = self._taken_before(posts, marks) if self._feed else {}
+        for index, (post, mark) in enumerate(zip(posts, marks, strict=True)):
+            earlier = None if index in forced else before.get(index)
+            if index in self.fates:
+                continue
+            if not post.unit:
+                self.fates[index] = Fate.GM if post.unit == authors.GM else Fate.STRANGER
+            elif earlier and (earlier.words == mark.words or earlier.order not in self.draft.orders):
+                self.fates[index] = Fate.TAKEN
+                if earlier.words != mark.words:
+                    self._tell(
+                        self.battle.units[post.unit],
+                        _("the post was edited after it was played, and the edit was not taken."),
+                    )
+            else:
+                self.fates[index] = self._take(index, post, mark, earlier.order if earlier else "")
+                self._marks += [mark] if self.fates[index] is not Fate.UNREAD else []
+        self._check_dice()
+
+    def answer(self, unit: Unit, text: str, reader: Reader = GM) -> str | None:
+        """If the text answers one of the unit's open choices, note that, and return the rest of the text."""
+        if not self._feed or (picks := find_picks(text)) is None:
+            return None
+        if (plays := self._plays + 1) > MAX_ANSWERS:
+            raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))
+        self._plays, played = plays, play(self._journal, self.draft)
+        cast = cast_for(self._journal.system, played, reader)
+        for asked in played.record.questions:
+            question = asked.question
+            if (
+                question.unit == unit.id
+                and question.for_player
+                and asked.picks is None
+                and reader.may_read(question.audience)
+            ):
+                options = {option: describe_option(option, cast) for option in question.options}
+                if (chosen := picks.among(options)) and question.accepts(chosen):
+                    self.draft.answers[question.name] = Answer(chosen, next(reversed(self.draft.orders), None))
+                    self.answers[question.name] = AnswerRow(
+                        unit.name, describe_question(question, cast), [options[key] for key in chosen]
+                    )
+                    return picks.rest if picks.numbers else ""
+        if picks.numbers:
+            numbers = ", ".join(map(str, picks.numbers))
+            self._tell(unit, _("no open choice fits the picks {numbers}.", numbers=numbers))
+        return None
+
+    def put(self, order: Order) -> None:
+        self.draft.orders[order.id] = self.orders[order.id] = order
+        self._latest[order.unit] = order.id
+
+    def save(self, seen: int | None = None) -> None:
+        for key, order in self.orders.items():
+            self._journal.put("order", key, order, seen=seen)
+        for name in self.answers:
+            self._journal.put("answer", name, self.draft.answers[name])
+        if self._feed and self._marks:
+            key = f"{_SETTING} {self._journal.round}"
+            self._journal.put_setting(key, [*(self._journal.setting(key, list[_Mark]) or ()), *self._marks])
+
+    def _take(self, index: int, post: Post, mark: _Mark, edited_order: str) -> Fate:
+        unit = self.battle.units[post.unit]
+        earlier = self.draft.orders.get(edited_order or self._latest.get(unit.id, ""))
+        answers = len(self.answers)
+        # «Беру 1 и 3» beside a move may answer an older choice, or else the one that this move opens.
+        said = self._reader.read(unit, post.own_words, post.text, earlier)
+        is_move = said.order is not None and bool(said.rolls)
+        if (
+            not is_move
+            and (rest := self._quietly_answer(unit, post.own_words, quiet=said.order is not None)) is not None
+        ):
+            said = self._reader.read(unit, rest, post.text, earlier)
+            said = said if said.order and said.order.sure else Said(None, [], [])
+        if said.order and not (said.faint and earlier and earlier.id in self.orders and not said.rolls):
+            self._put_said(index, post, mark, said, earlier, is_edit=bool(edited_order))
+            if len(self.answers) == answers:
+                self.answer(unit, post.own_words)
+            return Fate.ORDER
+        if said.rolls and earlier and not (earlier.dice and (self._feed or earlier.id not in self.orders)):
+            order, faults = self._reader.with_rolls(earlier, said.rolls)
+            self.put(order)
+            self._tell(unit, *faults)
+            return Fate.DICE
+        return Fate.ANSWER if len(self.answers) > answers else Fate.UNREAD
+
+    def _quietly_answer(self, unit: Unit, text: str, *, quiet: bool) -> str | None:
+        told = len(self.notices)
+        rest = self.answer(unit, text)
+        if quiet:
+            del self.notices[told:]
+        return rest
+
+    def _put_said(
+        self, index: int, post: Post, mark: _Mark, said: Said, earlier: Order | None, *, is_edit: bool
+    ) -> None:
+        order = replace(said.order, sure=said.order.sure and post.certain)
+        if self._feed:
+            replaces = earlier is not None and (
+                is_edit or (said.corrects and earlier.id in self.orders and not earlier.dice)
+            )
+            order.id = (
+                earlier.id
+                if earlier and replaces
+                else _digest(mark.heading, mark.words, str(self._journal.version), str(index))
+            )
+        if earlier and earlier.id == order.id:
+            if earlier.action == order.action and not order.dice:
+                order.dice = earlier.dice  # A new target is no reason for a new roll.
+            elif earlier.dice and order.dice[: len(earlier.dice)] != earlier.dice:
+                faces = " ".join(map(str, earlier.dice))
+                said.faults.append(_("the order that this one replaces had dice: {faces}.", faces=faces))
+        if order.id in self.sources:
+            self.fates[self.sources[order.id]] = Fate.REPLACED
+        self.sources[order.id], mark.order = index, order.id
+        self.put(order)
+        self._tell(self.battle.units[order.unit], *said.faults)
+
+    def _taken_before(self, posts: Sequence[Post], marks: Sequence[_Mark]) -> dict[int, _Mark]:
+        """A short line without a time, such as «Ёж: уклоняюсь», may well be said again in a later round. It counts as
+        an old post only beside another one."""
+        known: dict[tuple[str, str], tuple[_Mark, bool]] = {}
+        for round_number, own in self._stored_marks().items():
+            is_current = round_number == self._journal.round
+            for mark in own:
+                if not is_current or not mark.order or mark.order in self.draft.orders:
+                    known[mark.heading, mark.words] = known[mark.heading, ""] = (mark, is_current)
+        same = [known.get((mark.heading, mark.words)) for mark in marks]
+        pasted = {mark.words for mark in marks}
+        before = {}
+        for index, (post, found) in enumerate(zip(posts, same, strict=True)):
+            if found is None and post.edited and post.stamp:
+                found = known.get((marks[index].heading, ""))
+                found = found if found and found[0].words not in pasted else None
+            is_distinctive = post.stamp or len(post.text) >= _DISTINCTIVE or "=" in post.text
+            if found and (found[1] or is_distinctive or sum(map(bool, same[max(0, index - 2) : index + 3])) > 1):
+                before[index] = found[0]
+            elif found and post.unit:
+                self._tell(
+                    self.battle.units[post.unit], _("the same words came in an earlier round; they were taken as new.")
+                )
+        return before
+
+    def _stored_marks(self) -> dict[int, list[_Mark]]:
+        bodies = {entry.key: entry.body for entry in self._journal.entries("setting") if entry.key.startswith(_SETTING)}
+        rounds = range(1, self._journal.round + 1)
+        return {
+            n: decode_setting(key, body, list[_Mark]) for n in rounds if (body := bodies.get(key := f"{_SETTING} {n}"))
+        }
+
+    def _check_dice(self) -> None:
+        """Play the draft, to tell the GM of too many dice or too few."""
+        if not any(order.dice for order in self.orders.values()):
+            return
+        played = play(self._journal, self.draft)
+        for key, faces in (played.unused.dice if played.unused else {}).items():
+            if key in self.orders:
+                spare = " ".join(map(str, faces))
+                self._tell(
+                    self.battle.units[self.orders[key].unit],
+                    _("as the round stands, no roll takes the dice {faces}.", faces=spare),
+                )
+        rollers = {order.unit for order in self.orders.values() if order.dice}
+        for roll in played.record.events:
+            if (
+                isinstance(roll, Rolled)
+                and roll.unit in rollers
+                and roll.faces_from is FacesFrom.FORUM
+                and roll.given < len(roll.faces)
+            ):
+                self._tell(
+                    self.battle.units[roll.unit],
+                    _(
+                        "the roll is {dice}d{sides}, but the post gives only {n}; the rest are rolled here.",
+                        dice=len(roll.faces),
+                        sides=roll.sides,
+                        n=roll.given,
+                    ),
+                )
+
+    def _tell(self, unit: Unit, *faults: str) -> None:
+        self.notices += [f"{unit.name}: {fault}" for fault in faults]
+
+
+def _marks_of(posts: Sequence[Post]) -> list[_Mark]:
+    """The same for the same post, however it is spaced; and different for its twin in the same paste."""
+    marks, seen = [], Counter[tuple[str, str]]()
+    for post in posts:
+        heading, words = _digest(post.unit or "", post.stamp), " ".join(map(plain, TOKEN.findall(post.text)))
+        seen[heading, words] += 1
+        marks.append(_Mark(heading, _digest(words, "1" if post.stamp else str(seen[heading, words]))))
+    return marks
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:8]

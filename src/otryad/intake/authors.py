@@ -1,0 +1,64 @@
+"""Whose post it is, from the name above it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from otryad.engine.state import Unit
+from otryad.intake.prose.vocabulary import grammar
+from otryad.intake.prose.words import TOKEN, plain
+
+GM = ""
+_LONGEST_NAME = 12
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(map(plain, TOKEN.findall(name[:200]))) or (name.strip(),)
+
+
+class Authors:
+    """Gives a unit's id, `GM`, or None for a stranger."""
+
+    def __init__(self, units: Iterable[Unit], aliases: Mapping[str, str]) -> None:
+        self.units = {unit.id: unit for unit in units}
+        self._whole = {_key(word.replace("_", " ")): GM for word in grammar("masters")}
+        parts, owned = defaultdict(set), defaultdict(set)
+        for unit in self.units.values():
+            owned[_key(unit.owner)].add(unit.id)
+            for word in _key(unit.name) if unit.player else ():
+                parts[word].add(unit.id)
+        self._whole |= {key: min(ids) for key, ids in owned.items() if len(ids) == 1 and any(key)}
+        self._whole |= {_key(alias): key for alias, key in aliases.items() if key == GM or key in self.units}
+        self._whole |= {_key(unit.name): unit.id for unit in self.units.values()}
+        self._parts = {
+            word: min(ids) for word, ids in parts.items() if len(ids) == 1 and len(word) > 2 and not word.isdigit()
+        }
+        self._spelled = {" ".join(key): author for key, author in self._whole.items() if author}
+
+    def exactly(self, name: str) -> str | None:
+        return self._whole.get(_key(name))
+
+    def by_name(self, name: str) -> tuple[str | None, bool]:
+        """Also «Пёс» for «Старый Пёс», «Вася (Гром)» and a slip of the pen. The flag says whether it is certain."""
+        for part in (name, *re.split(r"[(\[|/]", name)):
+            if part.strip() and (author := self.exactly(part)) is not None:
+                return author, True
+        key = _key(name)
+        if len(key) == 1 and key[0] in self._parts:
+            return self._parts[key[0]], True
+        spelled = " ".join(key)
+        near = process.extract(spelled, self._spelled.keys(), scorer=OSA.distance, score_cutoff=1, limit=2)
+        is_slip = len(near) == 1 and len(spelled) > 4 and not spelled[-1].isdigit()
+        return (self._spelled[near[0][0]] if is_slip else None), False
+
+    def by_heading(self, heading: str) -> tuple[str | None, bool]:
+        """dm.am's line of a character and an account: the longest name that begins it, or an alias that ends it."""
+        key = _key(heading)[:_LONGEST_NAME]
+        for part in (key[:end] for end in range(len(key), 0, -1)):
+            if part in self._whole:
+                return self._whole[part], True
+        account = next((key[start:] for start in range(1, len(key)) if key[start:] in self._whole), None)
+        return self._whole[account] if account else self._parts.get(key[0]), False

@@ -1,0 +1,198 @@
+"""Splitting text copied from a forum or a chat into posts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from otryad.intake.authors import GM, Authors
+from otryad.intake.prose.vocabulary import grammar
+from otryad.intake.prose.words import VERBS, words_of
+from otryad.text.spelling import fold
+
+_TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?"
+_DAY = r"(?:\d{1,4}[./-]\d{1,2}(?:[./-]\d{1,4})?|(?i:сегодня|вчера|today|yesterday)|\d{1,2} [^\W\d]{3,9}\.?,?(?: \d{4})?(?: г\.)?|[A-Z][a-z]{2,8} \d{1,2},? \d{4})"
+_STAMP = rf"(?P<stamp>(?:{_DAY},? ?(?:в |at )?)?{_TIME}|{_TIME},? {_DAY})"
+_AUTHOR = r"(?P<author>[^:\n]{1,100}?)"
+_HEADERS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_AUTHOR}, \[{_STAMP}\]:? ?(?P<text>.*)",  # Telegram
+        rf"\[{_STAMP}\] {_AUTHOR}:(?P<text>.*)",
+        rf"{_STAMP} - {_AUTHOR}:(?P<text>.*)",  # WhatsApp
+        rf"{_AUTHOR} — {_STAMP}",  # Discord
+        rf"(?:Сообщение|Post|by|Post by) {_AUTHOR} » (?P<stamp>.{{0,30}}{_TIME})",  # phpBB
+    )
+]
+_DATE_LINE = re.compile(rf"{_STAMP}(?: ?=)?")
+_MYBB = re.compile(
+    rf"(?:Поделиться|Share) ?#?\d{{1,6}}? ?(?P<stamp>(?:\d{{4}}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{{4}}|Сегодня|Вчера|Today|Yesterday),? ?{_TIME})"
+)
+_QUOTED_NAME = re.compile(r"> ?(?P<author>[^:\n]{1,100}):")
+_PLAIN = re.compile(
+    r"(?:\d{1,2}[.)] |[-•*@]{1,2} ?)?(?P<author>[^:\n]{1,100}?)\*{0,2}(?P<mark>:| [-—–] |$)(?P<text>.*)"
+)
+_EDITED = re.compile(
+    r"(?i)\(?(?:отредактировано|последний раз редактировалось|last edited|edited|изменено)\b.{0,100}\d.{0,20}|\((?:изменено|edited)\)"
+)
+_FURNITURE = re.compile(
+    r"(?i)=|цитировать|ответить|профиль|лс|e-mail|(?:активен|неактивен|offline|online)|\[(?:в ответ|in reply to|фото|photo|стикер|sticker).{0,100}\]"
+    r"|(?:зарегистрирован\w?|сообщений|уважение|позитив|приглашений|провел на форуме|последний визит|откуда|возраст|пол|репутация|posts|joined):.{0,60}"
+)
+_QUOTE_OPENS = re.compile(
+    r"(?i)(?:.{1,100} (?:на)?писал(?:а|\(а\))?|.{1,100} (?:wrote|said)|цитата.{0,100}|quote):(?P<text>.*)|цитата"
+)
+_TAG = re.compile(r"(?i)\[/?(?:b|i|u|spoiler|private|color|size|font|code|tab|center)(?:[= ][^\]\n]{0,200})?\]")
+_BLOCK = re.compile(r"(?i)\[(/?)(?:quote|strike|s)(?:[= ][^\]\n]{0,200})?\]")
+
+
+@dataclass
+class Post:
+    """`unit` is a unit's id, `GM`, or None for a stranger. `stamp` is its time, where the copy has one."""
+
+    author: str
+    unit: str | None
+    certain: bool = True
+    stamp: str = ""
+    headed: bool = True
+    lines: list[str] = field(default_factory=list)
+    edited: bool = False
+    own_words: str = ""
+    """The text without quotations and markup."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines).strip()
+
+
+def split_thread(text: str, authors: Authors) -> list[Post]:
+    lines = [" ".join(line.split()) for line in _TAG.sub("", text).split("\n")]
+    posts = [part for post in _by_headers(lines, authors) for part in _by_names(post, authors) if part.text]
+    said: set[str] = set()
+    for post in posts:
+        post.own_words = without_quotations(post.text, said)
+        said.update(fold(line) for line in post.lines)
+    return posts
+
+
+def _by_headers(lines: list[str], authors: Authors) -> Iterator[Post]:
+    post, is_forum, profile_left = Post("", None, headed=False), False, 0
+    for line in lines:
+        short = line[:300]
+        if found := _MYBB.fullmatch(short):
+            above = post.lines[-1] if post.lines and not post.headed and authors.exactly(post.lines[-1]) else ""
+            yield _closed(post, is_forum)
+            post, is_forum, profile_left = Post(above, authors.exactly(above), stamp=found["stamp"]), True, 4
+        elif (found := _DATE_LINE.fullmatch(short)) and (heading := _take_heading(post)):
+            yield _closed(post, is_forum)
+            post, is_forum, profile_left = Post(heading, *authors.by_heading(heading), found["stamp"]), True, 0
+        elif found := _header(line, in_forum=is_forum):
+            yield _closed(post, is_forum)
+            parts, author = found.groupdict(), found["author"].strip()
+            post = Post(author, *authors.by_name(author), parts.get("stamp", ""), lines=[parts.get("text", "").strip()])
+            is_forum, profile_left = False, 0
+        elif _EDITED.fullmatch(short):
+            post.edited = True
+        elif post.headed and _FURNITURE.fullmatch(short.replace("ё", "е")):
+            continue
+        elif line and profile_left and _is_mybb_author(post, name := line.removeprefix("Автор:").strip(), authors):
+            post.author, (post.unit, post.certain) = name, authors.by_name(name)
+            post.lines, profile_left = [], (profile_left - 1) * (post.unit is None)
+        else:
+            post.lines.append(line)
+            profile_left = max(0, profile_left - bool(line))
+    yield _closed(post, is_forum)
+
+
+def _header(line: str, *, in_forum: bool) -> re.Match[str] | None:
+    if ":" not in line[:300]:
+        return None
+    if (found := _QUOTED_NAME.fullmatch(line)) and not in_forum and not _QUOTE_OPENS.fullmatch(line):
+        return found
+    return next(filter(None, (header.fullmatch(line) for header in _HEADERS)), None)
+
+
+def _is_mybb_author(post: Post, name: str, authors: Authors) -> bool:
+    """The first line under «Поделиться», unless one of the next few is a known name."""
+    return len(name) <= 100 and (authors.exactly(name) is not None or not post.author)
+
+
+def _take_heading(post: Post) -> str:
+    """On dm.am the line above a date opens the next post."""
+    while post.lines and not post.lines[-1]:
+        post.lines.pop()
+    return post.lines.pop() if post.lines and len(post.lines[-1]) <= 150 else ""
+
+
+def _closed(post: Post, is_forum: bool) -> Post:
+    """A forum's post ends with its number or its rating, which is no die and no part of a name."""
+    while post.lines and not post.lines[-1]:
+        post.lines.pop()
+    if is_forum and post.lines and re.fullmatch(r"[+#-]?\d{1,6}", post.lines[-1]):
+        post.lines.pop()
+    return post
+
+
+def _by_names(post: Post, authors: Authors) -> Iterator[Post]:
+    """«Имя: текст» opens a post in bare text and under a stranger's name. A player may so speak only for his own
+    units, and the GM's «Гром: мимо» is a result, not an order."""
+    if post.headed and post.unit == GM:
+        yield post
+        return
+    writer = authors.units.get(post.unit or "")
+    part = Post(post.author, post.unit, post.certain, post.stamp, post.headed, edited=post.edited)
+    for line in post.lines:
+        found = _PLAIN.fullmatch(line) if not line.startswith(">") and not _QUOTE_OPENS.fullmatch(line[:300]) else None
+        name = found["author"].strip() if found else ""
+        unit, certain = (
+            authors.by_name(name) if found and found["mark"] == ":" else (authors.exactly(name) if name else None, True)
+        )
+        if writer:
+            opens = bool(unit) and (
+                unit == writer.id or (writer.owner != "" and authors.units[unit or ""].owner == writer.owner)
+            )
+            opens = opens and unit != part.unit
+        else:
+            is_stranger = found is not None and found["mark"] == ":" and not post.headed and _may_be_a_name(name)
+            opens = (unit is not None and (certain or _may_be_a_name(name))) or is_stranger
+        if (
+            found
+            and opens
+            and (found["mark"] or not line.endswith((".", "!", "?", "…")))
+            and not (found["mark"] != ":" and line[0] == "-")
+        ):
+            yield part
+            part = Post(name, unit, certain, post.stamp, lines=[found["text"].strip()], edited=post.edited)
+        else:
+            part.lines.append(line)
+    yield part
+
+
+def _may_be_a_name(text: str) -> bool:
+    """Not «Заявка», «Результат броска 1D10» or «Он подумал»."""
+    words = words_of(text)
+    labels = grammar("labels") | grammar("asides") | grammar("other_labels") | grammar("selves")
+    is_prose = any(word.text in labels or (word.kind in VERBS and word.in_dictionary) for word in words)
+    return (
+        0 < len(text.split()) <= 3
+        and text[0].isalpha()
+        and not is_prose
+        and not re.search(r"[,.!?]|\b\d*[dдDД]\d", text)
+    )
+
+
+def without_quotations(text: str, said: set[str]) -> str:
+    """A copied quotation has no end mark: it runs for a line, and on while its lines were `said` before."""
+    depth, kept, pieces = 0, [], _BLOCK.split(_TAG.sub("", text))
+    for piece, mark in zip(pieces[::2], [*pieces[1::2], "/"], strict=True):
+        kept += [] if depth else [piece]
+        depth = max(0, depth + (-1 if mark else 1))
+    lines, owed, quoting = [], False, False
+    for line in filter(None, map(str.strip, re.sub(r"~~[^~\n]{1,500}~~", "", " ".join(kept)).split("\n"))):
+        if opens := _QUOTE_OPENS.fullmatch(line):
+            owed, quoting = not (opens["text"] or "").strip(), True
+        elif owed or line.startswith(">") or (quoting and fold(line) in said):
+            owed = False
+        else:
+            quoting = False
+            lines.append(line)
+    return "\n".join(lines)

@@ -1,0 +1,108 @@
+"""A player's words as the fields of an order."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from otryad.engine.state import AnyBattle, Order, Unit
+from otryad.engine.system import AnySystem
+from otryad.engine.values import Form
+from otryad.intake.prose.actions import Choice, choose_action
+from otryad.intake.prose.fields import read_fields
+from otryad.intake.prose.names import Names
+from otryad.intake.prose.passage import Hit, Passage
+from otryad.intake.prose.places import Whereabouts, stated_distance
+from otryad.intake.prose.targets import choose_target
+from otryad.intake.prose.vocabulary import Cue, lexicon
+
+_FAINT = 1.1
+_SHORT_POST = 14
+_names = lru_cache(maxsize=8)(Names)  # Most writers of a thread know the same names.
+
+
+class Guess(NamedTuple):
+    """`die` is the one that the action rolls, or 0. A `faint` guess may be mere talk; one that `corrects` takes
+    back an earlier order. `faults` are for the GM."""
+
+    values: dict[str, Any]
+    die: int
+    faint: bool
+    corrects: bool
+    faults: list[str]
+
+
+class Guesser:
+    """Reads the posts of writers who know the same `view`, and may name any of `units`."""
+
+    def __init__(
+        self, system: AnySystem, view: AnyBattle, units: Mapping[str, Unit], aliases: Mapping[str, str]
+    ) -> None:
+        self._system, self._view, self._units, self._lexicon = system, view, units, lexicon(system.folder)
+        nicknames = [(key, alias) for alias, key in aliases.items() if key in units]
+        self._names = _names((*((unit.id, unit.name) for unit in units.values()), *nicknames))
+        self._landmarks = _names(tuple((str(index), place.name) for index, place in enumerate(view.places)))
+        self._order, self._sheet = (Form(kind, system.glossary, view) for kind in (system.order, system.unit))
+
+    def guess(self, writer: Unit, text: str, earlier: Order | None = None) -> Guess | None:
+        """With an `earlier` order, «нет, лучше по Вожаку» keeps its action."""
+        vocabulary, maps = self._lexicon.vocabulary, self._system.maps
+        passage = Passage(text, writer, self._units, self._names, self._lexicon)
+        square = self._view.ground.square if self._view.ground else maps.square
+        length = stated_distance(passage, 1 if maps.in_metres else square, square)
+        choice, found = choose_action(passage, length)
+        correction = next(passage.hits("@correction"), None)
+        if (
+            earlier
+            and correction
+            and (choice is None or choice.score < _FAINT * 1.5)
+            and (retargeted := self._retarget(passage, earlier, correction))
+        ):
+            return retargeted
+        if choice is None:
+            return None
+        cue = vocabulary.cues[choice.name]
+        action = cue.action or choice.name
+        cue = vocabulary.cues.get(action, cue)
+        target = choose_target(passage, choice, cue, self._view.units)
+        values: dict[str, Any] = {"action": action, "target": target.unit, "sure": choice.sure and target.sure}
+        if target.others and vocabulary.more_targets_field and cue.needs_target:
+            values |= {vocabulary.more_targets_field: target.others, "sure": False}
+        values |= read_fields(passage, action, choice.hits[0].line, self._order, self._sheet)
+        motion = [
+            hit
+            for name in vocabulary.motion
+            if name in found
+            for hit in found[name].hits
+            if hit.weight > choice.hits[0].weight * 0.25
+        ]
+        places, faults = self._places(passage, choice, cue, motion, length, target.unit)
+        values |= places | ({"sure": False} if faults else {})
+        return Guess(values, cue.die or vocabulary.die, choice.score < _FAINT, correction is not None, faults)
+
+    def _places(
+        self, passage: Passage, choice: Choice, cue: Cue, motion: list[Hit], length: float | None, target: str | None
+    ) -> tuple[dict[str, Any], list[str]]:
+        numbers = {hit.line.number for hit in (choice.hits[0], *motion)}
+        paragraph = choice.hits[0].line.sentence.line
+        lines = [
+            line
+            for line in passage.lines
+            if line.number in numbers or (line.sentence.line == paragraph and line.number > min(numbers))
+        ]
+        whereabouts, values = Whereabouts(passage, self._view, self._landmarks, lines), {}
+        if cue.moves and motion:
+            values = whereabouts.destination(length, cue.moves, target)
+        elif cue.aims and target is None and (spot := whereabouts.aim()):
+            values = {cue.aims: spot}
+        return values, list(dict.fromkeys(whereabouts.faults))
+
+    def _retarget(self, passage: Passage, earlier: Order, correction: Hit) -> Guess | None:
+        vocabulary = self._lexicon.vocabulary
+        cue = vocabulary.cues.get(earlier.action)
+        if cue is None or sum(len(line.sentence.words) for line in passage.lines) > _SHORT_POST:
+            return None
+        target = choose_target(passage, Choice(earlier.action, correction.weight, [correction]), cue, self._view.units)
+        if target.unit is None:
+            return None
+        kept = {key: getattr(earlier, key) for key in self._order.fields if key not in ("dice", "text")}
+        return Guess(kept | {"target": target.unit, "sure": False}, cue.die or vocabulary.die, False, True, [])

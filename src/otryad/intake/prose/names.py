@@ -1,0 +1,222 @@
+"""Names of units and landmarks as players bend them: «второго культиста», «Псу», «по фросту», «офецеру»."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from otryad.intake.prose.sentences import Sentence
+from otryad.intake.prose.vocabulary import grammar, is_a, language
+from otryad.intake.prose.words import VERBS, Kind, Word, words_of
+
+EXACT, LIKELY, REMOTE = 1.0, 0.8, 0.5
+"""How well a word fits a name: as one of its forms; with a slip or in the other alphabet; as a related word."""
+
+_ENDINGS = ("", "а", "я", "у", "ю", "е", "и", "ы", "ом", "ем", "ой", "ей", "ым", "им", "ого", "его", "ому", "ему", "ую", "ов", "ам", "ами")  # fmt: skip
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
+    | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "a", "ь": "", "ъ": ""}
+)
+_SOUNDS = (("dzh", "j"), ("ck", "k"), ("ph", "f"), ("th", "t"), ("kh", "h"), ("x", "ks"), ("w", "v"), ("y", "i"), ("q", "k"), ("c(?=[ei])", "s"), ("c(?!h)", "k"), ("ee|ea", "i"), ("oo", "u"), (r"(.)\1", r"\1"))  # fmt: skip
+_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
+
+
+class Mention(NamedTuple):
+    """Words `start` to `end` of a sentence, and all that they may stand for: none if the number is nobody's."""
+
+    start: int
+    end: int
+    ids: tuple[str, ...]
+    fit: float
+    numbered: bool = False
+
+
+class _Name(NamedTuple):
+    """What numbered namesakes share."""
+
+    words: tuple[str, ...]
+    by_number: dict[str, list[str]]
+
+
+class Names:
+    def __init__(self, named: Iterable[tuple[str, str]]) -> None:
+        """Takes pairs of an id and a name. An id may have several names."""
+        self._names: dict[tuple[str, ...], _Name] = {}
+        self._by_word: dict[str, list[_Name]] = defaultdict(list)
+        self._forms: dict[str, set[str]] = defaultdict(set)
+        self._sounds: dict[str, set[str]] = defaultdict(set)
+        self._fits: dict[Word, dict[str, float]] = {}
+        for key, text in named:
+            words = words_of(text)
+            number = next((word.text.lstrip("0") for word in reversed(words) if word.text.isdigit()), "")
+            lettered = [word for word in words if not word.text.isdigit()] or words
+            texts = tuple(word.text for word in lettered)
+            if texts not in self._names:
+                self._names[texts] = _Name(texts, defaultdict(list))
+                for word in lettered:
+                    self._index(word, self._names[texts])
+            self._names[texts].by_number[number].append(key)
+
+    def _index(self, word: Word, name: _Name) -> None:
+        self._by_word[word.text].append(name)
+        stem = re.sub("(?:[ыио]й|ая|[аяоеьйиы])$", "", word.text) if len(word.text) > 2 else word.text
+        lemmas = {form for form in word.forms if word.kind not in VERBS and form[:2] == word.text[:2]}
+        # «Стрелок» and «Боец» lose a vowel, whether or not the dictionary knows them.
+        stems = {stem, re.sub("(?<=..)[ое]([кц])$", r"\1", stem)} if len(stem) > 1 else set()
+        for form in {word.text, *lemmas, *(each + ending for each in stems for ending in _ENDINGS if ending)}:
+            self._forms[form].add(word.text)
+        if len(word.text) > 2:
+            self._sounds[_sound(word.text)].add(word.text)
+
+    def find(self, sentence: Sentence) -> list[Mention]:
+        mentions, index = [], 0
+        while index < len(sentence.words):
+            mention = self._at(sentence, index, mentions[-1].end if mentions else 0)
+            mentions += [mention] if mention else []
+            index = mention.end if mention else index + 1
+        taken = {index for mention in mentions for index in range(mention.start, mention.end)}
+        bare = (self._bare_number(sentence, index) for index in range(len(sentence.words)) if index not in taken)
+        return sorted((*mentions, *filter(None, bare)))
+
+    def _at(self, sentence: Sentence, start: int, free_from: int) -> Mention | None:
+        found = []
+        for text in self._fit(sentence.words[start]):
+            found += filter(None, (self._as(name, sentence, start, free_from) for name in self._by_word[text][:50]))
+        if not found:
+            return None
+        best = max(rank for rank, _mention in found)
+        tied = [mention for rank, mention in found if rank == best]
+        return tied[0]._replace(ids=tuple(dict.fromkeys(key for mention in tied for key in mention.ids)))
+
+    def _as(
+        self, name: _Name, sentence: Sentence, start: int, free_from: int
+    ) -> tuple[tuple[float, ...], Mention] | None:
+        left, end, fit = list(name.words), start, EXACT
+        while end < len(sentence.words) and (end == start or end in sentence.clauses[start]):
+            fits = self._fit(sentence.words[end])
+            if (text := next((text for text in left if text in fits), None)) is None:
+                break
+            left.remove(text)
+            end, fit = end + 1, min(fit, fits[text])
+        count, first, is_capital = end - start, sentence.words[start], sentence.tokens[start][0].isupper()
+        number, start, end = _number(sentence, start, end, free_from) if any(name.by_number) else ("", start, end)
+        if count == 1 and not number:
+            is_small = first.text in grammar("small_words") or len(first.text) == 1
+            if (is_small and (left or not is_capital or not start)) or (
+                first.kind in VERBS and first.in_dictionary and not first.cases and not is_capital
+            ):
+                return None
+            if left and not is_capital:
+                fit = min(fit, REMOTE if first.kind is Kind.ADJECTIVE else LIKELY)
+        ids = (
+            name.by_number.get(number, [])
+            if number
+            else name.by_number.get("") or [key for keys in name.by_number.values() for key in keys]
+        )
+        is_own_spelling = first.text in name.words
+        rank = (count, bool(number and ids), fit, not left, bool(number) or "" in name.by_number, is_own_spelling)
+        return rank, Mention(start, end, tuple(ids), fit, bool(number))
+
+    def _bare_number(self, sentence: Sentence, index: int) -> Mention | None:
+        """«По второму», with the name left out."""
+        number, end = _ordinal(sentence, index)
+        if not number or (
+            end in sentence.clauses[index]
+            and sentence.words[end].kind in (Kind.NOUN, Kind.ENGLISH)
+            and "ablt" not in sentence.words[end].cases
+            and sentence.words[end].text != "one"
+        ):
+            return None
+        if (
+            sentence.words[index].cases and sentence.words[index].cases.isdisjoint(("accs", "datv", "gent"))
+        ) or sentence.words[index].text.endswith(("ым", "ой", "ую")):
+            return None
+        ids = tuple(key for name in self._names.values() for key in name.by_number.get(number, ()))
+        return Mention(index, end, ids, REMOTE, numbered=True) if ids else None
+
+    def _fit(self, word: Word) -> dict[str, float]:
+        """The words of names that this word may be."""
+        if word not in self._fits:
+            exact = {text for form in word.forms for text in self._forms.get(form, ())}
+            self._fits[word] = dict.fromkeys(sorted(exact), EXACT) or dict(sorted(self._loose_fit(word)))
+        return self._fits[word]
+
+    def _loose_fit(self, word: Word) -> Iterator[tuple[str, float]]:
+        text = word.text
+        for form in word.forms:
+            yield from ((name, REMOTE) for each in _nicknames().get(form, ()) for name in self._forms.get(each, ()))
+        if len(text) < 3 or (word.in_dictionary and word.kind is not Kind.NOUN):
+            return
+        if not word.in_dictionary and len(text) > 4 + text.isascii():
+            near = process.extractOne(text, self._forms.keys(), scorer=OSA.distance, score_cutoff=1 + (len(text) > 8))
+            yield from ((name, LIKELY) for name in (self._forms[near[0]] if near else ()) if len(name) > 3)
+        for stem in {text.removesuffix(ending) for ending in _ENDINGS}:
+            sound = _sound(stem)
+            near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))
+            for name in self._sounds[near[0]] if near else ():
+                if name.isascii() != text.isascii() and (
+                    (near and not near[1]) or not (word.in_dictionary or text.isascii()) or len(sound) > 5
+                ):
+                    yield name, LIKELY
+
+
+@cache
+def _nicknames() -> dict[str, list[str]]:
+    return {word: line.split() for line in language().nicknames for word in line.split()}
+
+
+@cache
+def _numerals(kind: str) -> dict[str, str]:
+    table = language().ordinals if kind == "ordinals" else language().numbers
+    return {word: number for number, words in table.items() for word in words.split()}
+
+
+def _sound(text: str) -> str:
+    """Roughly the same for «Джек» and «Jack»."""
+    text = text.replace("ай", "i").replace("ей", "a").translate(_LATIN)
+    for spelling, sound in _SOUNDS:
+        text = re.sub(spelling, sound, text)
+    return text.removesuffix("e")
+
+
+def cardinal(word: Word) -> str:
+    if word.text.isdigit():
+        return word.text.lstrip("0")
+    return next((_numerals("numbers")[form] for form in word.forms if form in _numerals("numbers")), "")
+
+
+def _ordinal(sentence: Sentence, index: int) -> tuple[str, int]:
+    """The number in «второго», «2-го» or «2nd», and where it ends."""
+    word, after = sentence.word(index), sentence.word(index + 1)
+    if word.text.isdigit() and after.text in grammar("ordinal_endings") and sentence.gaps[index + 1] in ("", "-"):
+        return word.text, index + 2
+    return next((_numerals("ordinals")[form] for form in word.forms if form in _numerals("ordinals")), ""), index + 1
+
+
+def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[str, int, int]:
+    """The number that goes with a name, and the span of the two together."""
+    after = end + (sentence.word(end).text in grammar("number_signs"))
+    follows = after < len(sentence.words) and not re.search("[,;:.]", sentence.gaps[end])
+    if follows and not _ordinal(sentence, after)[0]:
+        number = cardinal(sentence.words[after]) or _ROMAN.get(sentence.tokens[after], "") * (
+            sentence.tokens[after] != "I" or after + 1 == len(sentence.words)
+        )
+        counts_something = after + 1 in sentence.clauses[after] and is_a(sentence.words[after + 1], "counted")
+        if number and (not counts_something or sentence.gaps[after].strip()):
+            return number, start, after + 1
+    for first in range(start - 1, max(start - 4, free_from - 1), -1):
+        number, ordinal_end = _ordinal(sentence, first)
+        between = sentence.words[ordinal_end:start]
+        if number and all(
+            word.kind in (Kind.ADJECTIVE, Kind.PARTICIPLE) or word.text in ("из", "of", "the") for word in between
+        ):
+            return number, first, end
+    if follows and (ordinal := _ordinal(sentence, after))[0] and not is_a(sentence.word(ordinal[1]), "counted"):
+        return ordinal[0], start, ordinal[1]
+    if start > free_from and sentence.words[start - 1].text.isdigit():
+        return sentence.words[start - 1].text, start - 1, end
+    return "", start, end

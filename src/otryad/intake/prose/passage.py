@@ -1,0 +1,166 @@
+"""One post read against a battle: where it names whom, and where a vocabulary's patterns stand."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from otryad.engine.state import Unit
+from otryad.intake.prose.names import EXACT, Mention, Names
+from otryad.intake.prose.sentences import STORY, Sentence, read_sentences
+from otryad.intake.prose.vocabulary import Lexicon, Span, grammar, is_a
+from otryad.intake.prose.words import FINITE, VERBS, Kind
+
+_NEAR = 6
+_TERSE = 5
+_BY_KIND = {
+    Kind.FIRST_PERSON: 1.3,
+    Kind.THIRD_PERSON: 1.0,
+    Kind.PAST: 0.8,
+    Kind.OTHERS: 0.3,
+    Kind.INFINITIVE: 0.7,
+    Kind.GERUND: 0.7,
+    Kind.PARTICIPLE: 0.2,
+}
+_ANOTHER_UNITS_DEED, _SCENERY = 0.15, 0.45
+
+
+class Line(NamedTuple):
+    """A sentence, with the units that it names and the parts of patterns that it holds."""
+
+    number: int
+    sentence: Sentence
+    mentions: list[Mention]
+    parts: dict[str, list[Span]]
+    common_words: frozenset[int]
+    """Where a name may as well be the ordinary word, as «штыком» is beside a soldier called Штык."""
+
+
+class Hit(NamedTuple):
+    """A pattern found at some words of a line. `weight` is how far it can be trusted to be the writer's order."""
+
+    weight: float
+    line: Line
+    words: tuple[int, ...]
+
+
+class Passage:
+    def __init__(self, text: str, writer: Unit, units: Mapping[str, Unit], names: Names, lexicon: Lexicon) -> None:
+        self.writer, self.units, self.lexicon = writer, units, lexicon
+        self.lines = [self._line(number, each, names.find(each)) for number, each in enumerate(read_sentences(text))]
+
+    def hits(self, patterns: str) -> Iterator[Hit]:
+        """Wherever one of these patterns stands and is not denied."""
+        for line in self.lines:
+            for first, others in self.lexicon.patterns(patterns, line.parts):
+                for span in line.parts[first]:
+                    spans = [span, *filter(None, (_nearest(line, part, span) for part in others))]
+                    words = tuple(index for each in spans for index in range(*each))
+                    if len(spans) > len(others) and not _is_denied(line.sentence, words):
+                        yield Hit(self._weight(line, words), line, words)
+
+    def is_foe(self, unit_id: str) -> bool:
+        return self.units[unit_id].side != self.writer.side
+
+    def _line(self, number: int, sentence: Sentence, mentions: list[Mention]) -> Line:
+        terms, common = [self.lexicon.terms(word) for word in sentence.words], set()
+        for mention in mentions:
+            first, token = sentence.words[mention.start], sentence.tokens[mention.start]
+            is_capital = (
+                token[0].isupper()
+                and not token.isupper()
+                and (mention.start or first.text in self.writer.name.lower().replace("ё", "е").split())
+            )
+            is_plainly_a_name = mention.fit == EXACT and (is_capital or mention.end - mention.start > 1)
+            side = frozenset(
+                "<foe>" if self.is_foe(key) else "<friend>" for key in mention.ids[:5] if key != self.writer.id
+            )
+            for index in range(mention.start, mention.end):
+                if terms[index] and not is_plainly_a_name and not mention.numbered:
+                    common.add(index)
+                    terms[index] |= side
+                else:
+                    terms[index] = side
+        return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common))
+
+    def _weight(self, line: Line, words: tuple[int, ...]) -> float:
+        sentence = line.sentence
+        head = next((index for index in words if sentence.words[index].kind in VERBS), words[0])
+        word, clause = sentence.words[head], sentence.clauses[head]
+        verb = (
+            head
+            if word.kind in FINITE
+            else next((index for index in clause if sentence.words[index].kind in FINITE), None)
+        )
+        weight = _BY_KIND.get(word.kind, 1.0)
+        if word.kind is Kind.ENGLISH:
+            weight = self._english_weight(line, head)
+        elif verb is None:
+            is_terse = len(clause) <= _TERSE or sentence.weight > STORY
+            weight = (1.0 if word.kind is Kind.INFINITIVE else weight) if is_terse else weight * 0.8
+        else:
+            if verb != head:
+                weight = min(1.0, _BY_KIND[sentence.words[verb].kind]) * (0.9 if weight > 0.5 else weight)
+            if sentence.words[verb].kind is not Kind.FIRST_PERSON:
+                weight *= self._by_subject(line, verb, words)
+        if word.kind not in VERBS and sentence.before(min(words)).text in grammar("suffered"):
+            weight *= 0.2
+        return weight * sentence.weight * sentence.trust[head]
+
+    def _by_subject(self, line: Line, verb: int, own: tuple[int, ...]) -> float:
+        """Less if someone or something else does it: «Вожак стреляет», «стрельба не утихала»."""
+        sentence = line.sentence
+        named = {index: mention for mention in line.mentions for index in range(mention.start, mention.end)}
+        for index in (*range(verb - 1, -1, -1), *range(verb + 1, min(verb + 2, sentence.clauses[verb].stop))):
+            word = sentence.words[index]
+            if word.text in grammar("selves") or (
+                index in named
+                and self.writer.id in named[index].ids
+                and sentence.before(index).text not in grammar("prepositions")
+            ):
+                return 1.0
+            if "nomn" not in word.cases or sentence.before(index).text in grammar("prepositions"):
+                continue
+            if index in named and (index < verb or "accs" not in word.cases) and index not in own:
+                return _ANOTHER_UNITS_DEED
+            if (
+                word.kind is Kind.NOUN
+                and index < verb
+                and index in sentence.clauses[verb]
+                and not (index in own and verb in own)
+            ):
+                return 1.0 if is_a(word, "people") else _SCENERY
+        return 1.0
+
+    def _english_weight(self, line: Line, head: int) -> float:
+        sentence = line.sentence
+        before = [word.text for word in sentence.words[max(sentence.clauses[head].start, head - 3) : head]]
+        for mention in line.mentions:
+            between = [word.text for word in sentence.words[mention.end : head]]
+            is_subject = mention.start == sentence.clauses[head].start and mention.end <= head
+            if is_subject and self.writer.id not in mention.ids and set(between) <= grammar("auxiliaries"):
+                return _ANOTHER_UNITS_DEED
+        if not grammar("english_others").isdisjoint(before):
+            return _SCENERY
+        if before[-1:] == ["the"] or sentence.words[head].text.endswith("ed"):
+            return 0.7
+        return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
+
+
+def _nearest(line: Line, part: str, span: Span) -> Span | None:
+    """Another part of a pattern, in other words nearby. One that names a unit must be in the same clause."""
+    clause = line.sentence.clauses[span.start]
+    near = (
+        other
+        for other in line.parts.get(part, ())
+        if (other.end <= span.start or other.start >= span.end)
+        and (other.start in clause or (abs(other.start - span.start) <= _NEAR and "<" not in part))
+    )
+    return min(near, key=lambda other: abs(other.start - span.start), default=None)
+
+
+def _is_denied(sentence: Sentence, words: tuple[int, ...]) -> bool:
+    """A pattern such as «ничего не делаю» holds its own negation."""
+    texts = {sentence.words[index].text for index in words}
+    is_negative = any(not grammar(name).isdisjoint(texts) for name in ("negators", "without", "refusals"))
+    return not (is_negative or any(text.endswith("n't") for text in texts)) and any(
+        sentence.negated[index] for index in words
+    )

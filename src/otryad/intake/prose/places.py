@@ -1,0 +1,130 @@
+"""Where a post sends its writer: to a square, a landmark or a unit, or some way in a direction."""
+
+import re
+from collections.abc import Iterator
+from math import hypot
+from typing import Any
+
+from otryad.engine.state import AnyBattle
+from otryad.field.plane import FARTHEST, Point, away_from, towards
+from otryad.intake.prose.names import Names, cardinal
+from otryad.intake.prose.passage import Line, Passage
+from otryad.intake.prose.targets import nearest
+from otryad.intake.prose.vocabulary import grammar, is_a
+from otryad.text import InputError
+
+_COORDINATES = re.compile(r"(-?\d{1,6}) ?; ?(-?\d{1,6})|\((-?\d{1,6}), ?(-?\d{1,6})\)")
+_COMPASS = {"@north": (0, -1), "@south": (0, 1), "@west": (-1, 0), "@east": (1, 0)}
+
+
+def stated_distance(passage: Passage, metre: float, square: float) -> float | None:
+    """«25 м», «метров на восемь» or «три клетки», in the system's units; but not «до него 70 метров»."""
+    for line in sorted(passage.lines, key=lambda line: (-line.sentence.weight, -line.number)):
+        sentence = line.sentence
+        for index, word in enumerate(sentence.words):
+            scale = metre if is_a(word, "metres") else square if is_a(word, "squares") else 0
+            beside = (index - 1, index + 1 + (sentence.word(index + 1).text == "на"))
+            at = next((each for each in beside if cardinal(sentence.word(each))), None) if scale else None
+            if at is not None and sentence.word(min(at, index) - 1).text not in grammar("ranges"):
+                tens = (
+                    cardinal(sentence.word(at - 1))
+                    if sentence.word(at - 1).text.endswith(("дцать", "ty", "сорок"))
+                    else ""
+                )
+                return (int(cardinal(sentence.words[at])) + int(tens or 0)) * scale
+    return None
+
+
+class Whereabouts:
+    """Reads places from the sentences that hold an order, with only what the writer's `view` shows."""
+
+    def __init__(self, passage: Passage, view: AnyBattle, landmarks: Names, lines: list[Line]) -> None:
+        self._passage, self._view, self._landmarks, self._lines = passage, view, landmarks, lines
+        self.faults: list[str] = []
+
+    def destination(self, length: float | None, stride: float, target: str | None) -> dict[str, Any]:
+        """The order's `to` or `towards`, if the post gives any. `stride` is how far to go where it does not say."""
+        spots = [spot for spot, before in self._spots() if before not in grammar("not_destinations")]
+        if spots:
+            return {"to": spots[-1]}
+        for line in self._lines:
+            for mention in line.mentions:
+                ids = [key for key in mention.ids if key != self._passage.writer.id]
+                if (
+                    ids
+                    and line.sentence.before(mention.start).text in grammar("towards")
+                    and not line.sentence.negated[mention.start]
+                ):
+                    return {"towards": nearest(self._passage, ids, self._view.units)}
+        return self._by_direction(length, stride, target)
+
+    def aim(self) -> Point | None:
+        """The spot in «кидаю гранату в окоп»."""
+        return next((spot for spot, before in self._spots() if before in grammar("at") | {"за", "к", "под"}), None)
+
+    def _spots(self) -> Iterator[tuple[Point, str]]:
+        """Each with the word before it."""
+        for line in self._lines:
+            sentence = line.sentence
+            named = {
+                index for mention in line.mentions if mention.fit == 1 for index in range(mention.start, mention.end)
+            }
+            for mention in self._landmarks.find(sentence):
+                if len(mention.ids) == 1 and mention.start not in named and not sentence.negated[mention.start]:
+                    place, before = self._view.places[int(mention.ids[0])], sentence.before(mention.start).text
+                    is_from = before in ("за", "под") and sentence.word(mention.start - 2).text == "из"
+                    yield Point(place.x, place.y), "из" if is_from else before
+            for index in range(len(sentence.words) - 1):
+                if index not in named and (square := self._square(line, index)):
+                    yield square, sentence.word(index - 1).text
+            for found in _COORDINATES.finditer(sentence.text):
+                x, y = (float(each) for each in found.groups() if each)
+                if not self._view.ground or self._view.ground.holds(Point(x, y)):
+                    yield Point(x, y), "в"
+
+    def _square(self, line: Line, index: int) -> Point | None:
+        """«D7», but not the «в 7» of «в 7 метрах»."""
+        sentence, ground = line.sentence, self._view.ground
+        letters, digits = sentence.tokens[index : index + 2]
+        is_glued = sentence.gaps[index + 1] in ("", "-") and len(letters) <= 1 + (
+            letters.isascii() and letters.isupper()
+        )
+        if not ground or not is_glued or not digits.isdigit() or (index and not sentence.gaps[index]):
+            return None
+        try:
+            return ground.read(letters + digits)
+        except InputError as error:
+            self.faults.append(str(error))
+            return None
+
+    def _by_direction(self, length: float | None, stride: float, target: str | None) -> dict[str, Any]:
+        writer, view = self._passage.writer, self._view
+        steps = [step for name, step in _COMPASS.items() if self._says(name)]
+        dx, dy = sum(step[0] for step in steps), sum(step[1] for step in steps)
+        foes = [key for key in view.units if self._passage.is_foe(key) and view.units[key].can_act]
+        foe = view.units.get(target if target in foes else nearest(self._passage, foes, foes))
+        far = length or stride
+        if dx or dy:
+            step = far / (1 if view.ground else hypot(dx, dy))
+            return self._to(writer.x + dx * step, writer.y + dy * step)
+        if foe and self._says("@back") and length:
+            end = away_from(writer, foe, length)
+            return self._to(end.x, end.y)
+        if foe and self._says("@forward"):
+            end = towards(writer, foe, far)
+            return self._to(end.x, end.y) if length else {"towards": foe.id}
+        if (
+            foe
+            and (turn := self._says("@right") - self._says("@left"))
+            and (whole := hypot(foe.x - writer.x, foe.y - writer.y))
+        ):
+            step = turn * far / whole
+            return self._to(writer.x - (foe.y - writer.y) * step, writer.y + (foe.x - writer.x) * step)
+        return {}
+
+    def _says(self, words: str) -> bool:
+        return any(not line.sentence.negated[span.start] for line in self._lines for span in line.parts.get(words, ()))
+
+    def _to(self, x: float, y: float) -> dict[str, Any]:
+        end = Point(*(max(-FARTHEST, min(FARTHEST, round(each, 1))) for each in (x, y)))
+        return {"to": self._view.ground.snap(end) if self._view.ground else end}

@@ -1,0 +1,139 @@
+"""Whom an action is aimed at, among all the units that a post names."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from otryad.field.plane import distance
+from otryad.intake.prose.actions import Choice
+from otryad.intake.prose.names import LIKELY, Mention
+from otryad.intake.prose.passage import Hit, Line, Passage
+from otryad.intake.prose.vocabulary import Cue, grammar, is_a
+from otryad.intake.prose.words import FINITE, Kind
+
+_SAME_CLAUSE, _SAME_SENTENCE, _ELSEWHERE = 3.0, 1.6, 0.7
+_CLEAR = 1.4
+
+
+class Target(NamedTuple):
+    """`others` are named in the same breath: «по Вожаку и Пулемётчику»."""
+
+    unit: str | None
+    sure: bool
+    others: tuple[str, ...] = ()
+
+
+class _Candidate(NamedTuple):
+    score: float
+    ids: tuple[str, ...]
+    line: Line
+    mention: Mention
+
+
+def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[str]) -> Target:
+    """Of namesakes, such as «культист» without a number, the nearest one `seen` is a guess."""
+    if cue.target == "none":
+        return Target(None, sure=True)
+    lead = choice.hits[0]
+    clause = [lead.line.sentence.words[index] for index in lead.line.sentence.clauses[lead.words[0]]]
+    ranked = sorted(_candidates(passage, choice, cue), key=lambda each: -each.score)
+    if not ranked or ranked[0].score < _CLEAR:
+        if cue.target == "friend" and any(is_a(word, "oneself") for word in clause):
+            return Target(passage.writer.id, sure=False)
+        if cue.target == "foe" and any(is_a(word, "nearest") for word in clause):
+            return Target(nearest(passage, [key for key in seen if passage.is_foe(key)], seen), sure=False)
+        refers_back = any(word.text in grammar("pronouns") for word in lead.line.sentence.words)
+        if (
+            not ranked
+            or ranked[0].score < 0.1
+            or not (refers_back or ranked[0].score > 0.9 or (cue.needs_target and not _aims_at_a_thing(lead)))
+        ):
+            return Target(None, sure=not cue.needs_target and not ranked)
+    best = ranked[0]
+    # «Культист 2 ранен. Добиваю культиста»: the number may have been given elsewhere.
+    ids = next((each.ids for each in ranked if len(each.ids) == 1 and each.ids[0] in best.ids), best.ids)
+    rivals = [each for each in ranked if not set(each.ids) & set(ids) and each.score > best.score * 0.6]
+    listed = [
+        each
+        for each in ranked
+        if each.line is best.line
+        and each.mention.start > best.mention.start
+        and len(each.ids) == 1
+        and _is_listed(each)
+    ]
+    is_one = sum(passage.units[key].can_act for key in best.ids) == 1 or len(best.ids) == 1
+    sure = best.score >= _CLEAR and is_one and not rivals and best.mention.fit >= LIKELY
+    others = tuple(
+        dict.fromkeys(each.ids[0] for each in sorted(listed, key=lambda each: each.mention) if each.ids[0] not in ids)
+    )
+    return Target(nearest(passage, ids, seen), sure, others)
+
+
+def nearest(passage: Passage, ids: Collection[str], seen: Collection[str]) -> str | None:
+    def remoteness(key: str) -> tuple[bool, bool, float]:
+        return not passage.units[key].can_act, key not in seen, distance(passage.writer, passage.units[key])
+
+    return min(ids, key=remoteness, default=None)
+
+
+def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candidate]:
+    hits = [hit for hit in choice.hits[:6] if hit.weight >= choice.hits[0].weight * 0.3]
+    for line in passage.lines:
+        for mention in line.mentions:
+            ids = tuple(key for key in mention.ids if key != passage.writer.id)
+            if line.sentence.negated[mention.start] or (mention.ids and not ids):
+                continue
+            fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
+            score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
+            score *= _role(line, mention, hits) * (0.5 + mention.fit / 2) * (1 if fitting or not ids else 0.12)
+            if fitting or score > 0.4 or not ids:
+                yield _Candidate(score, fitting or ids, line, mention)
+
+
+def _closeness(line: Line, mention: Mention, hit: Hit) -> float:
+    sentence = line.sentence
+    if line is hit.line:
+        if any(mention.start in sentence.clauses[index] for index in hit.words):
+            return _SAME_CLAUSE - 0.02 * abs(mention.start - hit.words[0])
+        return _SAME_SENTENCE * max(0.6, sentence.trust[mention.start])
+    is_labelled = is_a(sentence.word(mention.start - 1), "target_labels")
+    is_bare = len(sentence.words) <= mention.end - mention.start + 1 and line.number > hit.line.number
+    if is_labelled or is_bare:
+        return _SAME_SENTENCE
+    return _ELSEWHERE * min(1, max(0.6, sentence.weight)) / (1 + 0.15 * abs(line.number - hit.line.number))
+
+
+def _role(line: Line, mention: Mention, hits: list[Hit]) -> float:
+    """«По Вожаку» is a target; «от Вожака» and «Вожак орёт» hardly are."""
+    sentence = line.sentence
+    word, before = sentence.words[mention.start], sentence.before(mention.start)
+    role = 1.0
+    if mention.start in line.common_words and before.text not in grammar("at"):
+        is_the_cue = any(hit.line is line and mention.start == hit.words[0] for hit in hits)
+        role = 0.03 if is_the_cue or "ablt" in word.cases or before.text in ("из", "with", "my") else 0.8
+    if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
+        return role * 1.4
+    if before.text in grammar("beside"):
+        return role * 0.5
+    after = sentence.word(mention.end)
+    if "nomn" in word.cases and after.kind in FINITE[1:] and mention.end in sentence.clauses[mention.start]:
+        return role * 0.6
+    return role
+
+
+def _is_listed(candidate: _Candidate) -> bool:
+    sentence, mention = candidate.line.sentence, candidate.mention
+    clause = sentence.clauses[mention.start]
+    return candidate.score >= _CLEAR and not any(sentence.words[index].kind in FINITE for index in clause)
+
+
+def _aims_at_a_thing(hit: Hit) -> bool:
+    """As in «стреляю в окно»."""
+    sentence = hit.line.sentence
+    return any(
+        sentence.words[index].kind in (Kind.NOUN, Kind.ENGLISH)
+        and sentence.before(index).text in grammar("at")
+        and not is_a(sentence.words[index], "people")
+        and not is_a(sentence.words[index], "not_things")
+        for index in sentence.clauses[hit.words[0]]
+        if index > hit.words[0] and index not in hit.words
+    )

@@ -1,0 +1,161 @@
+"""The shapes of a system's vocabulary.toml and of language.toml, and finding their patterns among words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from otryad.engine.glossary import read_data
+from otryad.intake.prose.words import Kind, Word, plain
+
+_SHORTEST_MISTYPED = 5
+_ENDING = re.compile("(?:ться|ть|[аяоеыиьй]+)$")
+
+
+class Cue(Struct, frozen=True, forbid_unknown_fields=True):
+    """The words for one thing that a player may do. docs/orders.md explains each key."""
+
+    strong: str = ""
+    fair: str = ""
+    weak: str = ""
+    action: str = ""
+    both: tuple[str, ...] = ()
+    over: tuple[str, ...] = ()
+    distance: tuple[float, float] | None = None
+    target: Literal["foe", "friend", "any", "none"] = "none"
+    needs_target: bool = False
+    moves: float = 0
+    aims: str = ""
+    die: int = 0
+
+
+class FieldWords(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to fill in one more field of an order."""
+
+    actions: tuple[str, ...] = ()
+    values: dict[str, str] = {}
+    carried: tuple[str, ...] = ()
+    entries: dict[str, str] = {}
+
+
+class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
+    cues: dict[str, Cue]
+    fields: dict[str, FieldWords] = {}
+    words: dict[str, str] = {}
+    die: int = 0
+    motion: tuple[str, ...] = ()
+    more_targets_field: str = ""
+
+
+class Language(Struct, frozen=True, forbid_unknown_fields=True):
+    words: dict[str, str]
+    grammar: dict[str, str]
+    numbers: dict[str, str]
+    ordinals: dict[str, str]
+    nicknames: tuple[str, ...]
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def language() -> Language:
+    return read_data(Path(__file__).with_name("language.toml"), Language)
+
+
+@cache
+def grammar(name: str) -> frozenset[str]:
+    """One of language.toml's lists of single words."""
+    return frozenset(language().grammar[name].split())
+
+
+def is_a(word: Word, name: str) -> bool:
+    return not word.forms.isdisjoint(grammar(name))
+
+
+@cache
+def lexicon(folder: Path) -> "Lexicon":
+    return Lexicon(read_data(folder / "vocabulary.toml", Vocabulary))
+
+
+class Lexicon:
+    """A vocabulary, indexed.
+
+    Patterns are separated by commas. A pattern's parts are separated by spaces and must all be near one another; a
+    part's alternatives by `|`; and the words of a fixed phrase by `_`. A word is a lemma, an exact form or a `prefix*`.
+    """
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._lists = language().words | vocabulary.words
+        self._phrases: dict[str, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
+        self._parts: set[str] = set()
+        self._terms: set[str] = set()
+        self._patterns: dict[str, dict[str, list[list[str]]]] = {}
+        texts = [text for cue in vocabulary.cues.values() for text in (cue.strong, cue.fair, cue.weak)]
+        texts += [
+            text for each in vocabulary.fields.values() for text in (*each.values.values(), *each.entries.values())
+        ]
+        for text in (*texts, *(f"@{name}" for name in self._lists)):
+            self._patterns[text] = defaultdict(list)
+            for first, *others in filter(None, map(str.split, text.split(","))):
+                self._patterns[text][first].append(others)
+                for part in {first, *others} - self._parts:
+                    self._add(part)
+        self._stems: dict[int, dict[str, str]] = defaultdict(dict)
+        for term in sorted(self._terms):
+            stem = term[:-1] if term.endswith("*") else _ENDING.sub("", term)
+            if len(stem) >= _SHORTEST_MISTYPED + 2 * stem.isascii():
+                self._stems[len(stem)][stem] = term
+        self.terms = lru_cache(maxsize=20_000)(self._terms_of)
+
+    def parts(self, terms: Sequence[frozenset[str]]) -> dict[str, list[Span]]:
+        """Where each part of any pattern stands in a sentence, given the terms that each of its words matches."""
+        found = defaultdict(list)
+        for start, own in enumerate(terms):
+            for phrase, part in (each for term in sorted(own) for each in self._phrases.get(term, ())):
+                following = terms[start : start + len(phrase)]
+                if len(following) == len(phrase) and all(map(frozenset.__contains__, following, phrase)):
+                    found[part].append(Span(start, start + len(phrase)))
+        return found
+
+    def patterns(self, text: str, present: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+        """The patterns of a text whose first part is present: that part, and the others."""
+        index = self._patterns[text]
+        return ((first, others) for first in present if first in index for others in index[first])
+
+    def _add(self, part: str) -> None:
+        self._parts.add(part)
+        for alternative in self._alternatives(part):
+            phrase = tuple(map(plain, alternative.split("_")))
+            self._phrases[phrase[0]].append((phrase, part))
+            self._terms.update(phrase)
+
+    def _alternatives(self, part: str) -> Iterator[str]:
+        for each in re.split(r"[|\s]+", part.strip()):
+            yield from self._alternatives(self._lists[each[1:]]) if each.startswith("@") else (each,)
+
+    def _terms_of(self, word: Word) -> frozenset[str]:
+        prefixes = (f"{word.text[:length]}*" for length in range(2, len(word.text) + 1))
+        found = self._terms.intersection((*word.forms, *prefixes))
+        if found or word.in_dictionary or len(word.text) < _SHORTEST_MISTYPED:
+            return frozenset(found)
+        return frozenset(self._mistyped(word))
+
+    def _mistyped(self, word: Word) -> Iterator[str]:
+        """The terms whose stems the word begins with, but for one slip."""
+        longest_ending = 3 if word.kind is Kind.ENGLISH else 6
+        for length, stems in self._stems.items():
+            for cut in (length - 1, length, length + 1):
+                if cut <= len(word.text) <= cut + longest_ending:
+                    near = process.extract(
+                        word.text[:cut], stems.keys(), scorer=OSA.distance, score_cutoff=1, limit=None
+                    )
+                    yield from (stems[stem] for stem, _slips, _index in near if stem[0] == word.text[0])

@@ -1,0 +1,106 @@
+"""A word with its dictionary forms and what its grammar says about who acts."""
+
+import re
+from enum import Enum, auto
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+TOKEN = re.compile(r"[^\W\d_]{1,40}(?:['’][a-z]{1,2}\b)?|[0-9]{1,9}")
+_CYRILLIC = re.compile("[а-я]")
+_LOOK_ALIKES = str.maketrans("aceopxykmtbh", "асеорхукмтвн")
+_LEAST_LIKELIHOOD = 0.02
+
+
+class Kind(Enum):
+    FIRST_PERSON = auto()
+    THIRD_PERSON = auto()
+    PAST = auto()
+    OTHERS = auto()
+    """A verb whose subject is «they» or «you», or a command."""
+    INFINITIVE = auto()
+    GERUND = auto()
+    PARTICIPLE = auto()
+    NOUN = auto()
+    ADJECTIVE = auto()
+    ENGLISH = auto()
+    OTHER = auto()
+
+
+FINITE = (Kind.FIRST_PERSON, Kind.THIRD_PERSON, Kind.PAST, Kind.OTHERS)
+VERBS = (*FINITE, Kind.INFINITIVE, Kind.GERUND)
+_KINDS = {
+    "INFN": Kind.INFINITIVE,
+    "GRND": Kind.GERUND,
+    "PRTF": Kind.PARTICIPLE,
+    "PRTS": Kind.PARTICIPLE,
+    "NOUN": Kind.NOUN,
+    "ADJF": Kind.ADJECTIVE,
+}
+
+
+class Word(NamedTuple):
+    """`forms` holds the word itself and its lemmas. `cases` are those that it may stand in."""
+
+    text: str
+    forms: frozenset[str]
+    kind: Kind
+    cases: frozenset[str] = frozenset()
+    in_dictionary: bool = False
+
+
+def plain(token: str) -> str:
+    """Lower case, without ё, stretched letters («огооонь») or Latin look-alikes among Russian letters."""
+    text = token.lower().replace("ё", "е").replace("’", "'")
+    if _CYRILLIC.search(text):
+        return re.sub(r"(.)\1{2,}", r"\1", text.translate(_LOOK_ALIKES))
+    return text.removesuffix("'s")
+
+
+def words_of(text: str) -> list[Word]:
+    return [analyse(token) for token in TOKEN.findall(text)]
+
+
+@lru_cache(maxsize=50_000)
+def analyse(token: str) -> Word:
+    """
+    >>> "пес" in analyse("Пса").forms, analyse("бегу").kind.name, "stab" in analyse("stabbed").forms
+    (True, 'FIRST_PERSON', True)
+    """
+    text = plain(token)
+    if text.isdigit():
+        return Word(text, frozenset({text}), Kind.OTHER, in_dictionary=True)
+    if not _CYRILLIC.search(text):
+        return Word(text, _english_forms(text), Kind.ENGLISH)
+    parses = _analyser().parse(text)
+    known = _analyser().word_is_known(text)
+    likely = [parse for parse in parses if parse.score >= _LEAST_LIKELIHOOD or "1per" in parse.tag] or parses
+    forms = {text, *(parse.normal_form.replace("ё", "е") for parse in likely)}
+    cases = frozenset(str(parse.tag.case) for parse in likely if parse.tag.case)
+    # In a player's post «бегу» and «целую» are verbs, however often they are not elsewhere.
+    is_mine = any("VERB" in parse.tag and "1per" in parse.tag for parse in likely)
+    if not known:
+        is_mine = text.endswith(("аю", "яю", "ую", "усь", "юсь", "жу", "шу", "лю"))
+    return Word(text, frozenset(forms), Kind.FIRST_PERSON if is_mine else _kind(parses[0].tag), cases, known)
+
+
+def _kind(tag: Any) -> Kind:
+    if tag.POS != "VERB":
+        return _KINDS.get(str(tag.POS), Kind.OTHER)
+    if "sing" not in tag or "2per" in tag or "impr" in tag or "neut" in tag:
+        return Kind.OTHERS
+    return Kind.PAST if "past" in tag else Kind.THIRD_PERSON
+
+
+def _english_forms(text: str) -> frozenset[str]:
+    forms = {text}
+    for ending in ("s", "es", "ed", "ing"):
+        if text.endswith(ending) and len(stem := text.removesuffix(ending)) > 2:
+            forms |= {stem, stem + "e", re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)}
+    return frozenset(forms)
+
+
+@cache
+def _analyser() -> Any:
+    from pymorphy3 import MorphAnalyzer  # type: ignore[import-untyped]
+
+    return MorphAnalyzer()
