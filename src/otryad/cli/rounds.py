@@ -18,7 +18,7 @@ from otryad.cli.common import (
     reading_file,
     show,
 )
-from otryad.cli.showing import show_orders, show_posting, show_worksheet
+from otryad.cli.showing import show_orders, show_posting, show_taken, show_worksheet
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_faces, read_integer
@@ -41,6 +41,13 @@ def orders(
     game: Game,
     file: Annotated[Path, typer.Argument(help=_("A text file, or - for standard input."))],
     dry_run: Annotated[bool, typer.Option("--dry-run", help=_("Show what was understood, and store nothing."))] = False,
+    author: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="N=UNIT",
+            help=_("Whose post N is; with no unit, leave it out. May be repeated."),
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     from otryad.games.orders import take_orders
@@ -49,9 +56,10 @@ def orders(
 
     with reading_file(file, MAX_BYTES) as data:
         thread = decode_text(data)
+    with at("--author"):
+        authors = {read_integer(number): str(unit) for number, unit in read_pairs(author).items()}
     with open_store() as store:
-        taken = take_orders(store, game, thread, dry_run=dry_run)
-    show_orders(taken.orders, taken.unread, as_json=as_json)
+        show_taken(take_orders(store, game, thread, dry_run=dry_run, authors=authors), as_json=as_json)
 
 
 @command(

@@ -8,6 +8,7 @@ from otryad.text import translator
 from otryad.text.spelling import shorten
 
 if TYPE_CHECKING:
+    from otryad.games.orders import Taken
     from otryad.games.posts import Posting
     from otryad.report.worksheet import OrderRow, QuestionRow, Worksheet
 
@@ -31,6 +32,28 @@ def show_orders(orders: Sequence["OrderRow"], unread: Sequence[str], *, as_json:
     )
     show_table((_("Unit"), _("Action"), _("Target"), _("Dice"), "", _("Words")), rows)
     _section(_("No order was found in:"), (shorten(text, 200) for text in unread))
+
+
+def show_taken(taken: "Taken", *, as_json: bool) -> None:
+    """A row for each post, so that the GM sees how the thread was split."""
+    if as_json:
+        show_json(taken._asdict())
+        return
+    orders, rows = {order.id: order for order in taken.orders}, []
+    for post in taken.posts:
+        understood = post.fate_name
+        if order := orders.get(post.order or ""):
+            dice = order.dice and _("dice: {faces}", faces=" ".join(map(str, order.dice)))
+            parts = (" → ".join(filter(None, (order.action_name, order.target))), post.details, dice)
+            understood = "; ".join(map(str, filter(None, parts)))
+        guess = _("a guess") if order and not order.sure else ""
+        rows.append((post.number, post.unit or post.author, understood, guess, shorten(post.text)))
+    show_table((_("Post"), _("Author"), _("Understood as"), "", _("Words")), rows)
+    _section(_("Answers:"), (f"{each.unit}: {each.question} → {'; '.join(each.picks)}" for each in taken.answers))
+    _section(_("No order was found in:"), (shorten(text, 200) for text in taken.unread))
+    _section(_("Warnings:"), taken.notices)
+    if any(post.fate == "stranger" and post.author for post in taken.posts):
+        notify(_("To name an unknown author, use --author; to remember him, otryad alias."))
 
 
 def show_worksheet(sheet: "Worksheet", *, as_json: bool) -> None:
