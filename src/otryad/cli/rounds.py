@@ -13,12 +13,13 @@ from otryad.cli.common import (
     Pairs,
     Style,
     command,
+    notify,
     open_store,
     read_pairs,
     reading_file,
     show,
 )
-from otryad.cli.showing import show_orders, show_posting, show_taken, show_worksheet
+from otryad.cli.showing import show_orders, show_posting, show_taken, show_worksheet, upgrade_heading
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_faces, read_integer
@@ -220,6 +221,8 @@ def publish(
 
     find_format(style)  # Refuse a wrong format before anything changes.
     with open_store() as store:
+        if changed := publishing.upgrade_changes(store, game):
+            notify(upgrade_heading(), *changed)
         number = publishing.publish(store, game, seen=seen)
         posting = posts.get_post(store, game, style=style, private_blocks=private, round_number=number)
     show_posting(posting, letters=False, as_json=as_json, published=number)

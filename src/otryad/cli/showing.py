@@ -61,6 +61,7 @@ def show_worksheet(sheet: "Worksheet", *, as_json: bool) -> None:
         show_json(sheet)
         return
     print(_("Round {n}, draft version {version}", n=sheet.round, version=sheet.version))
+    _section(upgrade_heading(), sheet.changed_by_upgrade)
     width = max((len(roll.name) for roll in sheet.rolls), default=0)
     _section(_("Rolls:"), (f"{roll.name:<{width}}  {roll.unit}: {roll.text}" for roll in sheet.rolls))
     _section(_("Results:"), sheet.results)
@@ -83,6 +84,10 @@ def show_worksheet(sheet: "Worksheet", *, as_json: bool) -> None:
         (f"{unit}: {' '.join(map(str, faces))}" for unit, faces in sheet.unused_dice.items()),
     )
     _section(_("Answers that no question took:"), sheet.unused_answers)
+
+
+def upgrade_heading() -> str:
+    return _("Otryad was updated, and with the same dice this draft now comes out differently:")
 
 
 def show_posting(posting: "Posting", *, letters: bool, as_json: bool, published: int | None = None) -> None:

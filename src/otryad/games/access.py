@@ -37,8 +37,15 @@ def drafting(store: Store, game: str) -> Iterator[Journal]:
 
 
 def play(journal: Journal, draft: Draft[Any] | None = None, *, auto: bool = False) -> Round:
-    dice = NamedDice(round_key(journal.secret, journal.round))
-    return resolve(journal.system, journal.battle(), draft or journal.draft(), dice, auto=auto)
+    return resolve(journal.system, journal.battle(), draft or journal.draft(), _dice(journal), auto=auto)
+
+
+def play_as_of(journal: Journal, version: int) -> Round:
+    return resolve(journal.system, journal.battle(version), journal.draft(version), _dice(journal))
+
+
+def _dice(journal: Journal) -> NamedDice:
+    return NamedDice(round_key(journal.secret, journal.round))
 
 
 def battle_in_draft(journal: Journal) -> Any:

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from otryad.engine.draft import Amendment, Answer, Prose, RollRuling
 from otryad.engine.events import Question
 from otryad.engine.state import Source
 from otryad.engine.values import convert
 from otryad.games.access import current_worksheet, drafting, play, reading
 from otryad.games.amendments import checked
-from otryad.report.worksheet import QuestionRow, Worksheet
+from otryad.games.upgrades import changed_by_upgrade, remember_result
+from otryad.report.worksheet import QuestionRow, Worksheet, worksheet
 from otryad.store.database import Store
 from otryad.store.journal import Journal
 from otryad.text import InputError, translator
@@ -20,7 +23,15 @@ _ = translator(__name__)
 
 def look_at_draft(store: Store, game: str) -> Worksheet:
     with reading(store, game) as journal:
-        return current_worksheet(journal)
+        return replace(current_worksheet(journal), changed_by_upgrade=changed_by_upgrade(journal))
+
+
+def _shown(journal: Journal) -> Worksheet:
+    """The draft after the GM's edit, remembered as what he has seen."""
+    draft, changed = journal.draft(), changed_by_upgrade(journal)
+    played = play(journal, draft)
+    remember_result(journal, played)
+    return replace(worksheet(journal.system, draft, played, journal.version), changed_by_upgrade=changed)
 
 
 def resolve_draft(store: Store, game: str, *, auto: bool = False, rethink: bool = False) -> Worksheet:
@@ -30,9 +41,7 @@ def resolve_draft(store: Store, game: str, *, auto: bool = False, rethink: bool 
             if order.source is Source.DOCTRINE:
                 journal.put("order", order.id)
         keep_doctrine(journal, auto=auto)
-        if not journal.has_draft():
-            journal.put("resolve")
-        return current_worksheet(journal)
+        return _shown(journal)
 
 
 def keep_doctrine(journal: Journal, *, auto: bool = False) -> None:
@@ -57,7 +66,7 @@ def amend(store: Store, game: str, amendments: Sequence[Amendment]) -> Worksheet
             for exact in checked(journal, amendment):
                 made = {entry.key for entry in journal.entries("amendment", round_number=journal.round)}
                 journal.put("amendment", str(len(made) + 1), exact)
-        return current_worksheet(journal)
+        return _shown(journal)
 
 
 def retract(store: Store, game: str, amendment_id: str) -> Worksheet:
@@ -65,7 +74,7 @@ def retract(store: Store, game: str, amendment_id: str) -> Worksheet:
         if amendment_id not in (made := journal.draft().amendments):
             raise unknown(_("amendment"), amendment_id, made)
         journal.put("amendment", amendment_id)
-        return current_worksheet(journal)
+        return _shown(journal)
 
 
 def answer(store: Store, game: str, question: str, picks: Sequence[str], *, seen: int | None = None) -> Worksheet:
@@ -74,7 +83,7 @@ def answer(store: Store, game: str, question: str, picks: Sequence[str], *, seen
         row = _find_question(current_worksheet(journal).questions, question)
         asked = next(each.question for each in play(journal).record.questions if each.question.name == row.name)
         put_answer(journal, row.name, read_picks(asked, row.options, picks), assumed=row.assumed, seen=seen)
-        return current_worksheet(journal)
+        return _shown(journal)
 
 
 def put_answer(

@@ -1,6 +1,7 @@
 """Publishing a round, and taking it back."""
 
-from otryad.games.access import drafting, play, writing
+from otryad.games.access import drafting, play, reading, writing
+from otryad.games.upgrades import changed_by_upgrade
 from otryad.store.database import Store
 from otryad.store.journal import StaleError
 from otryad.text import InputError, translator
@@ -15,6 +16,12 @@ def publish(store: Store, game: str, *, seen: int | None = None) -> int:
             raise StaleError(_("The draft has changed since you read it. Look at it again."))
         journal.publish(play(journal))
         return journal.round - 1
+
+
+def upgrade_changes(store: Store, game: str) -> list[str]:
+    """How a new release has changed the draft since the GM last saw it."""
+    with reading(store, game) as journal:
+        return changed_by_upgrade(journal)
 
 
 def undo(store: Store, game: str) -> int:

@@ -51,8 +51,8 @@ class Edition(Struct, kw_only=True):
 
 def _correction(shown: Post, post: Post, round_number: int) -> Post:
     """The differences from what a reader was shown. Where there are none, the post as it was."""
-    results, mechanics = _changes(shown.results, post.results), _changes(shown.mechanics, post.mechanics)
-    prompts = _changes(shown.prompts, post.prompts)
+    results, mechanics = changes(shown.results, post.results), changes(shown.mechanics, post.mechanics)
+    prompts = changes(shown.prompts, post.prompts)
     if not (results or mechanics or prompts) and shown.status == post.status:
         return post
     return Post(
@@ -66,7 +66,7 @@ def _correction(shown: Post, post: Post, round_number: int) -> Post:
     )
 
 
-def _changes(was: list[Line], now: list[Line]) -> list[Line]:
+def changes(was: list[Line], now: list[Line]) -> list[Line]:
     gone, new = _beyond(was, now), _beyond(now, was)
     leads = list(dict.fromkeys(line.lead for line in gone + new))
     marked = [(line, _("Was")) for line in gone] + [(line, _("Now")) for line in new]

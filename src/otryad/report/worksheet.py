@@ -95,6 +95,7 @@ class Worksheet(Struct):
     unused_answers: list[str]
     over: bool
     winner: str | None
+    changed_by_upgrade: list[str] = []
 
 
 def worksheet(system: AnySystem, draft: Draft[Any], played: Round, version: int) -> Worksheet:

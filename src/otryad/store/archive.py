@@ -11,7 +11,7 @@ from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.store import codec
-from otryad.store.journal import BATTLE_MARKS, MARK_KINDS, NO_ROUND, Entry, Journal, create_game
+from otryad.store.journal import BATTLE_MARKS, NO_ROUND, Entry, Journal, create_game
 from otryad.store.keyring import Keyring
 from otryad.text import InputError, translator
 
@@ -98,7 +98,7 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
         if entry.kind == "state":
             battle = codec.decode_battle(system, entry.body or "", parts.__getitem__)
             _check_battle(system, battle, entry)
-        elif entry.kind == "publish" or (entry.kind not in MARK_KINDS and entry.body is not None):
+        elif entry.kind == "publish" or entry.body is not None:
             codec.decode(system, entry.kind, entry.body or "")
         needs_state = entry.kind in ("publish", *BATTLE_MARKS)
         round_number += entry.kind == "publish"

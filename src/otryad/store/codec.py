@@ -60,5 +60,11 @@ def decode_setting(key: str, body: str, kind: type[T]) -> T:
 @cached
 def _decoders(order: Any, events: tuple[type, ...]) -> dict[str, msgspec.json.Decoder[Any]]:
     event: Any = reduce(operator.or_, events)
-    kinds = {"order": order, "amendment": Amendment, "answer": Answer, "prose": Prose, "publish": Record[order, event]}
+    kinds = {
+        "order": order,
+        "amendment": Amendment,
+        "answer": Answer,
+        "prose": Prose,
+    }
+    kinds |= dict.fromkeys(("publish", "resolve"), Record[order, event])
     return {kind: msgspec.json.Decoder(body) for kind, body in kinds.items()}

@@ -23,7 +23,7 @@ NO_ROUND = 0
 DRAFT_KINDS = ("order", "amendment", "answer", "prose")
 BATTLE_MARKS = ("begin", "shelve")
 MARK_KINDS = ("resolve", "undo", *BATTLE_MARKS)
-"""Entries without a body, which only say that something was done."""
+"""Entries that say that something was done. Only "resolve" has a body: the record that the GM was shown."""
 
 
 class StaleError(InputError):
@@ -80,12 +80,12 @@ class Journal:
         self.round: int = row.round
         self.version: int = row.version
 
-    def battle(self) -> Any:
-        """The published state."""
-        return self._state(self.round, self.version)
+    def battle(self, version: int | None = None) -> Any:
+        """The published state, now or as of an earlier version."""
+        return self._state(self.round, version or self.version)
 
-    def draft(self) -> Draft[Any]:
-        return self._draft(self.round, self.version)
+    def draft(self, version: int | None = None) -> Draft[Any]:
+        return self._draft(self.round, version or self.version)
 
     def _draft(self, round_number: int, version: int) -> Draft[Any]:
         """What was said for one battle never counts in another that later takes the same round."""
