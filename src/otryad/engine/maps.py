@@ -17,7 +17,7 @@ Look: TypeAlias = Literal[
     "open", "road", "floor", "sand", "grass", "tall_grass", "woods", "dense_woods", "shallows", "water", "deep_water",
     "marsh", "rubble", "wire", "mines", "trench", "barrier", "wall", "building", "rock", "smoke",
 ]  # fmt: skip
-Figure: TypeAlias = Literal["foot", "leader", "vehicle", "gun", "aircraft"]
+Figure: TypeAlias = Literal["foot", "leader", "vehicle", "gun", "aircraft", "last_seen"]
 Grade = Annotated[int, Meta(ge=0, le=4)]
 
 
@@ -91,6 +91,7 @@ class Maps:
     markers: Callable[[Any], Iterable[Marker]] = lambda view: ()
 
     figure: Callable[[Any, Any], Figure] = lambda view, unit: "foot"
+    """A unit that a view keeps at its last known position is `last_seen`, and is drawn as that marker."""
 
     health: Callable[[Any, Any], float | None] = lambda view, unit: None
     """The share of its health that a unit has left, if the reader knows."""

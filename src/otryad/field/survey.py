@@ -104,7 +104,7 @@ class Survey:
     def walk(
         self, start: Located, goal: Located, budget: float, *, short_by: float = 0, taken: Container[Point] = ()
     ) -> Walk:
-        """Follow the cheapest path to the goal, or to the nearest square that can be reached, as far as the budget goes.
+        """Follow the cheapest path to the goal, or as near to it as one can get, as far as the budget goes.
 
         The walk has arrived once it sees the goal within `short_by`. It passes through `taken` squares, but stops
         before them rather than in them: list only units that the walker knows of.

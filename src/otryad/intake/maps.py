@@ -22,7 +22,10 @@ _AT = ("at", "клетка")
 _LOOK_ALIKES = str.maketrans("АВСЕНКМОРТХасеорху", "ABCEHKMOPTXaceopxy")
 _COVERS = {
     **{str(grade): Cover(grade) for grade in range(1, 5)},
-    **{"^": Cover(2, ("N",)), ">": Cover(2, ("E",)), "v": Cover(2, ("S",)), "<": Cover(2, ("W",))},
+    "^": Cover(2, ("N",)),
+    ">": Cover(2, ("E",)),
+    "v": Cover(2, ("S",)),
+    "<": Cover(2, ("W",)),
 }
 
 

@@ -94,7 +94,11 @@ class Action:
         ]
         points = [self._edge(trace.start, end), *via, self._edge(trace.end, via[-1] if via else start)]
         if trace.kind != "move":
-            return symbols.shot(points[0], points[-1], trace.side, self._size, hit=trace.hit)
+            # Each keeps to its right, so that two who fire at each other leave two lines.
+            aside = heading(start, end) + math.pi / 2
+            return symbols.shot(
+                polar(points[0], 2, aside), polar(points[-1], 2, aside), trace.side, self._size, hit=trace.hit
+            )
         if not via and math.dist(start, end) < self.radius:
             return ""
         for one, other in pairwise(points):

@@ -49,7 +49,7 @@ def small_jpeg(image: Image.Image) -> bytes:
     while True:
         for quality in (88, 72, 55):
             file = io.BytesIO()
-            image.save(file, "JPEG", quality=quality, optimize=True, subsampling=0 if quality > 80 else 2)
+            image.save(file, "JPEG", quality=quality, subsampling=0 if quality > 80 else 2)
             if file.tell() < MOST_JPEG_BYTES:
                 return file.getvalue()
         shrink = min(0.9, (MOST_JPEG_BYTES / file.tell()) ** 0.6)

@@ -108,7 +108,7 @@ def round_number(least: float) -> int:
 def _ticks(frame: Frame) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
     """The coordinates along the top and down the side: where each goes, and what it says."""
     if frame.columns:
-        across = round_number((text_width("W" * len(column_name(frame.columns[-1])), FIGURES) + 2) / frame.cell)
+        across = round_number((max(text_width(column_name(at), FIGURES) for at in frame.columns) + 1) / frame.cell)
         down = round_number((FIGURES + 1) / frame.cell)
         return (
             [((n + 0.5) * frame.cell, column_name(at)) for n, at in enumerate(frame.columns) if at % across == 0],

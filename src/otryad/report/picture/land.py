@@ -9,7 +9,7 @@ from otryad.field.ground import BLANK, FACINGS, Cover, Ground
 from otryad.field.plane import distance
 from otryad.field.survey import survey
 from otryad.report.picture.frame import Frame
-from otryad.report.picture.looks import LINES, PAINTS, PLAIN, paint
+from otryad.report.picture.looks import LINES, PAINTS, PLAIN, RAISED, paint
 from otryad.report.picture.outlines import Square, outline
 from otryad.report.picture.scene import Scene
 from otryad.report.picture.svg import XY, line, polar, stroke, tag, text
@@ -42,7 +42,8 @@ def terrain(scene: Scene, ground: Ground, frame: Frame) -> str:
             layers.append(
                 paint(look, by_look[look].union(*(by_look.get(each, ()) for each in chosen.under)), frame.cell)
             )
-    layers += [paint(look, _inside(by_look[look], frame), frame.cell) for look in LINES if look in by_look]
+    walls = {square for look in RAISED for square in by_look.get(look, ())}
+    layers += [paint(look, _inside(by_look[look], frame), frame.cell, walls=walls) for look in LINES if look in by_look]
     return "".join(layers)
 
 
@@ -115,11 +116,15 @@ def unseen(scene: Scene, ground: Ground, frame: Frame) -> str:
     for x in range(-1, len(frame.columns) + 1):
         for y in range(-1, len(frame.rows) + 1):
             square = ground.centre(frame.columns.start + x, frame.rows.start + y)
-            nearest_first = sorted(scene.eyes, key=lambda eye: distance(eye, square))  # noqa: B023
+            nearest_first = sorted(scene.eyes, key=lambda eye: distance(eye, square))
             if not any(land.sees(eye, square) for eye in nearest_first):
                 dark.add((x, y))
     return shade(outline(dark, frame.cell, 0.5)) if _inside(dark, frame) else ""
 
 
-def shade(data: str) -> str:
-    return tag("path", d=data, fill=SHADE, opacity=0.2)
+def shade(data: str, *, layer: str = "field") -> str:
+    """Hatched, so that it cannot be taken for darker terrain."""
+    name = f"otryad-{layer}-shade"
+    hatching = tag("rect", width=7, height=7, fill=SHADE, opacity=0.15) + stroke("M0 7l7-7", SHADE, 0.7, opacity=0.3)
+    pattern = tag("pattern", hatching, id=name, width=7, height=7, patternUnits="userSpaceOnUse")
+    return pattern + tag("path", d=data, fill=f"url(#{name})")

@@ -118,7 +118,7 @@ def _ground(scene: Scene, ground: Ground, frame: Frame, *, shaded: bool) -> Iter
         words = _("cover from that side") if directional else _("cover all round")
         yield Entry(tile + land.cover_sign(Cover(cover.grade, cover.facing[:1]), _MIDDLE, SWATCH - 4), words)
     if shaded:
-        yield Entry(tile + land.shade(patch), _("out of sight"))
+        yield Entry(tile + land.shade(patch, layer="key"), _("out of sight"))
 
 
 def _landmarks(scene: Scene) -> Iterator[Entry]:

@@ -31,6 +31,8 @@ class Paint(NamedTuple):
 _TREE = "M-5 2a3.2 3.2 0 0 1 1-5.5a4.2 4.2 0 0 1 8 0a3.2 3.2 0 0 1 1 5.5q-5 2-10 0ZM0 3v3.5"
 _FIR = "M0-8l4 6h-2l4 6h-12l4-6h-2ZM0 4v3"
 _WAVE = "M-6 0q1.5-2.5 3 0t3 0t3 0t3 0"
+_STONES = "M-7-2l3-4l3 3l-2 3ZM2-5l4 1l-1 3l-3-1ZM-1 3l4-1l2 4l-5 1Z"
+_MINE = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0M-3-3l-2-3M3-3l2-3"
 PAINTS: dict[Look, Paint] = {
     "sand": Paint("#f1dfa8", glyph="M-5-3h.1M2-5h.1M5 2h.1M-2 4h.1", ink="#a88a3c"),
     "grass": Paint("#dfe6bb", glyph="M-2.5 2l-1-3M0 2v-4M2.5 2l1-3", ink="#9aab66", under=("tall_grass",)),
@@ -43,8 +45,8 @@ PAINTS: dict[Look, Paint] = {
     "deep_water": Paint("#6ba5cc", "none", 0.7, _WAVE + "M-6 4q1.5-2.5 3 0t3 0t3 0t3 0", "#2c6590"),
     "woods": Paint("#b9d19b", "#93b274", 0.7, _TREE, "#557f43", "#8fb872", under=("dense_woods",)),
     "dense_woods": Paint("#86ac72", "#69905a", 0.7, _FIR, "#2d5330", "#4d7c49"),
-    "rubble": Paint("#d9d1c3", "none", 0.4, "M-7-2l3-4l3 3l-2 3ZM2-5l4 1l-1 3l-3-1ZM-1 3l4-1l2 4l-5 1Z", "#7d7466", "#b4aa9a"),
-    "mines": Paint("#ecd3bd", "#b5623a", 0.2, "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0M-3-3l-2-3M3-3l2-3", "#8c3a17", "#c9825e", scattered=False),
+    "rubble": Paint("#d9d1c3", "none", 0.4, _STONES, "#7d7466", "#b4aa9a"),
+    "mines": Paint("#ecd3bd", "#b5623a", 0.2, _MINE, "#8c3a17", "#c9825e", scattered=False),
     "rock": Paint("#9a948a", "#625d55", 0.4, "M-7 5l5-10l3 6l2-3l4 7", "#57524b"),
     "building": Paint("#a5806b", "#553d30", 0, "M-10 10l20-20M-10 0l10-10M0 10l10-10", "#876551", scattered=False),
     "wall": Paint("#565a63", "#2f3238", 0),
@@ -53,19 +55,21 @@ PAINTS: dict[Look, Paint] = {
 """In the order of painting."""
 
 LINES: tuple[Look, ...] = ("trench", "wire", "barrier")
-_RAISED: tuple[Look, ...] = ("rock", "building", "wall")
+RAISED: tuple[Look, ...] = ("rock", "building", "wall")
 
 
-def paint(look: Look, squares: Set[Square], cell: float, *, layer: str = "field") -> str:
+def paint(
+    look: Look, squares: Set[Square], cell: float, *, layer: str = "field", walls: Set[Square] = frozenset()
+) -> str:
     """`layer` keeps the ids of textures apart, where one picture paints a look twice."""
     if look in LINES:
-        return _along(look, joined(squares, cell), cell)
+        return _along(look, joined(squares, cell, walls), cell)
     if look not in PAINTS:
         return ""
     chosen = PAINTS[look]
     data = outline(squares, cell, chosen.rounding)
     layers = [tag("path", d=data, fill=chosen.fill, stroke=chosen.edge, stroke_width=min(1.4, cell / 14))]
-    if look in _RAISED:
+    if look in RAISED:
         shift = f"translate({num(cell / 12)} {num(cell / 10)})"
         layers.insert(0, tag("path", d=data, fill=INK, opacity=0.22, transform=shift))
     if chosen.glyph:
@@ -87,7 +91,7 @@ def _texture(name: str, chosen: Paint, cell: float) -> str:
 
 def _along(look: Look, data: str, cell: float) -> str:
     if look == "trench":
-        return stroke(data, "#b79a6c", cell * 0.8) + stroke(data, "#7d6140", cell * 0.42)
+        return stroke(data, "#b79a6c", cell * 0.66) + stroke(data, "#7d6140", cell * 0.34)
     if look == "wire":
         barbs = f"{num(cell / 20)} {num(cell / 5)}"
         return stroke(data, "#4a4038", cell / 20) + stroke(

@@ -50,8 +50,11 @@ def _back_from(corner: Square, other: Square, rounding: float) -> XY:
     return corner[0] + across * share, corner[1] + down * share
 
 
-def joined(squares: Set[Square], cell: float) -> str:
-    """Lines between the centres of neighbouring squares, for things like fences. A lone square gets a dash."""
+def joined(squares: Set[Square], cell: float, walls: Set[Square]) -> str:
+    """Lines between the centres of neighbouring squares, for things like fences.
+
+    A lone square gets a dash, which lies along the wall if it is a window in one.
+    """
     data = []
     for x, y in sorted(squares):
         ends = [(x + dx, y + dy) for dx, dy in ((1, 0), (0, 1)) if (x + dx, y + dy) in squares]
@@ -62,6 +65,7 @@ def joined(squares: Set[Square], cell: float) -> str:
         ]
         segments: list[tuple[XY, XY]] = [((x, y), end) for end in ends]
         if sum((x + dx, y + dy) in squares for dx in (-1, 0, 1) for dy in (-1, 0, 1)) == 1:
-            segments.append(((x - 0.25, y), (x + 0.25, y)))
+            upright = (x, y - 1) in walls and (x, y + 1) in walls
+            segments.append(((x, y - 0.2), (x, y + 0.2)) if upright else ((x - 0.2, y), (x + 0.2, y)))
         data += [line(((a + 0.5) * cell, (b + 0.5) * cell) for a, b in segment) for segment in segments]
     return "".join(data)

@@ -72,8 +72,9 @@ def scene_for(system: AnySystem, battle: AnyBattle, played: Round | None, who: s
     """`battle` is the state to draw, and `played` the round that led to it, if there was one."""
     reader = reader_of(who, battle, *([played.before] if played else []))
     view, maps = system.known(battle, reader), system.maps
-    units: list[Unit] = list(view.units.values())
-    markers = list(maps.markers(view))
+    units = _present(system, view)
+    lost = (unit for unit in view.units.values() if maps.figure(view, unit) == "last_seen")
+    markers = [*(Marker("last_seen", unit.name, unit.x, unit.y, unit.side) for unit in lost), *maps.markers(view)]
     sides = _sides(units, markers)
     own = {unit.id for unit in units_of_player(view, view.units[who])} if who in view.units else set()
     tokens = [
@@ -92,7 +93,7 @@ def scene_for(system: AnySystem, battle: AnyBattle, played: Round | None, who: s
     traces: list[Trace] = []
     if played and played.before.number == battle.number:
         strokes = [stroke for event in told(played.record.events, reader) for stroke in maps.strokes(event)]
-        traces = _Tracer(system.known(played.before, reader), view, sides, strokes).traces()
+        traces = _Tracer(_present(system, system.known(played.before, reader)), units, sides, strokes).traces()
     return Scene(
         title=view.title or system.name,
         subtitle=_subtitle(view, played, reader, who),
@@ -106,6 +107,10 @@ def scene_for(system: AnySystem, battle: AnyBattle, played: Round | None, who: s
         traces=traces,
         eyes=_eyes(units, reader) if maps.fog and not reader.is_gm else [],
     )
+
+
+def _present(system: AnySystem, view: AnyBattle) -> list[Unit]:
+    return [unit for unit in view.units.values() if system.maps.figure(view, unit) != "last_seen"]
 
 
 def _sides(units: list[Unit], markers: list[Marker]) -> list[str]:
@@ -131,13 +136,12 @@ def _subtitle(view: AnyBattle, played: Round | None, reader: Reader, who: str) -
 class _Tracer:
     """Finds the ends of strokes among the units that the reader knows of."""
 
-    def __init__(self, before: AnyBattle, after: AnyBattle, sides: list[str], strokes: list[Stroke]) -> None:
+    def __init__(self, before: list[Unit], after: list[Unit], sides: list[str], strokes: list[Stroke]) -> None:
         self._strokes = strokes
-        self._now = {unit.id: End(Point(unit.x, unit.y), index) for index, unit in enumerate(after.units.values())}
+        self._now = {unit.id: End(Point(unit.x, unit.y), index) for index, unit in enumerate(after)}
         self._paths = {each.unit: each.path for each in reversed(strokes) if each.kind == "move" and each.path}
-        self._then = {unit.id: Point(unit.x, unit.y) for unit in before.units.values()}
-        known = (before.units | after.units).values()
-        self._sides = {unit.id: sides.index(unit.side) for unit in known if unit.side in sides}
+        self._then = {unit.id: Point(unit.x, unit.y) for unit in before}
+        self._sides = {unit.id: sides.index(unit.side) for unit in before + after if unit.side in sides}
 
     def traces(self) -> list[Trace]:
         """Shots between the same two ends make one line, which is a hit if any of them was."""
@@ -166,8 +170,8 @@ class _Tracer:
             return self._end(unit, self._then[unit])
         if at_start and unit in self._now and unit in self._paths:
             return self._end(unit, self._paths[unit][0])
-        return self._now.get(unit)
+        return self._now.get(unit or "")
 
     def _end(self, unit: str | None, at: Point) -> End:
-        now = self._now.get(unit)
+        now = self._now.get(unit or "")
         return now if now and now.at == at else End(at)

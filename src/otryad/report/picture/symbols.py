@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from otryad.engine.maps import Figure
 from otryad.report.picture.scene import Token
@@ -45,7 +46,7 @@ def shape(side: int, at: XY, radius: float, **paint: Value) -> str:
 
 def initials(name: str) -> str:
     """«К2» for «Культист 2», «Гр» for «Гром»."""
-    words = re.findall(r"[^\W\d_]+|\d+", name)
+    words: list[str] = re.findall(r"[^\W\d_]+|\d+", name)
     if len(words) > 1 and words[-1].isdigit():
         return (words[0][0].upper() if len(words[-1]) < 2 else "") + words[-1][-3:]
     if len(words) > 1:
@@ -152,7 +153,7 @@ def arrow(points: Sequence[XY], side: int, size: float) -> str:
     head = line((polar(tip, -size, angle - 0.45), tip, polar(tip, -size, angle + 0.45)), closed=True)
     way = [*points[:-1], polar(tip, -min(size * 0.7, math.dist(points[-2], tip)), angle)]
     data = line(way[:1])
-    for bend, following in zip(way[1:-1], way[2:], strict=True):
+    for bend, following in pairwise(way[1:]):
         data += (
             f"Q{num(bend[0])} {num(bend[1])} {num((bend[0] + following[0]) / 2)} {num((bend[1] + following[1]) / 2)}"
         )

@@ -1,10 +1,10 @@
 """Skirmish: firefights on a d10, rolled under one of three stats."""
 
 from otryad.engine.system import System
-from otryad.systems.skirmish import calculator, doctrine, events, outlook, sheet, sight, turn, words
+from otryad.systems.skirmish import calculator, doctrine, drawing, events, outlook, sheet, sight, turn, words
 from otryad.systems.skirmish.battle import FOLDER, Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Stat
-from otryad.systems.skirmish.orders import Order
+from otryad.systems.skirmish.orders import FIELDS, Order
 
 SYSTEM = System(
     id="skirmish",
@@ -12,6 +12,7 @@ SYSTEM = System(
     battle=Skirmish,
     unit=Fighter,
     order=Order,
+    order_fields=FIELDS,
     events=events.ALL,
     spacing=(100, 10),
     play=turn.play,
@@ -25,6 +26,8 @@ SYSTEM = System(
     tell=words.tell,
     condition=words.condition,
     outlook=outlook.OUTLOOK,
+    is_routine=words.is_routine,
+    maps=drawing.MAPS,
     checks=calculator.CHECKS,
     callable_checks=(*Stat, turn.MORALE),
 )

@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
+
 from otryad.engine import state
+from otryad.engine.audience import Audience
 from otryad.systems.skirmish.catalogue import Catalogue, Modifier
 from otryad.systems.skirmish.fighter import Fighter
 from otryad.systems.skirmish.orders import Order
@@ -27,7 +30,24 @@ class Switches(state.Switches):
     secret_stats: bool = False
 
 
+class Sighting(Struct, frozen=True, array_like=True, gc=False):
+    """Where and when a fighter was seen, and whether he was still in the fight."""
+
+    x: float
+    y: float
+    round: int
+    down: bool
+    fled: bool
+
+
 class Skirmish(state.Battle[Fighter, Order], kw_only=True):
+    """On a map, `sightings` has each fighter's latest by every circle of readers that has seen him.
+
+    `in_sight` is who sees each fighter. It is filled only while a turn is played.
+    """
+
+    sightings: dict[str, dict[str, Sighting]] = {}
+    in_sight: dict[str, Audience] = {}
     conditions: Conditions
     switches: Switches
     catalogue: Catalogue

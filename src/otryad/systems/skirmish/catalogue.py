@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from otryad.engine import state
+from otryad.engine import maps, state
 from otryad.engine.glossary import Origin
 from otryad.engine.state import Entry
 from otryad.systems.skirmish.fighter import Count, Cover
@@ -41,6 +41,12 @@ class Rank(Entry, frozen=True):
     commander: bool = False
 
 
+class Terrain(maps.Terrain, frozen=True):
+    """A charge that crosses a `hazard` takes its modifier."""
+
+    hazard: Literal["wire", "mines"] | None = None
+
+
 class Numbers(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     origin: Origin
 
@@ -75,6 +81,7 @@ class Limits(Numbers, frozen=True):
     player_least: Count
     player_most: Count
     player_health: Count
+    climb: Count = 1
 
 
 class Catalogue(state.Catalogue, frozen=True):
@@ -85,3 +92,4 @@ class Catalogue(state.Catalogue, frozen=True):
     distances: Distances
     modifiers: Modifiers
     limits: Limits
+    terrain: dict[str, Terrain] = {}

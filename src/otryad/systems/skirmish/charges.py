@@ -3,7 +3,7 @@
 from otryad.engine.events import Question
 from otryad.engine.table import Roll, Table, objection
 from otryad.engine.tally import Tally
-from otryad.field.plane import distance, towards
+from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import d10, score
 from otryad.systems.skirmish.command import by_commander
@@ -11,25 +11,39 @@ from otryad.systems.skirmish.duels import land_together
 from otryad.systems.skirmish.events import Charged
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.fire import cover_modifier
-from otryad.systems.skirmish.melee import ARMS_LENGTH, blow, engage
+from otryad.systems.skirmish.melee import blow, engage
 from otryad.systems.skirmish.movement import STAND_OFF, allowance, move
 from otryad.systems.skirmish.orders import Action, Order, Plan
-from otryad.systems.skirmish.sight import give_away, seen_by
+from otryad.systems.skirmish.sight import both, give_away, seen_by, witnesses
+from otryad.systems.skirmish.terrain import hazards, run_up, way_to_strike, way_towards
 
 
-def nerve_to_charge(battle: Skirmish, leader: Fighter, target: Fighter, grenades: int) -> Tally:
-    modifiers = battle.catalogue.modifiers
+def nerve_to_charge(
+    battle: Skirmish, leader: Fighter, target: Fighter, grenades: int, charger: Fighter | None = None
+) -> Tally:
+    """The leader's Guts, against what lies before the `charger`, if that is someone else."""
+    modifiers, charger = battle.catalogue.modifiers, charger or leader
+    wire, mines = hazards(battle, charger, target)
     return (
         score(battle, leader, Stat.GUTS)
-        .add("modifier.charge_cover", cover_modifier(battle, target), "cover")
-        .add("modifier.impossible", modifiers.wire * target.wire, "wire")
-        .add("modifier.impossible", modifiers.mines * target.mines, "mines")
+        .add("modifier.charge_cover", cover_modifier(battle, charger, target), "cover")
+        .add("modifier.impossible", modifiers.wire * wire, "wire")
+        .add("modifier.impossible", modifiers.mines * mines, "mines")
         .add("situation.charge_grenade", grenades, "grenades")
     )
 
 
-def charge_roll(battle: Skirmish, leader: Fighter, target: Fighter, grenades: int, order: Order | None = None) -> Roll:
-    return d10(battle, leader, "charge", nerve_to_charge(battle, leader, target, grenades), at=target, order=order)
+def charge_roll(
+    battle: Skirmish,
+    leader: Fighter,
+    target: Fighter,
+    grenades: int,
+    order: Order | None = None,
+    charger: Fighter | None = None,
+) -> Roll:
+    return d10(
+        battle, leader, "charge", nerve_to_charge(battle, leader, target, grenades, charger), at=target, order=order
+    )
 
 
 def rise(table: Table, battle: Skirmish, plans: list[Plan]) -> list[Plan]:
@@ -48,7 +62,11 @@ def _is_on_offer(table: Table, battle: Skirmish, plan: Plan) -> bool:
     fighter, order = plan.fighter, plan.order
     if plan.target is None:
         return False
-    metres, limit = table.distance(order, distance(fighter, plan.target)), allowance(battle, Action.CHARGE)
+    found = run_up(battle, fighter, plan.target)
+    if found is None and not table.permits(objection(fighter, order, "addition.map", "no_way")):
+        return False
+    metres = table.distance(order, found[1] if found else distance(fighter, plan.target))
+    limit = allowance(battle, Action.CHARGE)
     too_far = objection(fighter, order, "limit.charge_range", "charge_too_far", distance=metres, limit=limit)
     if metres > limit and not table.permits(too_far):
         return False
@@ -72,7 +90,11 @@ def _group_rises(table: Table, battle: Skirmish, leader: Fighter, group: list[Pl
     """One roll, against the hardest of their targets. Each man's one grenade gives +1 and hurts nobody."""
     throwers = [plan.fighter for plan in group if plan.order.grenade and plan.fighter.grenades]
     own_order = next((plan.order for plan in group if plan.fighter is leader), None)
-    rolls = (charge_roll(battle, leader, plan.target, len(throwers), own_order) for plan in group if plan.target)
+    rolls = (
+        charge_roll(battle, leader, plan.target, len(throwers), own_order, plan.fighter)
+        for plan in group
+        if plan.target
+    )
     roll = min(rolls, key=lambda roll: roll.tally.total)
     if table.is_hopeless(roll):
         for plan in group:
@@ -84,14 +106,16 @@ def _group_rises(table: Table, battle: Skirmish, leader: Fighter, group: list[Pl
         threw = any(thrower is fighter for thrower in throwers)
         fighter.grenades -= threw
         if rose or threw:
-            give_away(table, fighter)
+            give_away(table, battle, fighter)
+        seen = witnesses(battle, fighter, plan.target)
+        named = leader is not fighter and (battle.ground is None or both(seen, seen_by(battle, leader)) == seen)
         table.record(
             Charged(
-                audience=seen_by(battle, fighter),
+                audience=seen,
                 unit=fighter.id,
                 target=plan.order.target or "",
                 rose=rose,
-                leader=None if leader is fighter else leader.id,
+                leader=leader.id if named else None,
                 grenade=threw,
             )
         )
@@ -108,14 +132,14 @@ def _refuse(table: Table, battle: Skirmish, plan: Plan, roll_name: str) -> None:
         unit=fighter.id, rule="modifier.walk_instead", code="walk_instead", options=("stay", "walk"), default=("stay",)
     )
     if table.ask(choice) == ("walk",) and plan.target:
-        plan.end = towards(fighter, plan.target, allowance(battle, Action.SPRINT), short_by=STAND_OFF)
+        plan.way = way_towards(battle, fighter, plan.target, allowance(battle, Action.SPRINT), short_by=STAND_OFF)
 
 
 def go_in(table: Table, battle: Skirmish, risen: list[Plan]) -> None:
     """Those who lived through the fire reach their targets, who have not yet moved, and strike."""
     pairs = [(plan, plan.target) for plan in risen if plan.target and plan.fighter.can_act]
     for plan, target in pairs:
-        move(table, battle, plan.fighter, towards(plan.fighter, target, float("inf"), short_by=ARMS_LENGTH))
+        move(table, battle, plan.fighter, way_to_strike(battle, plan.fighter, target))
     blows = []
     for plan, target in pairs:
         if plan.fighter.can_act and target.can_act:

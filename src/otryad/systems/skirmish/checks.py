@@ -5,7 +5,7 @@ from otryad.engine.tally import Tally
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Nerve, Stat
 from otryad.systems.skirmish.orders import Order
-from otryad.systems.skirmish.sight import seen_by
+from otryad.systems.skirmish.sight import witnesses
 
 SIDES = 10
 _RULES = {stat: f"stat.{stat}" for stat in Stat}
@@ -36,7 +36,7 @@ def d10(
     first_die: int = 0,
 ) -> Roll:
     return Roll(
-        fighter.id, purpose, 1, SIDES, tally, seen_by(battle, fighter), slot,
+        fighter.id, purpose, 1, SIDES, tally, witnesses(battle, fighter, at), slot,
         under=True, other=at.id if at else None, order=order, first_die=first_die,
     )  # fmt: skip
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter
-from otryad.systems.skirmish.sight import sees
+from otryad.systems.skirmish.sight import knows
 
 
 def by_commander(battle: Skirmish, fighters: Iterable[Fighter]) -> list[tuple[Fighter, list[Fighter]]]:
@@ -25,8 +25,8 @@ def _commander_of(battle: Skirmish, fighter: Fighter, commanders: list[Fighter])
         for commander in commanders
         if commander.side == fighter.side
         and commander.hidden == fighter.hidden
-        and sees(battle, fighter, commander)
-        and sees(battle, commander, fighter)
+        and knows(battle, fighter, commander)
+        and knows(battle, commander, fighter)
         and distance(fighter, commander) <= battle.catalogue.distances.commander
     ]
     return min(near, key=lambda commander: (commander is not fighter, distance(fighter, commander)), default=None)

@@ -4,19 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from otryad.engine.tally import Tally
 from otryad.field.plane import Point, distance, towards
+from otryad.field.survey import Survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.catalogue import Weapon
 from otryad.systems.skirmish.charges import nerve_to_charge
 from otryad.systems.skirmish.checks import SIDES, score
 from otryad.systems.skirmish.fighter import Cover, Fighter, Nerve, Stat
 from otryad.systems.skirmish.fire import GRENADE, aim, reach, rounds_left, shots
-from otryad.systems.skirmish.melee import in_reach
 from otryad.systems.skirmish.movement import allowance
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order
 from otryad.systems.skirmish.planning import flight
-from otryad.systems.skirmish.sight import foes_in_sight
+from otryad.systems.skirmish.scouting import better_cover, holds_position, vantage, where_to_look
+from otryad.systems.skirmish.sight import known_foes, sight_held
+from otryad.systems.skirmish.terrain import in_reach, is_clear, land_of, run_up, way_towards
 from otryad.systems.skirmish.wounds import Attack, caught, damage_of_hit
 
 GOOD_ODDS = 0.6
@@ -32,8 +36,10 @@ def keep_down(fighter: Fighter) -> Order:
 def repeat(view: Skirmish, fighter: Fighter, last: Order) -> Order | None:
     """He goes on shooting, fighting or running to where he was going. He spends and risks nothing new."""
     target = view.units.get(last.target or "")
-    still_there = target is not None and target.can_act
-    on_the_way = last.to is not None and distance(fighter, last.to) > 0
+    still_there = target is not None and target.can_act and not target.last_seen
+    on_the_way = (
+        last.to is not None and len(set(way_towards(view, fighter, last.to, allowance(view, Action.SPRINT)))) > 1
+    )
     if (
         last.action in SHOOTING
         and still_there
@@ -47,22 +53,32 @@ def repeat(view: Skirmish, fighter: Fighter, last: Order) -> Order | None:
 
 def orders(view: Skirmish, fighters: Sequence[Fighter]) -> Iterator[Order]:
     coming: dict[str | None, float] = defaultdict(float)  # Harm already aimed at each foe, to spread the fire.
-    for fighter in fighters:
-        harm, order = _choose(view, fighter, coming)
-        coming[order.target] += harm
-        yield order
+    claimed = {Point(unit.x, unit.y) for unit in view.units.values() if unit.can_act} if view.ground else set()
+    view = replace(view, sightings={}, in_sight={}) if view.ground else view  # Holding sight writes to both.
+    with sight_held(view):
+        for fighter in fighters:
+            harm, order = _choose(view, fighter, coming, claimed)
+            coming[order.target] += harm
+            if order.to:
+                claimed.add(order.to)
+            yield order
 
 
-def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float]) -> Option:
+def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float], claimed: set[Point]) -> Option:
     if fighter.nerve is Nerve.ROUTED:
         return 0, flight(fighter)
-    foes = sorted(foes_in_sight(view, fighter), key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
+    known = sorted(known_foes(view, fighter), key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
+    land, may_advance = land_of(view), fighter.nerve is Nerve.STEADY
+    foes = [foe for foe in known if is_clear(view, fighter, foe)] if land else known
     if not foes:
-        return 0, keep_down(fighter)
+        return 0, _seek(view, land, fighter, known, claimed) if land and may_advance else keep_down(fighter)
     if locked := next((foe for foe in foes if foe.id in fighter.engaged_with), None):
         return 0, _order(fighter, Action.MELEE, target=locked.id)
-    may_advance = fighter.nerve is Nerve.STEADY
-    action, shelter = _way_to_cover(view, fighter, foes[0]) if may_advance else (Action.FIRE, None)
+    action, shelter = Action.FIRE, None
+    if may_advance:
+        action, shelter = (
+            better_cover(view, land, fighter, foes[0], claimed) if land else _way_to_cover(view, fighter, foes[0])
+        )
     options = [
         option
         for foe in foes[:FOES_CONSIDERED]
@@ -80,6 +96,17 @@ def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float]) -
     if distance(fighter, foes[0]) <= allowance(view, Action.CHARGE):  # Nothing else can hurt him, so run right up.
         return 0, _order(fighter, Action.SPRINT, to=Point(foes[0].x, foes[0].y))
     return 0, _order(fighter, Action.SPRINT, towards=foes[0].id)
+
+
+def _seek(view: Skirmish, land: Survey, fighter: Fighter, known: list[Fighter], claimed: set[Point]) -> Order:
+    """With nobody in his own sight: to a square that overlooks a foe whom others see, or off in search of one."""
+    if known and (square := vantage(view, land, fighter, known[0], claimed)):
+        return _order(fighter, Action.SPRINT, to=square)
+    if holds_position(view, fighter):
+        return keep_down(fighter)
+    if known:
+        return _order(fighter, Action.SPRINT, towards=known[0].id)
+    return _order(fighter, Action.SPRINT, to=where_to_look(view, land, fighter))
 
 
 def _way_to_cover(view: Skirmish, fighter: Fighter, foe: Fighter) -> tuple[Action, Point | None]:
@@ -114,7 +141,8 @@ def _options(view: Skirmish, fighter: Fighter, foe: Fighter, action: Action, she
     grenade = view.catalogue.weapons[GRENADE]
     if metres <= grenade.range:
         yield _harm(view, fighter, grenade, foe), _order(fighter, Action.THROW, target=foe.id)
-    if metres <= allowance(view, Action.CHARGE) and fighter.nerve is Nerve.STEADY:
+    most = allowance(view, Action.CHARGE)
+    if metres <= most and fighter.nerve is Nerve.STEADY and (way := run_up(view, fighter, foe)) and way[1] <= most:
         with_grenade = fighter.grenades > 0
         rises = _chance(nerve_to_charge(view, fighter, foe, with_grenade))
         if rises >= GOOD_ODDS:

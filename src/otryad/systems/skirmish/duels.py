@@ -1,11 +1,11 @@
 """Attacks land at once, unless two fighters have hit each other."""
 
-from otryad.engine.audience import EVERYONE
 from otryad.engine.table import Table
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import d10, score
 from otryad.systems.skirmish.events import Duelled, Outdrawn
 from otryad.systems.skirmish.fighter import Fighter, Stat
+from otryad.systems.skirmish.sight import witnesses
 from otryad.systems.skirmish.wounds import Attack, is_lethal, land
 
 MOST_REROLLS = 5  # Two fighters with Guts 10 would reroll for ever.
@@ -51,8 +51,9 @@ def _duel(table: Table, battle: Skirmish, nerves: _Nerves, one: Attack, other: A
         if lead := nerves.of(one.attacker, attempt) - nerves.of(other.attacker, attempt):
             break
     first, second = (one, other) if lead >= 0 else (other, one)
-    table.record(Duelled(audience=EVERYONE, unit=first.attacker.id, other=second.attacker.id, first=lead != 0))
+    seen = witnesses(battle, one.attacker, other.attacker)
+    table.record(Duelled(audience=seen, unit=first.attacker.id, other=second.attacker.id, first=lead != 0))
     if lead and is_lethal(battle, first, second.attacker):
-        table.record(Outdrawn(audience=EVERYONE, unit=second.attacker.id))
+        table.record(Outdrawn(audience=seen, unit=second.attacker.id))
         return [second]
     return []

@@ -2,17 +2,28 @@
 
 from otryad.engine.events import Event
 from otryad.engine.tally import Tally
+from otryad.field.plane import Point
 from otryad.systems.skirmish.fighter import Cover, Nerve
 
 
 class Attacked(Event, kw_only=True, tag="attacked"):
-    """`how` is "shot", "throw", "blow" or "parting_blow"."""
+    """`how` is "shot", "throw", "blow" or "parting_blow". A `blast` of that radius is aimed at `spot`."""
 
     how: str
     weapon: str
     target: str | None
     tries: int
     hits: int
+    spot: Point | None = None
+    blast: float = 0
+
+
+class Surprised(Event, kw_only=True, tag="surprised"):
+    """An attack on `unit`, for those who see him but not the attacker."""
+
+    hit: bool
+    harmed: bool = False
+    out: bool = False
 
 
 class Struck(Event, kw_only=True, tag="struck"):
@@ -55,12 +66,26 @@ class Defended(Event, kw_only=True, tag="defended"):
 
 
 class Moved(Event, kw_only=True, tag="moved"):
-    """`landmark` and `cover` are what he reached."""
+    """`landmark`, `cover` and on a map `square` are what he reached."""
 
     metres: float
     fleeing: bool = False
     landmark: str | None = None
     cover: Cover = Cover.NONE
+    square: str | None = None
+
+
+class Walked(Event, kw_only=True, tag="walked"):
+    """The squares of a move on a map, for the picture."""
+
+    way: tuple[Point, ...]
+
+
+class SightChanged(Event, kw_only=True, tag="sight"):
+    """A side has come to see `unit`, or has lost sight of him."""
+
+    side: str
+    seen: bool
 
 
 class FellShort(Event, kw_only=True, tag="fell_short"):
@@ -107,4 +132,7 @@ ALL = (
     NerveChanged,
     RolledForAll,
     Revealed,
+    Surprised,
+    Walked,
+    SightChanged,
 )

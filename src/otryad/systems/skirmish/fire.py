@@ -1,16 +1,16 @@
 """Shooting and throwing."""
 
-from otryad.engine.audience import EVERYONE
 from otryad.engine.table import Table, objection
 from otryad.engine.tally import Tally
 from otryad.field.plane import Located, Point, distance, nearest_approach
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.catalogue import Weapon
 from otryad.systems.skirmish.checks import d10, score
-from otryad.systems.skirmish.events import Attacked
+from otryad.systems.skirmish.events import Attacked, Surprised
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import Action, Plan
-from otryad.systems.skirmish.sight import give_away, sees
+from otryad.systems.skirmish.sight import blind_to, give_away, knows, witnesses
+from otryad.systems.skirmish.terrain import cover_from, is_clear
 from otryad.systems.skirmish.wounds import Attack
 
 GRENADE = "grenade"
@@ -40,8 +40,8 @@ def rounds_left(fighter: Fighter, weapon: Weapon) -> int | None:
     return getattr(fighter, _COUNTED[weapon.kind]) if weapon.kind in _COUNTED else None
 
 
-def cover_modifier(battle: Skirmish, target: Fighter) -> int:
-    return battle.catalogue.modifiers.cover[target.cover]
+def cover_modifier(battle: Skirmish, attacker: Fighter, target: Fighter) -> int:
+    return battle.catalogue.modifiers.cover[cover_from(battle, target, attacker)]
 
 
 def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | None) -> Tally:
@@ -49,7 +49,7 @@ def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | No
     thrown = weapon.kind in _THROWN
     tally = score(battle, shooter, Stat.MELEE if thrown else Stat.ACCURACY)
     if target:
-        cover = cover_modifier(battle, target)
+        cover = cover_modifier(battle, shooter, target)
         tally.add("cover.penalty", cover, "cover")
         tally.add("gm.common_sense", max(0, min(-cover, weapon.ignores_cover)), "ignores_cover")
         if not thrown and target.engaged_with and target.engaged_with != (shooter.id,):
@@ -77,31 +77,36 @@ def fire(table: Table, battle: Skirmish, plan: Plan) -> list[Attack]:
         numbers = range(turn + 1, count + 1, len(marks))
         if (left := rounds_left(shooter, weapon)) is not None:
             setattr(shooter, _COUNTED[weapon.kind], max(0, left - len(numbers)))
-        give_away(table, shooter)
+        give_away(table, battle, shooter)
         hits = table.successes(d10(battle, shooter, how, tally, at=target, order=order), numbers)
         table.record(
             Attacked(
-                audience=EVERYONE,
+                audience=witnesses(battle, shooter, target),
                 unit=shooter.id,
                 how=how,
                 weapon=weapon_id,
                 target=target.id if target else None,
                 tries=len(numbers),
                 hits=hits,
+                spot=spot if weapon.blast else None,
+                blast=weapon.blast,
             )
         )
         if hits:
             attacks.append(Attack(shooter, weapon, target, spot, hits))
+        elif target and (unaware := blind_to(battle, shooter, target)):
+            table.record(Surprised(audience=unaware, unit=target.id, hit=False))
     return attacks
 
 
 def _marks(battle: Skirmish, plan: Plan, weapon: Weapon) -> list[tuple[Fighter | None, Point]]:
     """Whom or what the shots go to, in turn."""
     if plan.target is None:
-        return [(None, plan.order.aim_at)] if plan.order.aim_at and weapon.blast else []
+        spot = plan.order.aim_at if weapon.blast else None
+        return [(None, battle.ground.snap(spot) if battle.ground else spot)] if spot else []
     targets = {plan.target.id: plan.target}
     for other in filter(None, map(battle.units.get, plan.order.also_at)):
-        if other.can_act and other is not plan.fighter and sees(battle, plan.fighter, other):
+        if other.can_act and other is not plan.fighter and knows(battle, plan.fighter, other):
             targets[other.id] = other
     return [(target, Point(target.x, target.y)) for target in targets.values()]
 
@@ -126,7 +131,11 @@ def _shots_to_hand(table: Table, battle: Skirmish, plan: Plan, weapon_id: str) -
 
 def _is_in_range(table: Table, battle: Skirmish, plan: Plan, weapon: Weapon, spot: Located, tally: Tally) -> bool:
     """Range is a hard limit. The house rule for long shots puts its penalty on `tally`."""
-    metres = table.distance(plan.order, _measure(battle, plan, spot))
+    origin = _firing_spot(battle, plan, spot)
+    blocked = weapon.kind != "grenade" and not is_clear(battle, origin, spot)  # A grenade goes over the wall.
+    if blocked and not table.permits(objection(plan.fighter, plan.order, "addition.sight", "no_line_of_fire")):
+        return False
+    metres = table.distance(plan.order, distance(origin, spot))
     limit = reach(weapon, plan.order.action)
     if metres <= limit:
         return True
@@ -138,9 +147,12 @@ def _is_in_range(table: Table, battle: Skirmish, plan: Plan, weapon: Weapon, spo
     )
 
 
-def _measure(battle: Skirmish, plan: Plan, spot: Located) -> float:
-    if plan.end is None or battle.switches.fire_from == "start":
-        return distance(plan.fighter, spot)
+def _firing_spot(battle: Skirmish, plan: Plan, spot: Located) -> Located:
+    """Where on his move he fires from, which is a house rule."""
+    if not plan.way or battle.switches.fire_from == "start":
+        return plan.fighter
     if battle.switches.fire_from == "end":
-        return distance(plan.end, spot)
-    return distance(nearest_approach(plan.fighter, plan.end, spot), spot)
+        return plan.way[-1]
+    if battle.ground is None:
+        return nearest_approach(plan.fighter, plan.way[-1], spot)
+    return min(plan.way, key=lambda square: (not is_clear(battle, square, spot), distance(square, spot)))

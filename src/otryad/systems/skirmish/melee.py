@@ -2,23 +2,17 @@
 
 from collections.abc import Collection
 
-from otryad.engine.audience import EVERYONE
 from otryad.engine.table import Table, objection
-from otryad.field.plane import Point, distance, towards
+from otryad.field.plane import Point, distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import check, d10, score
 from otryad.systems.skirmish.duels import land_together
 from otryad.systems.skirmish.events import Attacked, Defended
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import Order, Plan
-from otryad.systems.skirmish.sight import give_away
+from otryad.systems.skirmish.sight import give_away, knows, look_at, seen_by, witnesses
+from otryad.systems.skirmish.terrain import in_reach, way_to_strike
 from otryad.systems.skirmish.wounds import Attack
-
-ARMS_LENGTH = 2
-
-
-def in_reach(battle: Skirmish, one: Fighter, other: Fighter) -> bool:
-    return distance(one, other) <= battle.catalogue.distances.reach
 
 
 def engage(one: Fighter, other: Fighter) -> None:
@@ -50,13 +44,21 @@ def blow(
     if order and order.weapon and battle.catalogue.weapons[order.weapon].kind == "melee":
         carried = order.weapon in (fighter.melee_weapon, fighter.weapon, fighter.sidearm)
         weapon_id = order.weapon if carried else weapon_id
-    give_away(table, fighter)
+    give_away(table, battle, fighter)
     tally = score(battle, fighter, Stat.MELEE)
     hit = table.passes(
         d10(battle, fighter, how, tally, slot=foe.id if parting else "", at=foe, order=order, first_die=first_die)
     )
     table.record(
-        Attacked(audience=EVERYONE, unit=fighter.id, how=how, weapon=weapon_id, target=foe.id, tries=1, hits=int(hit))
+        Attacked(
+            audience=witnesses(battle, fighter, foe),
+            unit=fighter.id,
+            how=how,
+            weapon=weapon_id,
+            target=foe.id,
+            tries=1,
+            hits=int(hit),
+        )
     )
     return [Attack(fighter, battle.catalogue.weapons[weapon_id], foe, Point(foe.x, foe.y), 1)] if hit else []
 
@@ -80,14 +82,20 @@ def _closes(table: Table, battle: Skirmish, plan: Plan) -> bool:
     fighter, foe = plan.fighter, plan.target
     if foe is None or not (fighter.can_act and foe.can_act):
         return False
-    metres, limit = table.distance(plan.order, distance(fighter, foe)), battle.catalogue.distances.reach
-    too_far = objection(fighter, plan.order, "situation.melee", "out_of_reach", distance=metres, limit=limit)
-    if metres > limit and not table.permits(too_far):
-        return False
-    if not in_reach(battle, fighter, foe):  # The GM has said that they are close, so they are.
-        end = towards(fighter, foe, float("inf"), short_by=ARMS_LENGTH)
+    measured, limit = distance(fighter, foe), battle.catalogue.distances.reach
+    metres, near = table.distance(plan.order, measured), in_reach(battle, fighter, foe)
+    if not (near if metres == measured else metres <= limit):
+        if not knows(battle, fighter, foe):  # He has slipped out of sight, and the distance would tell where to.
+            table.record(objection(fighter, plan.order, "turn.one_action", "no_target"))
+            return False
+        code = "out_of_reach" if metres > limit else "no_way"
+        if not table.permits(objection(fighter, plan.order, "situation.melee", code, distance=metres, limit=limit)):
+            return False
+    if not near:  # The GM has said that they are close, so they are.
+        end = way_to_strike(battle, fighter, foe)[-1]
         fighter.x, fighter.y = end.x, end.y
-    give_away(table, fighter)
+        look_at(battle, fighter)
+    give_away(table, battle, fighter)
     engage(fighter, foe)
     return True
 
@@ -96,7 +104,7 @@ def _dares(table: Table, battle: Skirmish, fighter: Fighter, order: Order | None
     """Who fails his Guts defends, which is to say that he does not attack."""
     dares = check(table, battle, fighter, Stat.GUTS, "melee_guts", order=order if _rolled_own_guts(order) else None)
     if not dares:
-        table.record(Defended(audience=EVERYONE, unit=fighter.id))
+        table.record(Defended(audience=seen_by(battle, fighter), unit=fighter.id))
     return dares
 
 

@@ -9,7 +9,7 @@ from otryad.systems.skirmish.checks import d10, score
 from otryad.systems.skirmish.command import by_commander
 from otryad.systems.skirmish.events import NerveChanged, RolledForAll
 from otryad.systems.skirmish.fighter import Fighter, Nerve, Stat
-from otryad.systems.skirmish.sight import foes_in_sight, seen_by, sees
+from otryad.systems.skirmish.sight import foes_in_sight, knows, remember, seen_by
 
 _AFTER_FAILURE = {Nerve.STEADY: Nerve.PINNED, Nerve.PINNED: Nerve.ROUTED, Nerve.ROUTED: Nerve.ROUTED}
 
@@ -28,9 +28,9 @@ def check_morale(
         held = keeps_nerve(table, battle, leader)
         others = [man for man in men if man is not leader]
         if others:
-            table.record(
-                RolledForAll(audience=seen_by(battle, leader), unit=leader.id, men=tuple(man.id for man in others))
-            )
+            # On a map the list could name men whom the enemy does not see.
+            told = leader.own_side if battle.ground else seen_by(battle, leader)
+            table.record(RolledForAll(audience=told, unit=leader.id, men=tuple(man.id for man in others)))
         # A commander's failure is everyone's, his own included.
         for man in (leader, *others):
             _set_nerve(table, battle, man, Nerve.STEADY if held else _AFTER_FAILURE[man.nerve])
@@ -39,20 +39,24 @@ def check_morale(
 def keeps_nerve(table: Table, battle: Skirmish, leader: Fighter) -> bool:
     guts = score(battle, leader, Stat.GUTS)
     comrades = _comrades(battle, leader)
-    if 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades):
-        guts.add("addition.morale", battle.catalogue.modifiers.half_strength, "half_strength")
+    halved = 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades)
+    secret = leader.own_side if battle.ground else None  # It would tell the enemy how many he has not seen.
+    guts.add("addition.morale", battle.catalogue.modifiers.half_strength * halved, "half_strength", secret)
     return table.passes(d10(battle, leader, "morale", guts))
 
 
 def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], blasts: Sequence[Located]) -> bool:
-    if not battle.switches.auto_morale or not (foes := foes_in_sight(battle, fighter)):
+    if not battle.switches.auto_morale:
+        return False
+    foes = foes_in_sight(battle, fighter)
+    if not foes and battle.ground is None:
         return False
     if not fighter.has_faced_odds and len(foes) >= 2 * sum(comrade.can_act for comrade in _comrades(battle, fighter)):
         fighter.has_faced_odds = True
         return True
     near = battle.catalogue.distances
     return any(distance(fighter, blast) <= near.blast for blast in blasts) or any(
-        other.side == fighter.side and sees(battle, fighter, other) and distance(fighter, other) <= near.casualty
+        other.side == fighter.side and knows(battle, fighter, other) and distance(fighter, other) <= near.casualty
         for other in fallen
     )
 
@@ -62,7 +66,7 @@ def _comrades(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
     return [
         other
         for other in battle.units.values()
-        if other.side == fighter.side and (not other.hidden or (fighter.hidden and sees(battle, fighter, other)))
+        if other.side == fighter.side and (not other.hidden or (fighter.hidden and knows(battle, fighter, other)))
     ]
 
 
@@ -72,4 +76,5 @@ def _set_nerve(table: Table, battle: Skirmish, fighter: Fighter, nerve: Nerve) -
         nerve = Nerve.FLED
     if nerve is not fighter.nerve:
         fighter.nerve = nerve
+        remember(battle, fighter)
         table.record(NerveChanged(audience=seen_by(battle, fighter), unit=fighter.id, nerve=nerve))

@@ -40,10 +40,25 @@ class Order(state.Order, kw_only=True):
     check: Stat | None = None
 
 
+_MOVE = ("to", "towards", "retreat")
+FIELDS: dict[str, tuple[str, ...]] = {
+    Action.FIRE: ("target", "weapon", "also_at", "aim_at"),
+    Action.DASH_AND_FIRE: ("target", *_MOVE, "weapon", "also_at", "aim_at"),
+    Action.RUN_AND_FIRE: ("target", *_MOVE, "weapon", "also_at", "aim_at"),
+    Action.SPRINT: _MOVE,
+    Action.THROW: ("target", "aim_at", "weapon", *_MOVE),
+    Action.MELEE: ("target", "weapon"),
+    Action.CHARGE: ("target", "grenade", "weapon"),
+    Action.WAIT: (),
+    Action.OTHER: ("check",),
+}
+"""The fields that each action reads, the usual ones first."""
+
+
 class Plan(Struct, gc=False):
-    """An order that will be tried: its fighter, the target that he can see, and where his move would end."""
+    """An order that will be tried: its fighter, the target that he knows of, and the way that he would go."""
 
     fighter: Fighter
     order: Order
     target: Fighter | None = None
-    end: Point | None = None
+    way: tuple[Point, ...] = ()

@@ -5,9 +5,9 @@ from otryad.engine.table import Table, objection
 from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Nerve
-from otryad.systems.skirmish.movement import end_of_move, nearest_foe
+from otryad.systems.skirmish.movement import nearest_foe, way_of
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order, Plan
-from otryad.systems.skirmish.sight import sees
+from otryad.systems.skirmish.sight import knows
 
 _HAND_TO_HAND = (Action.MELEE, Action.CHARGE)
 
@@ -24,13 +24,13 @@ def make_plan(table: Table, battle: Skirmish, order: Order) -> Plan | None:
     if fighter.nerve is Nerve.ROUTED and not flees and _barred(table, fighter, order, "addition.morale", "routed"):
         order = flight(fighter)
     plan = Plan(fighter, order, _target(table, battle, fighter, order))
-    plan.end = end_of_move(table, battle, plan)
+    plan.way = way_of(table, battle, plan)
     if (
         fighter.nerve is Nerve.PINNED
         and _advances(battle, plan)
         and _barred(table, fighter, order, "addition.morale", "pinned")
     ):
-        plan.end = None
+        plan.way = ()
         return None if order.action is Action.CHARGE else plan
     return plan
 
@@ -41,9 +41,9 @@ def _barred(table: Table, fighter: Fighter, order: Order, rule: str, code: str) 
 
 
 def _target(table: Table, battle: Skirmish, fighter: Fighter, order: Order) -> Fighter | None:
-    """A target that he cannot see is no target, in the same words as one that does not exist."""
+    """A target that his side does not see is no target, in the same words as one that does not exist."""
     target = battle.units.get(order.target or "")
-    if target is None or target is fighter or not target.can_act or not sees(battle, fighter, target):
+    if target is None or target is fighter or not target.can_act or not knows(battle, fighter, target):
         if order.action in _HAND_TO_HAND:
             table.record(objection(fighter, order, "turn.one_action", "no_target"))
         return None
@@ -56,5 +56,5 @@ def _target(table: Table, battle: Skirmish, fighter: Fighter, order: Order) -> F
 def _advances(battle: Skirmish, plan: Plan) -> bool:
     if plan.order.action is Action.CHARGE:
         return True
-    foe = nearest_foe(battle, plan.fighter) if plan.end else None
-    return foe is not None and plan.end is not None and distance(plan.end, foe) < distance(plan.fighter, foe)
+    foe = nearest_foe(battle, plan.fighter) if plan.way else None
+    return foe is not None and distance(plan.way[-1], foe) < distance(plan.fighter, foe)

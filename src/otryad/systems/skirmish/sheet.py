@@ -7,7 +7,7 @@ from otryad.engine.system import Review
 from otryad.field.plane import Point
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter
-from otryad.systems.skirmish.movement import cover_at
+from otryad.systems.skirmish.terrain import cover_at
 from otryad.text import translator
 
 _ = translator(__name__)

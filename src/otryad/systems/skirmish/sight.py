@@ -1,57 +1,230 @@
-"""Who sees whom. Anyone who is not hidden is in plain sight, but his sheet is his own side's secret."""
+"""Who sees whom. Anyone in sight is known to the whole side, but his sheet is his own side's secret.
 
+On an open plane all who are not hidden are in sight. On a map it takes a sight line, and a side that loses one
+remembers where it saw him last.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from otryad.engine import audience
 from otryad.engine.audience import EVERYONE, Audience, Reader
 from otryad.engine.knowledge import outline, view_of
 from otryad.engine.table import Table
-from otryad.systems.skirmish.battle import Skirmish
-from otryad.systems.skirmish.events import Revealed
-from otryad.systems.skirmish.fighter import Fighter
+from otryad.field.plane import Point
+from otryad.systems.skirmish.battle import Sighting, Skirmish
+from otryad.systems.skirmish.events import Revealed, SightChanged
+from otryad.systems.skirmish.fighter import Fighter, Nerve
+from otryad.systems.skirmish.terrain import Way, is_clear, land_of
 
 _IN_PLAIN_SIGHT = ("commander", "weapon", "melee_weapon", "cover", "wire", "nerve", "engaged_with")
 
 
 def seen_by(battle: Skirmish, fighter: Fighter) -> Audience:
-    return fighter.own_side if fighter.hidden else EVERYONE
+    if fighter.hidden:
+        return fighter.own_side
+    if battle.ground is None:
+        return EVERYONE
+    return battle.in_sight.get(fighter.id) or _Lookouts(battle).watching(fighter)
 
 
-def sees(battle: Skirmish, observer: Fighter, other: Fighter) -> bool:
-    return (
-        not other.hidden or other is observer or (other.side == observer.side and (other.player or not observer.player))
-    )
+def both(one: Audience, other: Audience) -> Audience:
+    """Those who are in both audiences, as `seen_by` gives them."""
+    if one == EVERYONE or other == EVERYONE:
+        return other if one == EVERYONE else one
+    return tuple(circle for circle in _with_staff(one) if circle in _with_staff(other))
+
+
+def witnesses(battle: Skirmish, fighter: Fighter, other: Fighter | None) -> Audience:
+    """Who may be told of something between two fighters: a line naming both would place the one who is not seen."""
+    return both(seen_by(battle, fighter), seen_by(battle, other)) if other else seen_by(battle, fighter)
+
+
+def blind_to(battle: Skirmish, attacker: Fighter, victim: Fighter) -> Audience:
+    """Who sees the victim, but not the attacker."""
+    aware = seen_by(battle, attacker)
+    if aware == EVERYONE:
+        return ()
+    around = seen_by(battle, victim)
+    if around == EVERYONE:
+        around = tuple(circle for side in _sides(battle) for circle in audience.side(side))
+    return tuple(circle for circle in around if circle not in _with_staff(aware))
+
+
+def knows(battle: Skirmish, observer: Fighter, other: Fighter) -> bool:
+    """Whether he knows where the other is now, if only from a comrade."""
+    if other.side == observer.side:
+        return not other.hidden or other is observer or other.player or not observer.player
+    if other.hidden or other.last_seen:
+        return False
+    if battle.ground is None:
+        return True
+    seen = seen_by(battle, other)
+    return seen == EVERYONE or observer.own_side[0] in seen
+
+
+def known_foes(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
+    others = battle.units.values()
+    return [other for other in others if other.side != fighter.side and other.can_act and knows(battle, fighter, other)]
 
 
 def foes_in_sight(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
-    others = battle.units.values()
-    return [other for other in others if other.side != fighter.side and other.can_act and sees(battle, fighter, other)]
+    """Those whom he sees with his own eyes."""
+    foes = known_foes(battle, fighter)
+    return [foe for foe in foes if is_clear(battle, fighter, foe)] if battle.ground else foes
 
 
-def give_away(table: Table, fighter: Fighter) -> None:
-    """An attack shows the attacker to everyone."""
+def give_away(table: Table, battle: Skirmish, fighter: Fighter) -> None:
+    """An attack shows the attacker to everyone who has a sight line to him."""
     if fighter.hidden:
         fighter.hidden = False
-        table.record(Revealed(audience=EVERYONE, unit=fighter.id))
+        look_at(battle, fighter)
+        table.record(Revealed(audience=seen_by(battle, fighter), unit=fighter.id))
+
+
+@contextmanager
+def sight_held(battle: Skirmish) -> Iterator[None]:
+    """Work out once who sees whom. Within a turn, whoever falls has still seen who shot him."""
+    look_around(battle)
+    try:
+        yield
+    finally:
+        battle.in_sight = {}
+
+
+def look_around(battle: Skirmish) -> None:
+    if battle.ground:
+        lookouts = _Lookouts(battle)
+        for fighter in battle.units.values():
+            _note(battle, fighter, lookouts.watching(fighter), lookouts.sides)
+
+
+def look_at(battle: Skirmish, fighter: Fighter) -> None:
+    """For one who has just moved, or come out of hiding."""
+    if battle.ground:
+        lookouts = _Lookouts(battle)
+        _note(battle, fighter, lookouts.watching(fighter), lookouts.sides)
+
+
+def remember(battle: Skirmish, fighter: Fighter) -> None:
+    """Those who are watching him note what has become of him, in case they lose sight of him."""
+    if fighter.id in battle.in_sight:
+        _note(battle, fighter, battle.in_sight[fighter.id], _sides(battle))
+
+
+def seen_all_along(battle: Skirmish, fighter: Fighter, way: Way) -> Audience:
+    if fighter.hidden:
+        return fighter.own_side
+    lookouts, seen = _Lookouts(battle), EVERYONE
+    for square in way:
+        seen = both(seen, lookouts.watching(fighter, square))
+    return seen
+
+
+def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience]) -> None:
+    """Tell each side whom it has come to see since `before`, and whom it has lost."""
+    looking = dict.fromkeys(fighter.side for fighter in battle.units.values() if fighter.can_act) if before else {}
+    for side in looking:
+        told = audience.side(side)
+        for fighter in battle.units.values():
+            if fighter.side != side and fighter.can_act and not fighter.hidden:
+                was, now = (
+                    told[0] in seen or seen == EVERYONE for seen in (before[fighter.id], seen_by(battle, fighter))
+                )
+                if was != now:
+                    table.record(SightChanged(audience=told, unit=fighter.id, side=side, seen=now))
+
+
+class _Lookouts:
+    """All who can look, by whom they report to. A hidden NPC tells no player: that would give him away."""
+
+    def __init__(self, battle: Skirmish) -> None:
+        self._land, self.sides = land_of(battle), _sides(battle)
+        self._posts: dict[tuple[str, bool], list[Fighter]] = defaultdict(list)
+        for fighter in battle.units.values():
+            if fighter.can_act and not fighter.last_seen:
+                self._posts[fighter.side, fighter.hidden and not fighter.player].append(fighter)
+
+    def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
+        """Who has a sight line to him, or would have if he stood `at` that square."""
+        land, spot = self._land, at or fighter
+        seen: Audience = ()
+        whole_sides = 0
+        for side in self.sides:
+            for secret in (False, True):
+                lookouts = self._posts.get((side, secret), ())
+                if side == fighter.side or land is None or any(land.sees(each, spot) for each in lookouts):
+                    seen += audience.staff(side) if secret else audience.side(side) + audience.staff(side)
+                    whole_sides += not secret
+                    break
+        return EVERYONE if whole_sides == len(self.sides) else seen
+
+
+def _sides(battle: Skirmish) -> list[str]:
+    return sorted({fighter.side for fighter in battle.units.values()})
+
+
+def _with_staff(circles: Audience) -> Audience:
+    """A side takes in its NPCs. Only a hidden player's audience leaves that unsaid."""
+    whole = circles[0].partition(":")[2] if len(circles) == 1 else ""
+    return circles + audience.staff(whole) if circles == audience.side(whole) else circles
+
+
+def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: list[str]) -> None:
+    battle.in_sight[fighter.id] = seen
+    if fighter.hidden:
+        return
+    sighting = Sighting(fighter.x, fighter.y, battle.round, not fighter.is_standing, fighter.nerve is Nerve.FLED)
+    for side in sides:
+        for circle in audience.side(side) + audience.staff(side) if side != fighter.side else ():
+            if seen == EVERYONE or circle in seen:
+                battle.sightings.setdefault(fighter.id, {})[circle] = sighting
 
 
 def view(battle: Skirmish, reader: Reader) -> Skirmish:
-    known = []
+    lookouts, known = _Lookouts(battle) if battle.ground else None, []
     for fighter in battle.units.values():
         if reader.may_read(fighter.own_side):
             known.append(fighter)
-        elif reader.may_read(seen_by(battle, fighter)):
+        elif not fighter.hidden and (lookouts is None or reader.may_read(lookouts.watching(fighter))):
             known.append(_from_outside(battle, fighter))
+        elif sighting := _last_sighting(battle, fighter, reader):
+            known.append(_from_memory(battle, fighter, sighting))
     return view_of(battle, known)
+
+
+def _last_sighting(battle: Skirmish, fighter: Fighter, reader: Reader) -> Sighting | None:
+    made_by: dict[Sighting, Audience] = {}
+    for circle, sighting in battle.sightings.get(fighter.id, {}).items():
+        made_by[sighting] = (*made_by.get(sighting, fighter.own_side), circle)
+    known = (sighting for sighting, circles in made_by.items() if reader.may_read(circles))
+    return max(known, key=lambda sighting: sighting.round, default=None)
+
+
+def _ordinary(battle: Skirmish) -> dict[str, int]:
+    usual = battle.catalogue.ranks["soldier"]
+    return {"accuracy": usual.accuracy, "melee": usual.melee, "guts": usual.guts, "health": usual.health}
 
 
 def _from_outside(battle: Skirmish, fighter: Fighter) -> Fighter:
     """An ordinary soldier, as far as one can tell: whole, hurt or down."""
-    usual = battle.catalogue.ranks["soldier"]
-    wounds = min(fighter.wounds, 1, usual.health - 1) if fighter.is_standing else usual.health
-    return outline(
+    usual = _ordinary(battle)
+    wounds = min(fighter.wounds, 1, usual["health"] - 1) if fighter.is_standing else usual["health"]
+    return outline(fighter, _IN_PLAIN_SIGHT, **usual, wounds=wounds)
+
+
+def _from_memory(battle: Skirmish, fighter: Fighter, sighting: Sighting) -> Fighter:
+    """Who he is, and where and when he was last seen. The fallen stay where they fell."""
+    usual = _ordinary(battle)
+    remembered = outline(
         fighter,
-        _IN_PLAIN_SIGHT,
-        accuracy=usual.accuracy,
-        melee=usual.melee,
-        guts=usual.guts,
-        health=usual.health,
-        wounds=wounds,
+        (),
+        **usual,
+        wounds=usual["health"] if sighting.down else 0,
+        nerve=Nerve.FLED if sighting.fled else Nerve.STEADY,
+        last_seen=0 if sighting.down or sighting.fled else sighting.round,
     )
+    return replace(remembered, x=sighting.x, y=sighting.y)

@@ -14,10 +14,10 @@ from otryad.systems.skirmish.fighter import Stat
 from otryad.systems.skirmish.fire import fire
 from otryad.systems.skirmish.melee import hand_to_hand, part_the_disengaged
 from otryad.systems.skirmish.morale import check_morale
-from otryad.systems.skirmish.movement import move
+from otryad.systems.skirmish.movement import move_all
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order, Plan
 from otryad.systems.skirmish.planning import make_plan
-from otryad.systems.skirmish.sight import seen_by
+from otryad.systems.skirmish.sight import look_around, report_contacts, seen_by, sight_held
 
 MORALE = "morale"
 NO_CHECK = "no_check"
@@ -25,9 +25,13 @@ NO_CHECK = "no_check"
 
 def play(table: Table, battle: Skirmish, orders: Iterable[Order]) -> None:
     standing = [fighter for fighter in battle.units.values() if fighter.is_standing]
-    blasts, called_for_morale = act(table, battle, orders)
-    fallen = [fighter for fighter in standing if not fighter.is_standing]
-    check_morale(table, battle, fallen, blasts, called_for_morale)
+    with sight_held(battle):
+        seen_before = dict(battle.in_sight)
+        blasts, called_for_morale = act(table, battle, orders)
+        fallen = [fighter for fighter in standing if not fighter.is_standing]
+        check_morale(table, battle, fallen, blasts, called_for_morale)
+        look_around(battle)
+        report_contacts(table, battle, seen_before)
 
 
 def act(table: Table, battle: Skirmish, orders: Iterable[Order]) -> tuple[list[Point], set[str]]:
@@ -52,9 +56,8 @@ def act(table: Table, battle: Skirmish, orders: Iterable[Order]) -> tuple[list[P
 
     charges.go_in(table, battle, risen)
     chargers = {plan.fighter.id for plan in risen}
-    for plan in plans:
-        if plan.end and plan.fighter.can_act:
-            move(table, battle, plan.fighter, plan.end, goal=plan.order.to, spent=chargers)
+    move_all(table, battle, plans, spent=chargers)
+    look_around(battle)
 
     busy = {plan.fighter.id for plan in plans if plan.order.action not in (Action.WAIT, Action.MELEE)}
     hand_to_hand(table, battle, doing(Action.MELEE), busy)

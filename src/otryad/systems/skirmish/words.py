@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from otryad.engine.events import Event
+from otryad.engine.events import Event, Rolled
 from otryad.engine.state import Gender
 from otryad.engine.telling import Cast, Phrase
 from otryad.systems.skirmish import events
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter, Nerve
+from otryad.systems.skirmish.terrain import best_cover
 from otryad.text import translator
 from otryad.text.spelling import number
 
@@ -24,10 +25,21 @@ def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
         yield Phrase(event.unit, text)
 
 
+def is_routine(event: Event) -> bool:
+    if isinstance(event, Rolled):
+        return event.purpose in ("shot", "throw") and not event.passed
+    if isinstance(event, events.Attacked):
+        return not event.hits
+    return isinstance(event, events.Waited | events.Moved | events.FellShort | events.SightChanged)
+
+
 def condition(battle: Skirmish, fighter: Fighter) -> str:
     if not fighter.is_standing:
         return _("out", gender=fighter.gender)
-    parts = []
+    square = [battle.ground.name(fighter)] if battle.ground else []
+    if fighter.last_seen:
+        return _("last seen at {square} in round {n}", square="".join(square), n=fighter.last_seen)
+    parts = square
     if "health" not in fighter.assumed:
         parts.append(f"{fighter.health_left}/{fighter.health}")
     elif fighter.wounds:
@@ -36,7 +48,7 @@ def condition(battle: Skirmish, fighter: Fighter) -> str:
         parts.append(_nerve(fighter.nerve, fighter.gender))
     if fighter.engaged_with:
         parts.append(_("in melee"))
-    elif fighter.cover is not Cover.NONE and fighter.can_act:
+    elif best_cover(battle, fighter) is not Cover.NONE and fighter.can_act:
         parts.append(_("in cover"))
     return ", ".join(parts)
 
@@ -46,7 +58,10 @@ def _fighting(event: Event, cast: Cast[Skirmish]) -> str | None:
         case events.Attacked():
             return _attack(event, cast)
         case events.Struck():
-            return _wound(event, cast)
+            return _wound(event.victim, event, cast)
+        case events.Surprised():
+            result = _wound(event.unit, event, cast) if event.hit else _("a miss")
+            return _("attacked by an unknown enemy, {result}", result=result)
         case events.Duelled(first=True):
             return _("wins the duel")
         case events.Duelled():
@@ -68,6 +83,10 @@ def _doing(event: Event, cast: Cast[Skirmish]) -> str | None:
             return _move(event, cast)
         case events.FellShort():
             return _("{n} m still to go", n=number(event.metres))
+        case events.SightChanged(seen=True):
+            return _("comes into sight ({side})", side=event.side)
+        case events.SightChanged():
+            return _("drops out of sight ({side})", side=event.side)
         case events.Waited():
             return _("waits")
         case events.Tried(stat=None):
@@ -84,7 +103,9 @@ def _doing(event: Event, cast: Cast[Skirmish]) -> str | None:
 
 
 def _attack(event: events.Attacked, cast: Cast[Skirmish]) -> str:
-    target = cast.name(event.target) if event.target else _("a spot on the ground")
+    ground = cast.battle.ground
+    spot = ground.name(event.spot) if ground and event.spot else _("a spot on the ground")
+    target = cast.name(event.target) if event.target else spot
     if not event.hits:
         result = _("a miss")
     elif event.tries == 1:
@@ -101,8 +122,8 @@ def _attack(event: events.Attacked, cast: Cast[Skirmish]) -> str:
     return _("fires at {target}, {result}", target=target, result=result)
 
 
-def _wound(event: events.Struck, cast: Cast[Skirmish]) -> str:
-    name, gender = cast.name(event.victim), cast.gender(event.victim)
+def _wound(victim: str | None, event: events.Struck | events.Surprised, cast: Cast[Skirmish]) -> str:
+    name, gender = cast.name(victim), cast.gender(victim)
     if event.out:
         return _("{name} is killed", name=name, gender=gender)
     if event.harmed:
@@ -133,7 +154,14 @@ def _charge(event: events.Charged, cast: Cast[Skirmish]) -> str:
 def _move(event: events.Moved, cast: Cast[Skirmish]) -> str:
     metres = number(event.metres)
     text = _("flees {n} m", n=metres) if event.fleeing else _("moves {n} m", n=metres)
-    if event.landmark:
+    if event.square:
+        text = (
+            _("flees to {square}", square=event.square)
+            if event.fleeing
+            else _("moves to {square}", square=event.square)
+        )
+        text += f", «{event.landmark}»" if event.landmark else ""
+    elif event.landmark:
         text += _(" to «{landmark}»", landmark=event.landmark)
     if event.cover is not Cover.NONE:
         text += f" ({cast.glossary.term('value', event.cover)})"

@@ -7,9 +7,10 @@ from otryad.engine.tally import Tally
 from otryad.field.plane import Point, distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.catalogue import Weapon
-from otryad.systems.skirmish.events import Damaged, Struck
+from otryad.systems.skirmish.events import Damaged, Struck, Surprised
 from otryad.systems.skirmish.fighter import Fighter
-from otryad.systems.skirmish.sight import seen_by
+from otryad.systems.skirmish.sight import blind_to, remember, witnesses
+from otryad.systems.skirmish.terrain import is_clear
 
 
 class Attack(Struct, eq=False, gc=False):
@@ -38,13 +39,15 @@ def is_lethal(battle: Skirmish, attack: Attack, victim: Fighter) -> bool:
 
 
 def caught(battle: Skirmish, attack: Attack) -> list[Fighter]:
-    """The target; and in a blast, friend or foe, all who are near him or locked in melee with him."""
+    """The target; and in a blast, friend or foe, all near him with no wall between, or in melee with him."""
     victims = [attack.target] if attack.target else []
     if attack.weapon.blast:
         locked = attack.target.engaged_with if attack.target else ()
         for other in battle.units.values():
             behind_the_flame = other is attack.attacker and attack.weapon.kind == "flamer"
-            near = other.id in locked or distance(other, attack.spot) <= attack.weapon.blast
+            near = other.id in locked or (
+                distance(other, attack.spot) <= attack.weapon.blast and is_clear(battle, attack.spot, other)
+            )
             if near and other is not attack.target and not behind_the_flame:
                 victims.append(other)
     return [victim for victim in victims if victim.can_act]
@@ -54,15 +57,20 @@ def land(table: Table, battle: Skirmish, attack: Attack) -> None:
     for victim in caught(battle, attack):
         lost = min(victim.health_left, attack.hits * damage_of_hit(battle, victim, attack.weapon))
         victim.wounds += lost
+        remember(battle, victim)
         table.record(
             Struck(
-                audience=seen_by(battle, victim),
+                audience=witnesses(battle, attack.attacker, victim),
                 unit=attack.attacker.id,
                 victim=victim.id,
                 harmed=lost > 0,
                 out=not victim.is_standing,
             )
         )
+        if unaware := blind_to(battle, attack.attacker, victim):
+            table.record(
+                Surprised(audience=unaware, unit=victim.id, hit=True, harmed=lost > 0, out=not victim.is_standing)
+            )
         table.record(
             Damaged(
                 audience=victim.own_side,

@@ -1,0 +1,73 @@
+"""The doctrine's use of a map: squares to fight from, and where to look for an enemy who is not in sight."""
+
+from collections.abc import Container
+
+from otryad.field.plane import Located, Point, distance
+from otryad.field.survey import Survey
+from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.fighter import Cover, Fighter
+from otryad.systems.skirmish.movement import STAND_OFF, allowance
+from otryad.systems.skirmish.orders import Action
+from otryad.systems.skirmish.terrain import GRADES, best_cover, cover_from
+
+PATIENCE = 6
+"""For this many rounds an NPC in cover waits for the enemy to come to him."""
+
+FRESH_TRAIL = 3
+"""For this many rounds it is worth going to where an enemy was last seen."""
+
+_MOVES = (Action.DASH_AND_FIRE, Action.RUN_AND_FIRE, Action.SPRINT)
+_STRIDES = (0.7549, 0.5698)  # Multiples of these, less their whole parts, spread evenly over a square.
+
+
+def better_cover(
+    view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]
+) -> tuple[Action, Point | None]:
+    """Cover against this foe within a run, for one who has none, and the lightest action that gets there."""
+    if cover_from(view, fighter, foe) is Cover.NONE:
+        squares = land.reach(fighter, allowance(view, Action.RUN_AND_FIRE))
+        square = _best_square(view, land, fighter, foe, [each for each in squares if land.cover(each, foe)], claimed)
+        if square:
+            return next(action for action in _MOVES if squares[square] <= allowance(view, action)), square
+    return Action.FIRE, None
+
+
+def vantage(view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]) -> Point | None:
+    """A square within a sprint from which he could shoot at a foe whom he does not see from here."""
+    return _best_square(view, land, fighter, foe, list(land.reach(fighter, allowance(view, Action.SPRINT))), claimed)
+
+
+def _best_square(
+    view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, squares: list[Point], claimed: Container[Point]
+) -> Point | None:
+    """The best cover, and of equals the first, which is the nearest."""
+    most = view.catalogue.weapons[fighter.weapon].range
+    useful = (
+        square
+        for square in squares
+        if square not in claimed and land.sees(square, foe) and STAND_OFF <= distance(square, foe) <= most
+    )
+    return max(useful, key=lambda square: land.cover(square, foe), default=None)
+
+
+def holds_position(view: Skirmish, fighter: Fighter) -> bool:
+    return not fighter.player and view.round <= PATIENCE and best_cover(view, fighter) in GRADES[1:]
+
+
+def where_to_look(view: Skirmish, land: Survey, fighter: Fighter) -> Point:
+    """The nearest fresh trail; or else a point that shifts over the whole map, starting from its middle.
+
+    That point is the same for all sides, so two that are both searching meet there.
+    """
+    trails: list[Located] = [
+        other
+        for other in view.units.values()
+        if other.last_seen and view.round - other.last_seen <= FRESH_TRAIL and distance(fighter, other) > STAND_OFF
+    ]
+    ground = land.ground
+    if trails:
+        return ground.snap(min(trails, key=lambda trail: distance(fighter, trail)))
+    crossing = max(ground.width, ground.height) * ground.square / max(1, allowance(view, Action.SPRINT))
+    leg = (view.round - 1) // max(2, round(crossing))
+    across, down = ((0.5 + leg * stride) % 1 for stride in _STRIDES)
+    return land.free_near(ground.centre(int(across * ground.width), int(down * ground.height)))
