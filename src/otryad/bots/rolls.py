@@ -1,0 +1,71 @@
+"""What /roll, /odds and /calc say, as plain text."""
+
+import re
+from itertools import accumulate
+
+from otryad import dice
+from otryad.analysis.calculator import calculate
+from otryad.dice.chances import odds_within
+from otryad.engine.registry import load_system, system_ids
+from otryad.report.calculation import describe_calculation
+from otryad.text import InputError, translator
+from otryad.text.spelling import number, percent, shorten
+
+_ = translator(__name__)
+ODDS_STEPS = 3_000_000  # A tenth of what the GM may ask for at his own machine.
+LONGEST_WORKING = 800
+MOST_TOTALS = 20
+_PAIR = re.compile(r"\s+(?=[^\s=]+=)")
+
+
+def roll_line(expression: str) -> str:
+    if not expression:
+        raise InputError(_("Say what to roll: /roll 2d6+3"))
+    rolled = dice.roll(expression)
+    return str(rolled._replace(working=shorten(rolled.working, LONGEST_WORKING), comment=shorten(rolled.comment, 200)))
+
+
+def odds_lines(expression: str) -> list[str]:
+    """Every total; or where there are many, one at each twentieth of the way."""
+    if not expression:
+        raise InputError(_("Say which dice: /odds 2d6+1>=7"))
+    found = odds_within(expression, ODDS_STEPS)
+    if found.outcomes.keys() == {0, 1}:
+        lines = [_("Chance of success: {percent}", percent=percent(found.mean))]
+    else:
+        totals = sorted(found.outcomes, reverse=True)
+        tails = dict(zip(totals, accumulate(float(found.outcomes[total]) for total in totals), strict=True))
+        tails[totals[-1]] = 1
+        if len(totals) > MOST_TOTALS:
+            totals = list({int(tails[total] * (MOST_TOTALS - 1)): total for total in totals}.values())
+        lines = [
+            _(
+                "{total}: {chance}; at least this: {tail}",
+                total=number(total),
+                chance=percent(found.outcomes[total]),
+                tail=percent(tails[total] if total == totals[-1] else min(tails[total], 0.99999)),
+            )
+            for total in reversed(totals)
+        ]
+        lines.append(_("Mean: {mean}", mean=number(round(found.mean * 100) / 100, places=2)))
+    if found.explosion_depth:
+        lines.append(_("Explosions counted for each die: {n}.", n=found.explosion_depth))
+    return lines
+
+
+def calculation_text(text: str) -> str:
+    head, *pairs = _PAIR.split(" ".join(text.split()))
+    system, _space, check = head.partition(" ")
+    if not check:
+        raise InputError(
+            _(
+                "Name a system ({systems}), a check and its numbers: /calc skirmish check stat=6",
+                systems=", ".join(system_ids()),
+            )
+        )
+    keys = dict(pair.split("=", 1) for pair in pairs)
+    if len(keys) < len(pairs):
+        raise InputError(_("A key is given twice."))
+    made = calculate(system, check, keys)
+    lines = describe_calculation(load_system(system), made.check, made.chance, made.result, made.rolls)
+    return "\n".join([shorten(text, 200), *(shorten(line, LONGEST_WORKING) for line in lines)])

@@ -1,0 +1,213 @@
+"""What a player does for himself. `unit` is the id of one of his units; the caller vouches that it is his.
+
+All that he is told, errors included, comes from his view of the published battle, and never from the draft.
+"""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from otryad.engine.events import Question
+from otryad.engine.forms import fields_of
+from otryad.engine.knowledge import reader_for, units_of_player
+from otryad.engine.state import AnyBattle, Unit
+from otryad.engine.system import AnySystem
+from otryad.engine.telling import Cast
+from otryad.engine.values import Form
+from otryad.games.access import reading, writing
+from otryad.games.aliases import stored_aliases
+from otryad.games.drafts import put_answer, read_picks
+from otryad.games.maps import picture
+from otryad.games.posts import edition, opening
+from otryad.intake.threads import read_order
+from otryad.report import rulings
+from otryad.report.compose import PUBLIC, cast_for, reader_of
+from otryad.report.post import Line, Post
+from otryad.report.worksheet import OrderRow, order_row
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+from otryad.text.spelling import fold
+
+_ = translator(__name__)
+MAX_ORDER = 4000
+MAX_MOVES = 20
+
+
+class Choice(NamedTuple):
+    """An open question. Its `id` holds for one publication, and unlike its name tells nothing."""
+
+    id: str
+    unit: str
+    text: str
+    options: list[str]
+    least: int
+    most: int
+    repeats: bool
+
+
+class Report(NamedTuple):
+    """`picture` is the reader's map as a PNG, if it was to be `drawn`."""
+
+    post: Post
+    picture: bytes | None
+    choices: list[Choice]
+
+
+def last_report(store: Store, game: str, unit: str | None, *, drawn: bool = False) -> Report:
+    """The last published round, or else the battle's opening. Without a unit, as the public reads it."""
+    with reading(store, game) as journal:
+        return report_of(journal, unit, None, drawn=drawn)
+
+
+def report_of(
+    journal: Journal, unit: str | None, round_number: int | None, *, drawn: bool, whole: bool = True
+) -> Report:
+    """A published round; without a number, the latest post."""
+    if round_number is None and journal.opens_battle():
+        chosen = opening(journal, journal.battle().number)
+    else:
+        chosen = edition(journal, journal.round - 1 if round_number is None else round_number, whole=whole)
+    units = (chosen.played.before.units if chosen.played else {}) | chosen.battle.units
+    # To read as an NPC is to read as the GM, so a unit that he has taken over entitles to nothing.
+    who = unit if unit and unit in units and units[unit].player else PUBLIC
+    is_current = who != PUBLIC and round_number in (None, journal.round - 1)
+    choices = [choice for choice, _question in _choices(journal, who)] if is_current else []
+    return Report(chosen.post(who), picture(chosen, who, "png") if drawn else None, choices)
+
+
+def own_sheets(store: Store, game: str, unit: str) -> list[Post]:
+    with reading(store, game) as journal:
+        system, battle = journal.system, journal.battle()
+    own = own_units(battle, unit)
+    view = system.known(battle, reader_for(battle, own[0]))
+    form, sheets = Form(system.unit, system.glossary, view), []
+    for known in (view.units[each.id] for each in own if each.id in view.units):
+        values = (
+            (field, getattr(known, field.id))
+            for field in form.fields.values()
+            if field.role != "internal" and field.id not in (*known.assumed, "name", "player", "owner", "gender")
+        )
+        lines = [
+            Line(form.label(field.id), form.show(field, value))
+            for field, value in values
+            if value or field.role == "stat" or field.id in ("x", "y")
+        ]
+        sheets.append(Post(title=known.name, results=lines, status=[Line("", system.condition(view, known))]))
+    return sheets
+
+
+def own_units(battle: AnyBattle, unit: str) -> list[Unit]:
+    """All the units of this unit's player."""
+    if unit not in battle.units or not battle.units[unit].player:
+        raise InputError(_("You no longer have a character in this battle. Ask the GM."))
+    return [each for each in units_of_player(battle, battle.units[unit]) if each.player]
+
+
+def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | None = None) -> OrderRow:
+    """Replace his order, or in a feed add a move. Sent again with the same `entry`, a move is not added twice.
+
+    A player with several units begins with «Name:». Dice in his text are only words: he does not choose his faces.
+    """
+    if len(text) > MAX_ORDER:
+        raise InputError(_("An order has at most {n} characters.", n=MAX_ORDER), field="text")
+    with writing(store, game) as journal:
+        system, battle = journal.system, journal.battle()
+        own = own_units(battle, unit)
+        check_open(journal, battle)
+        view = system.known(battle, reader_for(battle, own[0]))
+        actor, said = _speaker(view, own, text.strip())
+        if not system.feed and not actor.can_act:
+            raise InputError(_("{name} can no longer act.", name=actor.name))
+        order = read_order(system, battle, actor, said, stored_aliases(journal))
+        if order is None or order.action not in _actions(system):
+            actions = ", ".join(system.glossary.term("action", each) for each in _actions(system))
+            raise InputError(
+                _("I found no action here, so nothing is recorded. The actions: {actions}.", actions=actions),
+                field="text",
+            )
+        if system.feed and entry:
+            order = replace(order, id=entry)
+        if system.feed and sum(each.unit == actor.id for each in journal.draft().orders.values()) >= MAX_MOVES:
+            raise InputError(_("Too many of your moves are waiting. Let the GM publish first."))
+        journal.put("order", order.id, order)
+        return order_row(order, Cast(system.glossary, view, view))
+
+
+def open_choices(store: Store, game: str, unit: str) -> list[Choice]:
+    """What the last published round left for him to decide."""
+    with reading(store, game) as journal:
+        own_units(journal.battle(), unit)
+        return [choice for choice, _question in _choices(journal, unit)]
+
+
+def pick(store: Store, game: str, unit: str, choice_id: str, picks: list[str]) -> list[str]:
+    """Answer a choice, by its options' numbers or words, and return their words. He may change his mind."""
+    with writing(store, game) as journal:
+        battle = journal.battle()
+        own_units(battle, unit)
+        check_open(journal, battle)
+        for choice, question in _choices(journal, unit):
+            if choice.id == choice_id:
+                options = dict(zip(question.options, choice.options, strict=True))
+                chosen = read_picks(question, options, picks)
+                put_answer(journal, question.name, chosen)
+                return [options.get(each, each) for each in chosen]
+    raise InputError(_("This choice is out of date. See the latest report."))
+
+
+def check_open(journal: Journal, battle: AnyBattle) -> None:
+    """Refuse a player who comes after the end, or to a reopened round, whose dice he has seen."""
+    if battle.over and not journal.system.feed:
+        raise InputError(_("The battle is over") + ".")
+    if journal.entries("undo", round_number=journal.round):
+        raise InputError(_("The GM is correcting round {n}. Send this again once it is published.", n=journal.round))
+
+
+def _speaker(view: AnyBattle, own: list[Unit], text: str) -> tuple[Unit, str]:
+    name, colon, said = text.partition(":")
+    if colon and (named := next((each for each in own if fold(each.name) == fold(name)), None)):
+        return named, said.strip()
+    if colon and any(fold(each.name) == fold(name) for each in view.units.values()):
+        raise InputError(_("You give orders only to your own: {names}.", names=_names(own)), field="text")
+    able = [each for each in own if each.can_act] or own
+    if len(able) > 1:
+        raise InputError(_("Begin with a name and a colon. Yours are: {names}.", names=_names(able)), field="text")
+    return able[0], text
+
+
+def _actions(system: AnySystem) -> list[str]:
+    gm_moves = system.action_groups.get("gm_moves", ())
+    return [action for action in fields_of(system.order)["action"].options if action not in gm_moves]
+
+
+def _names(units: list[Unit]) -> str:
+    return ", ".join(unit.name for unit in units)
+
+
+def _choices(journal: Journal, unit: str) -> list[tuple[Choice, Question]]:
+    publications = journal.publications(journal.round - 1) if journal.round > 1 else []
+    if not publications or journal.opens_battle():
+        return []
+    played = publications[-1]
+    if unit not in played.after.units or not played.after.units[unit].player:
+        return []
+    own, reader = {each.id for each in own_units(played.after, unit)}, reader_of(unit, played.after)
+    cast: Cast[Any] = cast_for(journal.system, played, reader)
+    still_open = (asked.question for asked in played.record.questions if asked.picks is None)
+    his = (each for each in still_open if each.for_player and each.unit in own and reader.may_read(each.audience))
+    return [
+        (
+            Choice(
+                id=f"{journal.round - 1}.{len(publications)}.{number}",
+                unit=cast.name(question.unit),
+                text=rulings.describe_question(question, cast),
+                options=[rulings.describe_option(option, cast) for option in question.options],
+                least=question.least,
+                most=question.most,
+                repeats=question.repeats,
+            ),
+            question,
+        )
+        for number, question in enumerate(his, 1)
+    ]

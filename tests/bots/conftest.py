@@ -1,0 +1,27 @@
+import pytest
+
+from otryad.games import lifecycle
+from tests.bots.staging import Clock
+
+
+@pytest.fixture(autouse=True)
+def sketches(request, monkeypatch):
+    """Drawing is slow, so a map is only its reader's id, except in tests that ask for `pictures`."""
+    if "pictures" not in request.fixturenames:
+        monkeypatch.setattr("otryad.games.players.picture", lambda edition, who, kind: who.encode())
+
+
+@pytest.fixture
+def pictures():
+    pass
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def joust(store, toy):
+    """A game that is a feed. Ann and Bob are players, against Cid and Dan."""
+    return lifecycle.new_game(store, "Joust", toy, lifecycle.from_sample(toy).battle, seed=1)
