@@ -242,7 +242,7 @@ def test_the_next_battle_shows_its_opening_and_closes_old_choices(room, store, j
     land_a_strike(store, joust)
     assert "Pick one" in room.say("Ann", "/pick")
     campaigns.next_battle(store, joust, lifecycle.from_sample(toy), title="The second day")
-    assert room.say("Ann", "/report").startswith("<b>The second day</b>")
+    assert room.say("Ann", "/report").startswith("<b>Battle 2. The second day</b>")
     assert room.say("Ann", "/pick") == "You have nothing to pick."
 
 
