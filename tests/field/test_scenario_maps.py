@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from otryad.intake.scenarios import read_scenario
@@ -52,3 +54,9 @@ def test_a_group_spreads_over_free_squares_and_defaults_land_on_the_map():
 def test_a_fault_is_named_with_its_place(table, unit, message):
     with pytest.raises(InputError, match=message):
         scenario(table, f'name = "Jack"\n{unit}')
+
+
+def test_the_example_in_the_docs_is_a_scenario():
+    page = (Path(__file__).parents[2] / "docs/maps.md").read_text(encoding="utf-8")
+    battle = read_scenario(SYSTEM, page.split("```")[1].removeprefix("toml").encode())
+    assert squares(battle)[:2] == ["A3", "G2"]

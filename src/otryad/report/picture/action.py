@@ -47,7 +47,13 @@ class Action:
     def __init__(self, scene: Scene, frame: Frame) -> None:
         self._scene, self._frame = scene, frame
         crowded = len(scene.tokens) > MOST_LABELLED
-        self.radius = max(5 if crowded else 10, min(20, frame.cell * 0.45)) if scene.ground else 8 if crowded else 15
+        self.radius = (
+            max(5 if crowded else 10 * frame.zoom**0.5, min(20, frame.cell * 0.45))
+            if scene.ground
+            else 8
+            if crowded
+            else 15
+        )
         self._size = max(7, min(13, self.radius * 0.9))
         self._room, self._lines = Room(frame.width, frame.height), Room(frame.width, frame.height)
         self._spots: dict[int, XY] = {}
@@ -118,12 +124,13 @@ class Action:
     def _labels(self, crowded: bool) -> Iterator[str]:
         """Each as near as it fits: all get a try at close quarters before any is led further out."""
         waiting = list(self._wanted(crowded))
+        size = LABEL * self._frame.zoom
         for further in (0, 14, 30):
             left = []
             for label in waiting:
-                words = fitted(label.words, LABEL, WIDEST_LABEL, bold=label.bold)
-                width = text_width(words, LABEL, bold=label.bold) + 5
-                box = self._room.label(label.spot, label.gap + further, width, LABEL + 2, lines=self._lines)
+                words = fitted(label.words, size, WIDEST_LABEL * self._frame.zoom, bold=label.bold)
+                width = text_width(words, size, bold=label.bold) + 5
+                box = self._room.label(label.spot, label.gap + further, width, size + 2, lines=self._lines)
                 if box is None:
                     left.append(label)
                     continue
@@ -132,7 +139,7 @@ class Action:
                     yield stroke(
                         line((polar(label.spot, label.gap - 2, heading(label.spot, end)), end)), label.colour, 1
                     )
-                yield text(words, box.centre, LABEL, bold=label.bold, fill=label.colour, anchor="middle", halo=PAPER)
+                yield text(words, box.centre, size, bold=label.bold, fill=label.colour, anchor="middle", halo=PAPER)
             waiting = left
         self.unlabelled = waiting
 

@@ -9,7 +9,6 @@ from otryad.report.picture.scene import Scene
 from otryad.report.picture.svg import FAINT, FONT_FAMILY, PAPER, fitted, num, plain, tag, text
 
 HEADING, EDGE = 72, 20
-MOST_ZOOM = 2.2
 
 
 def draw(scene: Scene, *, whole: bool = False) -> tuple[str, float, float]:
@@ -29,11 +28,10 @@ def draw(scene: Scene, *, whole: bool = False) -> tuple[str, float, float]:
         shade, below = "", [tag("rect", width=frame.width, height=frame.height, fill=PLAIN), grid(frame)]
     field = tag("svg", *below, action.drawn, width=frame.width, height=frame.height)  # Nested, so that it clips.
     width = max(frame.width, USUAL_WIDTH * 0.85) + 2 * side_margin(frame)
-    # The heading and the key grow with a large map, to stay readable when it is all on the screen.
-    zoom = max(1, min(MOST_ZOOM, frame.width / USUAL_WIDTH))
-    inner, field_top = width / zoom - 2 * EDGE, HEADING * zoom + 24
+    zoom = frame.zoom
+    inner, field_top = width / zoom - 2 * EDGE, (HEADING + 24) * zoom
     key, key_height = legend(scene, frame, action.unlabelled, inner, shaded=bool(shade))
-    key_top = field_top + frame.height + (38 if ground else 20)
+    key_top = field_top + frame.height + (38 if ground else 20) * zoom
     width, height = round(width), round(key_top + (key_height + 6) * zoom)
     heading = (
         text(fitted(scene.title, 26, inner - 60, bold=True), (0, 26), 26, bold=True),

@@ -22,6 +22,7 @@ WHOLE_UP_TO = 48
 
 MARGIN_SQUARES = 6
 FIGURES = 15
+MOST_ZOOM = 2.2
 
 
 class Frame(Struct, frozen=True, kw_only=True):
@@ -40,6 +41,16 @@ class Frame(Struct, frozen=True, kw_only=True):
     @property
     def cell(self) -> float:
         return self.step * self.scale
+
+    @property
+    def zoom(self) -> float:
+        """Words grow with a large map, to stay readable when it is all on the screen."""
+        return max(1, min(MOST_ZOOM, self.width / USUAL_WIDTH))
+
+    @property
+    def figures(self) -> float:
+        """The size of the coordinates."""
+        return FIGURES * self.zoom
 
     def xy(self, where: Located) -> XY:
         return (where.x - self.west) * self.scale, (where.y - self.north) * self.scale
@@ -63,7 +74,7 @@ def _map_frame(ground: Ground, points: Sequence[Located]) -> Frame:
     squares = [ground.locate(point) for point in points]
     columns = _span([square[0] for square in squares], ground.width)
     rows = _span([square[1] for square in squares], ground.height)
-    cell = max(LEAST_CELL, min(MOST_CELL, round(USUAL_WIDTH / max(len(columns), len(rows) / 1.6))))
+    cell = max(LEAST_CELL, min(MOST_CELL, round(USUAL_WIDTH / max(len(columns), len(rows) / 2.2))))
     return Frame(
         west=(columns.start - 0.5) * ground.square,
         north=(rows.start - 0.5) * ground.square,
@@ -108,8 +119,10 @@ def round_number(least: float) -> int:
 def _ticks(frame: Frame) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
     """The coordinates along the top and down the side: where each goes, and what it says."""
     if frame.columns:
-        across = round_number((max(text_width(column_name(at), FIGURES) for at in frame.columns) + 1) / frame.cell)
-        down = round_number((FIGURES + 1) / frame.cell)
+        across = round_number(
+            (max(text_width(column_name(at), frame.figures) for at in frame.columns) + 1) / frame.cell
+        )
+        down = round_number((frame.figures + 1) / frame.cell)
         return (
             [((n + 0.5) * frame.cell, column_name(at)) for n, at in enumerate(frame.columns) if at % across == 0],
             [((n + 0.5) * frame.cell, str(at + 1)) for n, at in enumerate(frame.rows) if (at + 1) % down == 0],
@@ -123,7 +136,7 @@ def _ticks(frame: Frame) -> tuple[list[tuple[float, str]], list[tuple[float, str
 
 
 def side_margin(frame: Frame) -> float:
-    return math.ceil(max((text_width(words, FIGURES) for _at, words in _ticks(frame)[1]), default=0)) + 14
+    return math.ceil(max((text_width(words, frame.figures) for _at, words in _ticks(frame)[1]), default=0)) + 14
 
 
 def grid(frame: Frame) -> str:
@@ -147,13 +160,16 @@ def coordinates(frame: Frame) -> str:
     if (
         across
         and not frame.columns
-        and text_width(max((words for _at, words in across), key=len), FIGURES) > frame.cell
+        and text_width(max((words for _at, words in across), key=len), frame.figures) > frame.cell
     ):
         across = across[::2]
-    marks = [text(words, (x, -13), FIGURES, fill=FAINT, anchor="middle") for x, words in across]
-    marks += [text(words, (-6, y), FIGURES, fill=FAINT, anchor="end") for y, words in down]
+    marks = [text(words, (x, -13 * frame.zoom), frame.figures, fill=FAINT, anchor="middle") for x, words in across]
+    marks += [text(words, (-6, y), frame.figures, fill=FAINT, anchor="end") for y, words in down]
     if frame.columns:
-        marks += [text(words, (x, frame.height + 14), FIGURES, fill=FAINT, anchor="middle") for x, words in across]
-        marks += [text(words, (frame.width + 6, y), FIGURES, fill=FAINT) for y, words in down]
+        marks += [
+            text(words, (x, frame.height + 14 * frame.zoom), frame.figures, fill=FAINT, anchor="middle")
+            for x, words in across
+        ]
+        marks += [text(words, (frame.width + 6, y), frame.figures, fill=FAINT) for y, words in down]
     border = tag("rect", width=frame.width, height=frame.height, fill="none", stroke=INK, stroke_width=1.5)
     return border + "".join(marks)

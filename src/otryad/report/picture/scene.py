@@ -1,6 +1,5 @@
 """What goes on one reader's picture. Only his views and what he is told get past `scene_for`."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
@@ -18,6 +17,8 @@ from otryad.report.compose import PUBLIC, reader_of
 from otryad.text import translator
 
 _ = translator(__name__)
+MOST_TRACES = 80
+"""With more, the misses are left out."""
 
 
 class Token(NamedTuple):
@@ -146,9 +147,12 @@ class _Tracer:
     def traces(self) -> list[Trace]:
         """Shots between the same two ends make one line, which is a hit if any of them was."""
         found = [*self._unstated_moves(), *map(self._trace, self._strokes)]
-        hits = Counter(trace._replace(hit=False) for trace in found if trace.hit)
+        hits = {trace._replace(hit=False) for trace in found if trace.hit}
         distinct = dict.fromkeys(trace._replace(hit=False) for trace in found if trace.start or trace.end)
-        return [trace._replace(hit=trace in hits) for trace in distinct]
+        traces = [trace._replace(hit=trace in hits) for trace in distinct]
+        if len(traces) > MOST_TRACES:
+            return [trace for trace in traces if trace.hit or trace.kind in ("move", "blast")]
+        return traces
 
     def _unstated_moves(self) -> Iterator[Trace]:
         for unit, end in self._now.items():

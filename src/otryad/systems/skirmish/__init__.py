@@ -1,7 +1,7 @@
 """Skirmish: firefights on a d10, rolled under one of three stats."""
 
 from otryad.engine.system import System
-from otryad.systems.skirmish import calculator, doctrine, drawing, events, outlook, sheet, sight, turn, words
+from otryad.systems.skirmish import calculator, doctrine, drawing, events, outlook, sheet, sight, survivors, turn, words
 from otryad.systems.skirmish.battle import FOLDER, Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import FIELDS, Order
@@ -28,6 +28,7 @@ SYSTEM = System(
     outlook=outlook.OUTLOOK,
     is_routine=words.is_routine,
     maps=drawing.MAPS,
+    campaign=survivors.CAMPAIGN,
     checks=calculator.CHECKS,
     callable_checks=(*Stat, turn.MORALE),
 )

@@ -18,7 +18,7 @@ from otryad.systems.skirmish.fire import GRENADE, aim, reach, rounds_left, shots
 from otryad.systems.skirmish.movement import allowance
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order
 from otryad.systems.skirmish.planning import flight
-from otryad.systems.skirmish.scouting import better_cover, holds_position, vantage, where_to_look
+from otryad.systems.skirmish.scouting import better_cover, holds_position, next_bound, vantage, where_to_look
 from otryad.systems.skirmish.sight import known_foes, sight_held
 from otryad.systems.skirmish.terrain import in_reach, is_clear, land_of, run_up, way_towards
 from otryad.systems.skirmish.wounds import Attack, caught, damage_of_hit
@@ -106,7 +106,9 @@ def _seek(view: Skirmish, land: Survey, fighter: Fighter, known: list[Fighter], 
         return keep_down(fighter)
     if known:
         return _order(fighter, Action.SPRINT, towards=known[0].id)
-    return _order(fighter, Action.SPRINT, to=where_to_look(view, land, fighter))
+    return _order(
+        fighter, Action.SPRINT, to=next_bound(view, land, fighter, where_to_look(view, land, fighter), claimed)
+    )
 
 
 def _way_to_cover(view: Skirmish, fighter: Fighter, foe: Fighter) -> tuple[Action, Point | None]:

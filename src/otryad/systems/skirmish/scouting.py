@@ -8,7 +8,7 @@ from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
 from otryad.systems.skirmish.movement import STAND_OFF, allowance
 from otryad.systems.skirmish.orders import Action
-from otryad.systems.skirmish.terrain import GRADES, best_cover, cover_from
+from otryad.systems.skirmish.terrain import best_cover, cover_from
 
 PATIENCE = 6
 """For this many rounds an NPC in cover waits for the enemy to come to him."""
@@ -50,8 +50,22 @@ def _best_square(
     return max(useful, key=lambda square: land.cover(square, foe), default=None)
 
 
+def next_bound(view: Skirmish, land: Survey, fighter: Fighter, goal: Point, claimed: Container[Point]) -> Point:
+    """On a long way, a sprint ends in cover if there is some near where it would have ended."""
+    most = allowance(view, Action.SPRINT)
+    walk = land.walk(fighter, goal, most)
+    if walk.arrived:
+        return goal
+    near = (
+        square
+        for square, cost in land.reach(fighter, most).items()
+        if cost > most / 2 and distance(square, walk.end) <= most / 4 and square not in claimed and land.shelter(square)
+    )
+    return max(near, key=lambda square: (land.shelter(square), -distance(square, walk.end)), default=goal)
+
+
 def holds_position(view: Skirmish, fighter: Fighter) -> bool:
-    return not fighter.player and view.round <= PATIENCE and best_cover(view, fighter) in GRADES[1:]
+    return not fighter.player and view.round <= PATIENCE and best_cover(view, fighter) is not Cover.NONE
 
 
 def where_to_look(view: Skirmish, land: Survey, fighter: Fighter) -> Point:
