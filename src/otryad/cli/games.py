@@ -211,7 +211,12 @@ def history(game: Game, as_json: Json = False) -> None:
     if as_json:
         show_json([step._asdict() for step in steps])
         return
-    words = {"publish": _("published"), "undo": _("reopened")}
+    words = {
+        "publish": _("published"),
+        "undo": _("reopened"),
+        "begin": _("next battle begun"),
+        "shelve": _("next battle taken back"),
+    }
     show_table((_("When"), _("Round"), ""), ((_local_time(step.at), step.round, words[step.what]) for step in steps))
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from otryad.engine.knowledge import reader_for
 from otryad.engine.state import AnyBattle, Order
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form, find_unit
@@ -14,7 +13,7 @@ from otryad.games.access import battle_in_draft, drafting
 from otryad.games.threads import AnswerRow, Fate, Intake
 from otryad.intake.files import plain_lines
 from otryad.intake.posts import Post
-from otryad.intake.threads import read_order, read_posts
+from otryad.intake.threads import read_posts
 from otryad.report.worksheet import OrderRow, order_row
 from otryad.store.database import Store
 from otryad.store.journal import Journal
@@ -67,34 +66,11 @@ def take_orders(
         intake.take(posts, forced=[number - 1 for number in authors or ()])
         if not dry_run:
             intake.save()
-        return _taken(journal, intake.battle, intake, posts)
+        return _taken(journal, intake, posts)
 
 
-def take_words(
-    store: Store, game: str, unit: str, text: str, *, dry_run: bool = False, seen: int | None = None
-) -> Taken:
-    """A player's own words for one unit. They are read against his view of the published state, so all that comes
-    back may be shown to him. The caller checks that the unit is his."""
-    with drafting(store, game) as journal:
-        battle, intake = journal.battle(), Intake(journal)
-        writer = find_unit(battle, unit)
-        reader = reader_for(battle, writer)
-        order = read_order(journal.system, battle, writer, text, intake.aliases)
-        if (rest := intake.answer(writer, text, reader)) is not None:
-            order = read_order(journal.system, battle, writer, rest, intake.aliases)
-            order = order if order and order.sure else None
-        intake.fates[0] = Fate.ORDER if order else Fate.ANSWER if intake.answers else Fate.UNREAD
-        if order:
-            intake.put(order)
-            intake.sources[order.id] = 0
-        if not dry_run:
-            intake.save(seen)
-        return _taken(
-            journal, journal.system.known(battle, reader), intake, [Post(writer.name, writer.id, lines=[text])]
-        )
-
-
-def _taken(journal: Journal, battle: AnyBattle, intake: Intake, posts: Sequence[Post]) -> Taken:
+def _taken(journal: Journal, intake: Intake, posts: Sequence[Post]) -> Taken:
+    battle = intake.battle
     form, names = Form(journal.system.order, journal.system.glossary, battle), _fate_names()
     orders = {index: intake.orders[key] for key, index in intake.sources.items()}
     rows = []

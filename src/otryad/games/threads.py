@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from otryad.engine.audience import GM, Reader
+from otryad.engine.audience import GM
 from otryad.engine.draft import Answer
 from otryad.engine.events import FacesFrom, Rolled
 from otryad.engine.state import Order, Source, Unit
@@ -101,22 +101,17 @@ class Intake:
                 self._marks += [mark] if self.fates[index] is not Fate.UNREAD else []
         self._check_dice()
 
-    def answer(self, unit: Unit, text: str, reader: Reader = GM) -> str | None:
+    def _answer(self, unit: Unit, text: str, *, warn: bool) -> str | None:
         """If the text answers one of the unit's open choices, note that, and return the rest of the text."""
         if not self._feed or (picks := find_picks(text)) is None:
             return None
         if (plays := self._plays + 1) > MAX_ANSWERS:
             raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))
         self._plays, played = plays, play(self._journal, self.draft)
-        cast = cast_for(self._journal.system, played, reader)
+        cast = cast_for(self._journal.system, played, GM)
         for asked in played.record.questions:
             question = asked.question
-            if (
-                question.unit == unit.id
-                and question.for_player
-                and asked.picks is None
-                and reader.may_read(question.audience)
-            ):
+            if question.unit == unit.id and question.for_player and asked.picks is None:
                 options = {option: describe_option(option, cast) for option in question.options}
                 if (chosen := picks.among(options)) and question.accepts(chosen):
                     self.draft.answers[question.name] = Answer(chosen, next(reversed(self.draft.orders), None))
@@ -124,18 +119,18 @@ class Intake:
                         unit.name, describe_question(question, cast), [options[key] for key in chosen]
                     )
                     return picks.rest if picks.numbers else ""
-        if picks.numbers:
+        if picks.numbers and warn:
             numbers = ", ".join(map(str, picks.numbers))
             self._tell(unit, _("no open choice fits the picks {numbers}.", numbers=numbers))
         return None
 
-    def put(self, order: Order) -> None:
+    def _put(self, order: Order) -> None:
         self.draft.orders[order.id] = self.orders[order.id] = order
         self._latest[order.unit] = order.id
 
-    def save(self, seen: int | None = None) -> None:
+    def save(self) -> None:
         for key, order in self.orders.items():
-            self._journal.put("order", key, order, seen=seen)
+            self._journal.put("order", key, order)
         for name in self.answers:
             self._journal.put("answer", name, self.draft.answers[name])
         if self._feed and self._marks:
@@ -149,30 +144,20 @@ class Intake:
         # «Беру 1 и 3» beside a move may answer an older choice, or else the one that this move opens.
         said = self._reader.read(unit, post.own_words, post.text, earlier)
         is_move = said.order is not None and bool(said.rolls)
-        if (
-            not is_move
-            and (rest := self._quietly_answer(unit, post.own_words, quiet=said.order is not None)) is not None
-        ):
+        if not is_move and (rest := self._answer(unit, post.own_words, warn=not said.order)) is not None:
             said = self._reader.read(unit, rest, post.text, earlier)
             said = said if said.order and said.order.sure else Said(None, [], [])
         if said.order and not (said.faint and earlier and earlier.id in self.orders and not said.rolls):
             self._put_said(index, post, mark, said, earlier, is_edit=bool(edited_order))
             if len(self.answers) == answers:
-                self.answer(unit, post.own_words)
+                self._answer(unit, post.own_words, warn=True)
             return Fate.ORDER
         if said.rolls and earlier and not (earlier.dice and (self._feed or earlier.id not in self.orders)):
             order, faults = self._reader.with_rolls(earlier, said.rolls)
-            self.put(order)
+            self._put(order)
             self._tell(unit, *faults)
             return Fate.DICE
         return Fate.ANSWER if len(self.answers) > answers else Fate.UNREAD
-
-    def _quietly_answer(self, unit: Unit, text: str, *, quiet: bool) -> str | None:
-        told = len(self.notices)
-        rest = self.answer(unit, text)
-        if quiet:
-            del self.notices[told:]
-        return rest
 
     def _put_said(
         self, index: int, post: Post, mark: _Mark, said: Said, earlier: Order | None, *, is_edit: bool
@@ -196,7 +181,7 @@ class Intake:
         if order.id in self.sources:
             self.fates[self.sources[order.id]] = Fate.REPLACED
         self.sources[order.id], mark.order = index, order.id
-        self.put(order)
+        self._put(order)
         self._tell(self.battle.units[order.unit], *said.faults)
 
     def _taken_before(self, posts: Sequence[Post], marks: Sequence[_Mark]) -> dict[int, _Mark]:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from otryad.intake.prose.passage import Hit, Passage
 from otryad.intake.prose.vocabulary import Cue
+from otryad.intake.prose.words import Kind
 
 STRONG, FAIR, WEAK = 3.0, 2.0, 1.0
 _LEAST = 0.45
+_TELLING = 1.7
 _REPEATED = 0.3
 _WITH_ITS_TARGET = 1.25
 _ALONGSIDE = 0.42
@@ -27,6 +29,8 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
     """The action, and every cue that was found. `distance` is how far the writer says that he goes."""
     cues = passage.lexicon.vocabulary.cues
     found = _score_cues(passage)
+    if all(choice.score < _LEAST for choice in found.values()):
+        return _last_resort(passage), found
     moving = [found[name] for name in found if cues[name].distance]
     if moving and distance:
         lead = max(moving, key=lambda choice: choice.score)
@@ -41,11 +45,9 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
         if parts and len(parts) == len(cue.both) and _go_together(parts):
             found[name] = Choice(name, sum(part.score for part in parts), [hit for part in parts for hit in part.hits])
     ranked = sorted(found.values(), key=lambda choice: -choice.score)
-    if not ranked or ranked[0].score < _LEAST:
-        return None, found
     best = ranked[0]
     for other in ranked[1:]:
-        if best.name in cues[other.name].over and _go_together([best, other]) and other.hits[0].weight >= 1.2:
+        if best.name in cues[other.name].over and _go_together([best, other]) and other.hits[0].weight >= _TELLING:
             best = other
     own = {best.name, *cues[best.name].both}
     own |= {name for each in own for name in cues[each].over}
@@ -54,15 +56,38 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
         (each.score for each in ranked if each.name not in own and (cues[each.name].action or each.name) != action),
         default=0,
     )
-    is_clear = all(found[part].hits[0].weight >= 1.7 for part in cues[best.name].both or (best.name,))
+    is_clear = all(found[part].hits[0].weight >= _TELLING for part in cues[best.name].both or (best.name,))
+    is_clear = is_clear and not (
+        any(best.name in cue.over for cue in cues.values())
+        and cues[best.name].target == "none"
+        and _has_unknown_verb(passage, best.hits[0])
+    )
     return best._replace(sure=is_clear and rival < best.score * 0.6), found
+
+
+def _last_resort(passage: Passage) -> Choice | None:
+    """With no telling word, «приголублю Вожака» is still more likely an attack than anything else."""
+    hits = [
+        (name, hit)
+        for name, cue in passage.lexicon.vocabulary.cues.items()
+        for hit in passage.hits(cue.last_resort)
+        if hit.weight > 0.6
+    ]
+    name, hit = max(hits, key=lambda each: each[1].weight * len(each[1].words), default=("", None))
+    return hit and Choice(name, _LEAST, [hit])
+
+
+def _has_unknown_verb(passage: Passage, hit: Hit) -> bool:
+    """«Подхожу и …» may lead up to something that the vocabulary lacks."""
+    later = hit.line.sentence.words[max(hit.words) + 1 :]
+    return any(word.kind is Kind.FIRST_PERSON and not passage.lexicon.terms(word) for word in later)
 
 
 def _go_together(parts: list[Choice]) -> bool:
     """In one sentence they need not be equally strong."""
     weights = [part.hits[0].weight for part in parts]
     in_one_sentence = len({part.hits[0].line.number for part in parts}) == 1
-    return min(weights) >= max(weights) * (_ALONGSIDE * 0.6 if in_one_sentence else _ALONGSIDE)
+    return min(weights) >= max(0.7, max(weights) * (_ALONGSIDE * 0.6 if in_one_sentence else _ALONGSIDE))
 
 
 def _score_cues(passage: Passage) -> dict[str, Choice]:
@@ -78,8 +103,8 @@ def _score_cues(passage: Passage) -> dict[str, Choice]:
         kept, used = [], set[tuple[int, int]]()
         for strength, hit in sorted(own, key=lambda each: -each[1].weight):
             places = {(hit.line.number, index) for index in hit.words}
-            size, other_strength = longest.get((hit.line.number, hit.words[0]), (0, 0))
-            if used.isdisjoint(places) and (size <= len(hit.words) or other_strength < strength):
+            length, other_strength = longest.get((hit.line.number, hit.words[0]), (0, 0))
+            if used.isdisjoint(places) and (length <= len(hit.words) or other_strength < strength):
                 kept.append(hit)
                 used |= places
         if kept:

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from otryad.intake.prose.sentences import Sentence
 from otryad.intake.prose.vocabulary import grammar, is_a, language
-from otryad.intake.prose.words import VERBS, Kind, Word, words_of
+from otryad.intake.prose.words import VERBS, Kind, Word, by_ear, words_of
 
 EXACT, LIKELY, REMOTE = 1.0, 0.8, 0.5
 """How well a word fits a name: as one of its forms; with a slip or in the other alphabet; as a related word."""
@@ -21,7 +21,7 @@ _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "a", "ь": "", "ъ": ""}
 )
-_SOUNDS = (("dzh", "j"), ("ck", "k"), ("ph", "f"), ("th", "t"), ("kh", "h"), ("x", "ks"), ("w", "v"), ("y", "i"), ("q", "k"), ("c(?=[ei])", "s"), ("c(?!h)", "k"), ("ee|ea", "i"), ("oo", "u"), (r"(.)\1", r"\1"))  # fmt: skip
+_SOUNDS = (("dzh", "j"), ("ck", "k"), ("gh", "g"), ("ph", "f"), ("th", "t"), ("kh", "h"), ("x", "ks"), ("w", "v"), ("y", "i"), ("q", "k"), ("c(?=[ei])", "s"), ("c(?!h)", "k"), ("ee|ea", "i"), ("oo", "u"), (r"(.)\1", r"\1"))  # fmt: skip
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
 
 
@@ -33,6 +33,8 @@ class Mention(NamedTuple):
     ids: tuple[str, ...]
     fit: float
     numbered: bool = False
+    unbent: bool = False
+    """Spelled as in the roster, and so perhaps the subject."""
 
 
 class _Name(NamedTuple):
@@ -48,6 +50,7 @@ class Names:
         self._names: dict[tuple[str, ...], _Name] = {}
         self._by_word: dict[str, list[_Name]] = defaultdict(list)
         self._forms: dict[str, set[str]] = defaultdict(set)
+        self._by_ear: dict[str, set[str]] = defaultdict(set)
         self._sounds: dict[str, set[str]] = defaultdict(set)
         self._fits: dict[Word, dict[str, float]] = {}
         for key, text in named:
@@ -69,11 +72,13 @@ class Names:
         stems = {stem, re.sub("(?<=..)[ое]([кц])$", r"\1", stem)} if len(stem) > 1 else set()
         for form in {word.text, *lemmas, *(each + ending for each in stems for ending in _ENDINGS if ending)}:
             self._forms[form].add(word.text)
+            self._by_ear[by_ear(form)].add(word.text)
         if len(word.text) > 2:
             self._sounds[_sound(word.text)].add(word.text)
 
     def find(self, sentence: Sentence) -> list[Mention]:
-        mentions, index = [], 0
+        mentions: list[Mention] = []
+        index = 0
         while index < len(sentence.words):
             mention = self._at(sentence, index, mentions[-1].end if mentions else 0)
             mentions += [mention] if mention else []
@@ -83,7 +88,7 @@ class Names:
         return sorted((*mentions, *filter(None, bare)))
 
     def _at(self, sentence: Sentence, start: int, free_from: int) -> Mention | None:
-        found = []
+        found: list[tuple[tuple[float, ...], Mention]] = []
         for text in self._fit(sentence.words[start]):
             found += filter(None, (self._as(name, sentence, start, free_from) for name in self._by_word[text][:50]))
         if not found:
@@ -106,7 +111,7 @@ class Names:
         number, start, end = _number(sentence, start, end, free_from) if any(name.by_number) else ("", start, end)
         if count == 1 and not number:
             is_small = first.text in grammar("small_words") or len(first.text) == 1
-            if (is_small and (left or not is_capital or not start)) or (
+            if (is_small and (not is_capital or not start or (left and len(first.text) == 1))) or (
                 first.kind in VERBS and first.in_dictionary and not first.cases and not is_capital
             ):
                 return None
@@ -119,7 +124,7 @@ class Names:
         )
         is_own_spelling = first.text in name.words
         rank = (count, bool(number and ids), fit, not left, bool(number) or "" in name.by_number, is_own_spelling)
-        return rank, Mention(start, end, tuple(ids), fit, bool(number))
+        return rank, Mention(start, end, tuple(ids), fit, bool(number), is_own_spelling)
 
     def _bare_number(self, sentence: Sentence, index: int) -> Mention | None:
         """«По второму», with the name left out."""
@@ -154,6 +159,8 @@ class Names:
         if not word.in_dictionary and len(text) > 4 + text.isascii():
             near = process.extractOne(text, self._forms.keys(), scorer=OSA.distance, score_cutoff=1 + (len(text) > 8))
             yield from ((name, LIKELY) for name in (self._forms[near[0]] if near else ()) if len(name) > 3)
+        if not word.in_dictionary:
+            yield from ((name, LIKELY) for name in self._by_ear.get(by_ear(text), ()))
         for stem in {text.removesuffix(ending) for ending in _ENDINGS}:
             sound = _sound(stem)
             near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))
@@ -180,7 +187,7 @@ def _sound(text: str) -> str:
     text = text.replace("ай", "i").replace("ей", "a").translate(_LATIN)
     for spelling, sound in _SOUNDS:
         text = re.sub(spelling, sound, text)
-    return text.removesuffix("e")
+    return text.removesuffix("e").replace("e", "a")
 
 
 def cardinal(word: Word) -> str:

@@ -69,7 +69,9 @@ class Passage:
                 and not token.isupper()
                 and (mention.start or first.text in self.writer.name.lower().replace("ё", "е").split())
             )
-            is_plainly_a_name = mention.fit == EXACT and (is_capital or mention.end - mention.start > 1)
+            is_plainly_a_name = mention.fit == EXACT and (
+                is_capital or mention.end - mention.start > 1 or sentence.before(mention.start).text == "по"
+            )
             side = frozenset(
                 "<foe>" if self.is_foe(key) else "<friend>" for key in mention.ids[:5] if key != self.writer.id
             )
@@ -79,6 +81,9 @@ class Passage:
                     terms[index] |= side
                 else:
                     terms[index] = side
+        for index, word in enumerate(sentence.words):
+            if word.kind is Kind.FIRST_PERSON or (word.kind is Kind.PAST and index not in common):
+                terms[index] |= {"<verb>"}
         return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common))
 
     def _weight(self, line: Line, words: tuple[int, ...]) -> float:
@@ -117,7 +122,8 @@ class Passage:
                 and sentence.before(index).text not in grammar("prepositions")
             ):
                 return 1.0
-            if "nomn" not in word.cases or sentence.before(index).text in grammar("prepositions"):
+            is_nominative = "nomn" in word.cases or (index in named and named[index].unbent)
+            if not is_nominative or sentence.before(index).text in grammar("prepositions"):
                 continue
             if index in named and (index < verb or "accs" not in word.cases) and index not in own:
                 return _ANOTHER_UNITS_DEED

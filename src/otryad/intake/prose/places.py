@@ -102,7 +102,7 @@ class Whereabouts:
         steps = [step for name, step in _COMPASS.items() if self._says(name)]
         dx, dy = sum(step[0] for step in steps), sum(step[1] for step in steps)
         foes = [key for key in view.units if self._passage.is_foe(key) and view.units[key].can_act]
-        foe = view.units.get(target if target in foes else nearest(self._passage, foes, foes))
+        foe = view.units.get((target if target in foes else nearest(self._passage, foes, foes)) or "")
         far = length or stride
         if dx or dy:
             step = far / (1 if view.ground else hypot(dx, dy))

@@ -57,11 +57,11 @@ def read_sentences(text: str) -> list[Sentence]:
         if zones[-1][1] == LABELLED and not TOKEN.search(zones[-1][0]):
             carried = LABELLED  # A label alone on its line heads all that follows.
     last_line = max((number for number, _part, weight in pieces if weight == STORY), default=0)
-    sentences = []
+    sentences: list[Sentence] = []
     for index, (number, part, weight) in enumerate(pieces):
         if weight == STORY and index < len(pieces) - 1:
             weight *= _EARLIER_LINE if number < last_line else _EARLIER_SENTENCE
-        sentences += _sentences(part, number, weight * (_QUESTION if "?" in part[-3:] else 1))
+        sentences += _sentences(part, number, weight)
     return sentences
 
 
@@ -106,28 +106,39 @@ def _sentences(text: str, line: int, weight: float) -> Iterator[Sentence]:
             sentence.tokens.append(token[0])
             sentence.gaps.append(text[end : token.start()])
             end = token.end()
-        _weigh(sentence)
+        _weigh(sentence, is_question="?" in text[-4:])
         yield sentence
 
 
-def _weigh(sentence: Sentence) -> None:
+def _weigh(sentence: Sentence, *, is_question: bool) -> None:
     words, trust = sentence.words, 1.0
     starts = [
         index
         for index, word in enumerate(words)
         if not index
         or _BREAK.search(sentence.gaps[index])
-        or word.text in grammar("joiners")
-        or (word.text in grammar("subordinators") and words[index - 1].text not in grammar("subordinators"))
+        or (word.text in grammar("joiners") and index + 1 < len(words) and not _BREAK.search(sentence.gaps[index + 1]))
+        or (
+            word.text in grammar("subordinators")
+            and words[index - 1].text not in grammar("subordinators")
+            and _opens_clause(words[index : index + 5])
+        )
     ]
     for clause in map(range, starts, [*starts[1:], len(words)]):
         own = words[clause.start : clause.stop]
         # «Хотелось вскочить и бежать»: what follows a bare «и» is in the same mood.
         if own[0].text not in ("и", "или", "or") or any(word.kind is Kind.FIRST_PERSON for word in own):
             trust = _clause_trust(own)
+            if is_question:  # «Стреляю в Вожака, можно?» is still an order.
+                trust *= 0.8 if any(word.kind is Kind.FIRST_PERSON for word in own) else _QUESTION
         sentence.clauses += [clause] * len(own)
         sentence.trust += [trust] * len(own)
         sentence.negated += _negated(own)
+
+
+def _opens_clause(words: list[Word]) -> bool:
+    """Not the «пока» of «стрелять пока рано», or the «раз» of «ещё раз по Вожаку»."""
+    return any(word.kind in (*FINITE[1:], Kind.INFINITIVE, Kind.ENGLISH) for word in words) or words[0].text == "если"
 
 
 def _clause_trust(words: list[Word]) -> float:
@@ -157,10 +168,18 @@ def _negated(words: list[Word]) -> list[bool]:
             )
         elif word.text in grammar("negators") or word.text.endswith("n't"):
             if following and (following[0].text in grammar("not_negated") or following[0].kind is Kind.GERUND):
-                stop = start + (following[0].kind is Kind.GERUND)
+                verbs = (other for other in range(start + 1, len(words)) if words[other].kind in FINITE)
+                stop = (
+                    next(verbs, len(words))
+                    if following[0].text not in grammar("not_negated") or following[-1].kind is Kind.INFINITIVE
+                    else start
+                )
             else:
-                start, stop = (0 if word.text == "не" and head and head.kind in VERBS else start), len(words)
-        elif word.text in grammar("refusals") and len(words) > 1:
+                looks_back = word.text == "не" and (
+                    not head or head.kind in VERBS or any(each.text in grammar("no_use") for each in following[:2])
+                )
+                start, stop = 0 if looks_back else start, len(words)
+        elif len(words) > 1 and (word.text in grammar("refusals") or (not following and word.text in grammar("later"))):
             start, stop = 0, len(words)
         for other in range(start, min(stop, len(words))):
             # Another verb of the writer's own is another clause, whose comma was left out.

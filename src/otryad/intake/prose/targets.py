@@ -37,7 +37,12 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
     clause = [lead.line.sentence.words[index] for index in lead.line.sentence.clauses[lead.words[0]]]
     ranked = sorted(_candidates(passage, choice, cue), key=lambda each: -each.score)
     if not ranked or ranked[0].score < _CLEAR:
-        if cue.target == "friend" and any(is_a(word, "oneself") for word in clause):
+        if (
+            cue.target == "friend"
+            and not ranked
+            and any(is_a(word, "oneself") for word in clause)
+            and not any(word.text == "на" for word in clause)
+        ):
             return Target(passage.writer.id, sure=False)
         if cue.target == "foe" and any(is_a(word, "nearest") for word in clause):
             return Target(nearest(passage, [key for key in seen if passage.is_foe(key)], seen), sure=False)
@@ -45,7 +50,7 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
         if (
             not ranked
             or ranked[0].score < 0.1
-            or not (refers_back or ranked[0].score > 0.9 or (cue.needs_target and not _aims_at_a_thing(lead)))
+            or not (refers_back or ranked[0].score > 0.8 or (cue.needs_target and not _aims_at_a_thing(lead)))
         ):
             return Target(None, sure=not cue.needs_target and not ranked)
     best = ranked[0]
@@ -84,7 +89,7 @@ def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candida
                 continue
             fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
             score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
-            score *= _role(line, mention, hits) * (0.5 + mention.fit / 2) * (1 if fitting or not ids else 0.12)
+            score *= _role(line, mention, hits, cue) * (0.5 + mention.fit / 2) * (1 if fitting or not ids else 0.12)
             if fitting or score > 0.4 or not ids:
                 yield _Candidate(score, fitting or ids, line, mention)
 
@@ -102,7 +107,7 @@ def _closeness(line: Line, mention: Mention, hit: Hit) -> float:
     return _ELSEWHERE * min(1, max(0.6, sentence.weight)) / (1 + 0.15 * abs(line.number - hit.line.number))
 
 
-def _role(line: Line, mention: Mention, hits: list[Hit]) -> float:
+def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
     """«По Вожаку» is a target; «от Вожака» and «Вожак орёт» hardly are."""
     sentence = line.sentence
     word, before = sentence.words[mention.start], sentence.before(mention.start)
@@ -113,9 +118,9 @@ def _role(line: Line, mention: Mention, hits: list[Hit]) -> float:
     if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
         return role * 1.4
     if before.text in grammar("beside"):
-        return role * 0.5
+        return role * (0.85 if cue.target == "friend" else 0.5)
     after = sentence.word(mention.end)
-    if "nomn" in word.cases and after.kind in FINITE[1:] and mention.end in sentence.clauses[mention.start]:
+    if mention.unbent and after.kind in FINITE[1:] and mention.end in sentence.clauses[mention.start]:
         return role * 0.6
     return role
 

@@ -12,9 +12,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from otryad.engine.glossary import read_data
-from otryad.intake.prose.words import Kind, Word, plain
+from otryad.intake.prose.words import Kind, Word, by_ear, plain
 
 _SHORTEST_MISTYPED = 5
+_PREFIXES = (
+    "в во вз вы до за из ис на над о об обо от ото пере по под подо при про раз рас с со у съ въ отъ подъ объ".split()
+)
 _ENDING = re.compile("(?:ться|ть|[аяоеыиьй]+)$")
 
 
@@ -24,6 +27,7 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     strong: str = ""
     fair: str = ""
     weak: str = ""
+    last_resort: str = ""
     action: str = ""
     both: tuple[str, ...] = ()
     over: tuple[str, ...] = ()
@@ -89,7 +93,8 @@ class Lexicon:
     """A vocabulary, indexed.
 
     Patterns are separated by commas. A pattern's parts are separated by spaces and must all be near one another; a
-    part's alternatives by `|`; and the words of a fixed phrase by `_`. A word is a lemma, an exact form or a `prefix*`.
+    part's alternatives by `|`; and the words of a fixed phrase by `_`. A word is a lemma, an exact form, a
+    `beginning*`, or a `~verb` with any prefix.
     """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -99,7 +104,7 @@ class Lexicon:
         self._parts: set[str] = set()
         self._terms: set[str] = set()
         self._patterns: dict[str, dict[str, list[list[str]]]] = {}
-        texts = [text for cue in vocabulary.cues.values() for text in (cue.strong, cue.fair, cue.weak)]
+        texts = [text for cue in vocabulary.cues.values() for text in (cue.strong, cue.fair, cue.weak, cue.last_resort)]
         texts += [
             text for each in vocabulary.fields.values() for text in (*each.values.values(), *each.entries.values())
         ]
@@ -111,7 +116,8 @@ class Lexicon:
                     self._add(part)
         self._stems: dict[int, dict[str, str]] = defaultdict(dict)
         for term in sorted(self._terms):
-            stem = term[:-1] if term.endswith("*") else _ENDING.sub("", term)
+            stem = term[:-1] if term.endswith("*") else _ENDING.sub("", term.lstrip("~"))
+            stem = stem if stem.isascii() else by_ear(stem)
             if len(stem) >= _SHORTEST_MISTYPED + 2 * stem.isascii():
                 self._stems[len(stem)][stem] = term
         self.terms = lru_cache(maxsize=20_000)(self._terms_of)
@@ -143,19 +149,25 @@ class Lexicon:
             yield from self._alternatives(self._lists[each[1:]]) if each.startswith("@") else (each,)
 
     def _terms_of(self, word: Word) -> frozenset[str]:
-        prefixes = (f"{word.text[:length]}*" for length in range(2, len(word.text) + 1))
-        found = self._terms.intersection((*word.forms, *prefixes))
+        # «Защитник» and «штурмовик» are people, not deeds; and the lemmas of an unknown word are only guesses.
+        spellings = () if word.is_person else word.forms if word.in_dictionary else (word.text,)
+        prefixes = (f"{form[:length]}*" for form in spellings for length in range(2, len(form) + 1))
+        roots = (
+            f"~{form.removeprefix(prefix)}"
+            for form in word.forms
+            for prefix in ("", *_PREFIXES)
+            if form.startswith(prefix)
+        )
+        found = self._terms.intersection((*word.forms, *prefixes, *roots))
         if found or word.in_dictionary or len(word.text) < _SHORTEST_MISTYPED:
             return frozenset(found)
         return frozenset(self._mistyped(word))
 
     def _mistyped(self, word: Word) -> Iterator[str]:
         """The terms whose stems the word begins with, but for one slip."""
-        longest_ending = 3 if word.kind is Kind.ENGLISH else 6
+        text, longest_ending = (word.text, 3) if word.kind is Kind.ENGLISH else (by_ear(word.text), 6)
         for length, stems in self._stems.items():
             for cut in (length - 1, length, length + 1):
-                if cut <= len(word.text) <= cut + longest_ending:
-                    near = process.extract(
-                        word.text[:cut], stems.keys(), scorer=OSA.distance, score_cutoff=1, limit=None
-                    )
-                    yield from (stems[stem] for stem, _slips, _index in near if stem[0] == word.text[0])
+                if cut <= len(text) <= cut + longest_ending:
+                    near = process.extract(text[:cut], stems.keys(), scorer=OSA.distance, score_cutoff=1, limit=None)
+                    yield from (stems[stem] for stem, _slips, _index in near if stem[0] == text[0])

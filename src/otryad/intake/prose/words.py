@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 TOKEN = re.compile(r"[^\W\d_]{1,40}(?:['’][a-z]{1,2}\b)?|[0-9]{1,9}")
 _CYRILLIC = re.compile("[а-я]")
 _LOOK_ALIKES = str.maketrans("aceopxykmtbh", "асеорхукмтвн")
+_BY_EAR = str.maketrans("оеяыэъщзжд", "аииииьшсшт")
 _LEAST_LIKELIHOOD = 0.02
 
 
@@ -46,6 +47,7 @@ class Word(NamedTuple):
     kind: Kind
     cases: frozenset[str] = frozenset()
     in_dictionary: bool = False
+    is_person: bool = False
 
 
 def plain(token: str) -> str:
@@ -54,6 +56,15 @@ def plain(token: str) -> str:
     if _CYRILLIC.search(text):
         return re.sub(r"(.)\1{2,}", r"\1", text.translate(_LOOK_ALIKES))
     return text.removesuffix("'s")
+
+
+def by_ear(text: str) -> str:
+    """The same for spellings that sound alike.
+
+    >>> by_ear("вадушевление") == by_ear("воодушевление")
+    True
+    """
+    return re.sub(r"(.)\1", r"\1", text.translate(_BY_EAR))
 
 
 def words_of(text: str) -> list[Word]:
@@ -80,7 +91,8 @@ def analyse(token: str) -> Word:
     is_mine = any("VERB" in parse.tag and "1per" in parse.tag for parse in likely)
     if not known:
         is_mine = text.endswith(("аю", "яю", "ую", "усь", "юсь", "жу", "шу", "лю"))
-    return Word(text, frozenset(forms), Kind.FIRST_PERSON if is_mine else _kind(parses[0].tag), cases, known)
+    is_person = known and all("NOUN" in parse.tag and "anim" in parse.tag for parse in likely)
+    return Word(text, frozenset(forms), Kind.FIRST_PERSON if is_mine else _kind(parses[0].tag), cases, known, is_person)
 
 
 def _kind(tag: Any) -> Kind:
