@@ -54,7 +54,8 @@ def test_rolls_are_numbered_without_gaps_in_each_chat_and_never_rerolled(any_sto
         ("/odds 2d6", "2: 2.8%; at least this: 100%\n3: 5.6%; at least this: 97.2%"),
         ("/odds 2d6", "12: 2.8%; at least this: 2.8%\nMean: 7"),
         ("/odds 5", "5: 100%; at least this: 100%"),
-        ("/odds d100", "1: 1%; at least this: 100%"),
+        ("/odds d100", "From 1 to 100\nAt least 6: 95%\nAt least 11: 90%\nAt least 21: 80%"),
+        ("/odds (d100/100)*d30", "From 0 to 30\nMean"),
         ("/odds 300d100", "would take too long"),
         ("/odds", "Say which dice"),
         ("/roll 2d6+", "Position"),
@@ -155,10 +156,18 @@ def test_an_order_is_his_own_replaces_the_last_and_brings_no_dice(room, store, r
     (order,) = draft_of(store, raid).orders.values()
     assert (order.action, order.dice, order.text) == ("fire", (), "стреляю в Cultist\n1) 1D10: 1 = 1")
     assert "only to your own: Jack" in room.say("Jack", "/order Doc: жду")
-    assert "nothing is recorded" in room.say("Jack", "/order ыыы")
+    assert "nothing is recorded" in room.say("Jack", "/order")
+    assert "the GM will read your own words" in room.say("Jack", "/order пою гимн")
+    assert [(each.action, each.text) for each in draft_of(store, raid).orders.values()] == [("other", "пою гимн")]
     assert "at most 4000" in room.say("Jack", "/order " + "жду " * 1001)
     room.say("Jack", "/order Jack: жду\nDoc: жду")
     assert [(each.unit, each.action) for each in draft_of(store, raid).orders.values()] == [(order.unit, "wait")]
+
+
+def test_the_receipt_gives_the_rules_objections(room, store):
+    room.seat(skirmish(store, extra="Scout,Cult,no,no,5000,0\n"), "Jack")
+    assert re.search("The rules object</b>: .*5000 m away", room.say("Jack", "/order стреляю в Scout"))
+    assert "object" not in room.say("Jack", "/order стреляю в Cultist")
 
 
 def test_a_player_with_two_units_names_one(room, store):

@@ -185,8 +185,8 @@ def _sheet(call: Call) -> list[Message]:
 def _order(call: Call) -> list[Message]:
     seat, unit = call.player()
     entry = hashlib.sha256(call.request.id.encode()).hexdigest()[:8]
-    order = players.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
-    lines = [Line(order.unit, f"{order.action_name} → {order.target}" if order.target else order.action_name)]
+    order, summary, warnings = players.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
+    lines = [Line(order.unit, summary), *(Line(_("The rules object"), warning) for warning in warnings)]
     if not order.sure:
         lines.append(Line("", _("This is only my guess; the GM will read your own words.")))
     return call.platform.say(*lines, title=_("«{game}»: your order is in", game=seat.game))

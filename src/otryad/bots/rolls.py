@@ -1,6 +1,9 @@
 """What /roll, /odds and /calc say, as plain text."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Mapping
+from fractions import Fraction
 from itertools import accumulate
 
 from otryad import dice
@@ -15,6 +18,7 @@ _ = translator(__name__)
 ODDS_STEPS = 3_000_000  # A tenth of what the GM may ask for at his own machine.
 LONGEST_WORKING = 800
 MOST_TOTALS = 20
+LEVELS = (95, 90, 80, 70, 60, 50, 40, 30, 20, 10, 5)
 _PAIR = re.compile(r"\s+(?=[^\s=]+=)")
 
 
@@ -26,31 +30,47 @@ def roll_line(expression: str) -> str:
 
 
 def odds_lines(expression: str) -> list[str]:
-    """Every total; or where there are many, one at each twentieth of the way."""
     if not expression:
         raise InputError(_("Say which dice: /odds 2d6+1>=7"))
     found = odds_within(expression, ODDS_STEPS)
     if found.outcomes.keys() == {0, 1}:
         lines = [_("Chance of success: {percent}", percent=percent(found.mean))]
     else:
-        totals = sorted(found.outcomes, reverse=True)
-        tails = dict(zip(totals, accumulate(float(found.outcomes[total]) for total in totals), strict=True))
-        tails[totals[-1]] = 1
-        if len(totals) > MOST_TOTALS:
-            totals = list({int(tails[total] * (MOST_TOTALS - 1)): total for total in totals}.values())
-        lines = [
-            _(
-                "{total}: {chance}; at least this: {tail}",
-                total=number(total),
-                chance=percent(found.outcomes[total]),
-                tail=percent(tails[total] if total == totals[-1] else min(tails[total], 0.99999)),
-            )
-            for total in reversed(totals)
-        ]
+        lines = _every_total(found.outcomes) if len(found.outcomes) <= MOST_TOTALS else _spread(found.outcomes)
         lines.append(_("Mean: {mean}", mean=number(round(found.mean * 100) / 100, places=2)))
     if found.explosion_depth:
         lines.append(_("Explosions counted for each die: {n}.", n=found.explosion_depth))
     return lines
+
+
+def _every_total(outcomes: Mapping[int, Fraction]) -> list[str]:
+    lines, tail = [], Fraction(1)
+    for total, chance in outcomes.items():
+        lines.append(
+            _(
+                "{total}: {chance}; at least this: {tail}",
+                total=number(total),
+                chance=percent(chance),
+                tail=percent(tail),
+            )
+        )
+        tail -= chance
+    return lines
+
+
+def _spread(outcomes: Mapping[int, Fraction]) -> list[str]:
+    """The highest total that is reached at least as often as each of the LEVELS."""
+    totals = sorted(outcomes, reverse=True)
+    tails = list(accumulate(float(outcomes[total]) for total in totals))
+    places = dict.fromkeys(bisect_left(tails, level / 100 - 1e-9) for level in LEVELS)
+    return [
+        _("From {least} to {most}", least=number(totals[-1]), most=number(totals[0])),
+        *(
+            _("At least {total}: {tail}", total=number(totals[n]), tail=percent(tails[n]))
+            for n in places
+            if n < len(totals) - 1
+        ),
+    ]
 
 
 def calculation_text(text: str) -> str:

@@ -76,8 +76,8 @@ class Verdict(NamedTuple):
 
     @property
     def provable(self) -> bool:
-        """Whether every round has a key that was secret."""
-        return not self.proof.seeded and all(each.key for each in self.proof.rounds)
+        """Whether every round has a key that was secret, and nothing contradicts them."""
+        return not self.faults and not self.proof.seeded and all(each.key for each in self.proof.rounds)
 
 
 def encode_proof(proof: Proof) -> bytes:

@@ -3,10 +3,12 @@
 All that he is told, errors included, comes from his view of the published battle, and never from the draft.
 """
 
+import secrets
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from otryad.analysis.order_odds import weigh
 from otryad.engine.events import Question
 from otryad.engine.forms import fields_of
 from otryad.engine.knowledge import reader_for, units_of_player
@@ -32,6 +34,8 @@ from otryad.text.spelling import fold
 _ = translator(__name__)
 MAX_ORDER = 4000
 MAX_MOVES = 20
+FREE_ACTION = "other"
+"""Where a system has this action, it takes words that fit no other, for the GM to rule on."""
 
 
 class Choice(NamedTuple):
@@ -52,6 +56,14 @@ class Report(NamedTuple):
     post: Post
     picture: bytes | None
     choices: list[Choice]
+
+
+class Receipt(NamedTuple):
+    """How an order was read, and what the rules have against it as far as its player can know."""
+
+    order: OrderRow
+    summary: str
+    warnings: list[str]
 
 
 def last_report(store: Store, game: str, unit: str | None, *, drawn: bool = False) -> Report:
@@ -104,7 +116,7 @@ def own_units(battle: AnyBattle, unit: str) -> list[Unit]:
     return [each for each in units_of_player(battle, battle.units[unit]) if each.player]
 
 
-def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | None = None) -> OrderRow:
+def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | None = None) -> Receipt:
     """Replace his order, or in a feed add a move. Sent again with the same `entry`, a move is not added twice.
 
     A player with several units begins with «Name:». Dice in his text are only words: he does not choose his faces.
@@ -120,6 +132,14 @@ def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | No
         if not system.feed and not actor.can_act:
             raise InputError(_("{name} can no longer act.", name=actor.name))
         order = read_order(system, battle, actor, said, stored_aliases(journal))
+        if order is None and said and FREE_ACTION in _actions(system):
+            order = system.order(
+                id=secrets.token_hex(4) if system.feed else actor.id,
+                unit=actor.id,
+                action=FREE_ACTION,
+                text=said,
+                sure=False,
+            )
         if order is None or order.action not in _actions(system):
             actions = ", ".join(system.glossary.term("action", each) for each in _actions(system))
             raise InputError(
@@ -131,7 +151,10 @@ def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | No
         if system.feed and sum(each.unit == actor.id for each in journal.draft().orders.values()) >= MAX_MOVES:
             raise InputError(_("Too many of your moves are waiting. Let the GM publish first."))
         journal.put("order", order.id, order)
-        return order_row(order, Cast(system.glossary, view, view))
+    cast = Cast(system.glossary, view, view)
+    row, (odds, objections) = order_row(order, cast), weigh(system, view, order)
+    summary = f"{odds.title} → {row.target}" if row.target else odds.title
+    return Receipt(row, summary, [rulings.describe_objection(each, cast) for each in objections])
 
 
 def open_choices(store: Store, game: str, unit: str) -> list[Choice]:

@@ -1,0 +1,35 @@
+"""Every registered system can be played from a chat."""
+
+import pytest
+
+from otryad.bots.commands import PRESS
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import lifecycle, players, posts, publishing
+from otryad.games.access import reading
+from otryad.report.compose import reader_of
+from tests.bots.staging import Room
+
+pytestmark = pytest.mark.asyncio
+
+
+@pytest.mark.parametrize("system_id", system_ids())
+async def test_a_player_orders_picks_and_reads_what_the_forum_would_show_him(store, clock, system_id, caplog):
+    system, room = load_system(system_id), Room(store, clock)
+    battle = lifecycle.from_sample(system).battle
+    game = lifecycle.new_game(store, "Sample", system, battle, seed=1)
+    hero = next(unit for unit in battle.units.values() if unit.player)
+    view = system.known(battle, reader_of(hero.id, battle))
+    foes = [unit.name for unit in view.units.values() if unit.side != hero.side]
+    room.seat(game, hero.name, "ann")
+    assert hero.name in room.say("ann", "/sheet")
+    words = " по ".join(["стреляю", *foes[:1]])
+    assert "your order is in" in room.say("ann", f"/order {hero.name}: {words}")
+    publishing.publish(store, game)
+    assert "<b>Round 1</b>" in (await room.news())["ann"]
+    for button in (button for message in room.sent["ann"] for button in message.buttons):
+        assert "your pick is in" in room.say("ann", f"/{PRESS} {button.data}")
+    with reading(store, game) as journal:
+        assert posts.edition(journal, 1).post(hero.id) == players.last_report(store, game, hero.id).post
+        record = journal.publications(1)[0].record
+    assert [order.text for order in record.orders if order.unit == hero.id] == [words]
+    assert not caplog.records
