@@ -107,3 +107,20 @@ def test_roll_loads_no_heavy_package_and_writes_utf8_to_a_pipe():
     ran = subprocess.run(command, env=environment, capture_output=True, check=True)
     assert ran.stdout.decode("utf-8").strip() == "−2d6 (3, 4) = -7"
     assert not any(package in ran.stderr for package in (b"sqlalchemy", b"sqlite3", b"litestar", b"alembic"))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("amend g", "Не указан параметр '--roll'"),
+        ("demo --seed x", "Неверное значение '--seed': нужно целое число"),
+        ("demo --seed", "Параметр '--seed' требует значения"),
+        ("list --jsno", "Нет параметра"),
+        ("list more", "Лишние аргументы"),
+        ("rol", "Нет команды 'rol'. Может быть, 'roll'"),
+        ("gm", "Команды:"),
+    ],
+)
+def test_usage_errors_speak_russian(cli, monkeypatch, line, said):
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    assert said in cli(*line.split(), code=2).err

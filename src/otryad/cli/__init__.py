@@ -12,21 +12,29 @@ from otryad.text import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    import typer
+
     from otryad.cli.app import build_app
+    from otryad.cli.phrasebook import translated
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console keeps its own encoding, and shows what it can; a file or a pipe gets UTF-8.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        build_app()(
+        code = build_app()(
             args=_take_database(sys.argv[1:] if arguments is None else arguments),
             prog_name="otryad",
             windows_expand_args=False,
+            standalone_mode=False,
         )
     except InputError as error:
         print(error, file=sys.stderr)
-        sys.exit(2)
+        code = 2
+    except typer.TyperException as error:
+        print(translated(error.format_message()), file=sys.stderr)
+        code = error.exit_code
+    sys.exit(code)
 
 
 def _take_database(arguments: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import typer
 
 from otryad.cli import backups, bot, campaigns, foresight, games, gm, maps, proofs, quick, rounds, serve
+from otryad.cli.phrasebook import Group
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -10,6 +11,7 @@ _ = translator(__name__)
 
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        cls=Group,
         help=_("A game master's tool for tactical games played by post."),
         epilog=_("Any command takes --database URL, to keep the games in PostgreSQL."),
         add_completion=False,
@@ -19,8 +21,8 @@ def build_app() -> typer.Typer:
     )
     for module in (serve, quick, games, rounds, campaigns, maps, foresight, proofs, backups):
         app.add_typer(module.app)
-    app.add_typer(gm.app, name="gm")
-    app.add_typer(bot.app, name="bot")
+    app.add_typer(gm.app, name="gm", cls=Group)
+    app.add_typer(bot.app, name="bot", cls=Group)
 
     @app.callback(invoke_without_command=True)
     def open_desk(context: typer.Context) -> None:

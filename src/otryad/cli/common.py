@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from otryad.cli.phrasebook import Command
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 
@@ -32,7 +33,7 @@ Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...", show_
 def command(app: typer.Typer, name: str, summary: str, example: str, **settings: Any) -> Callable[[F], F]:
     """Register a command with an example in its help."""
     epilog = "\b\n" + _("Example:") + f"\n  otryad {example}"
-    return app.command(name, help=summary, short_help=summary, epilog=epilog, context_settings=settings)
+    return app.command(name, cls=Command, help=summary, short_help=summary, epilog=epilog, context_settings=settings)
 
 
 @contextmanager
