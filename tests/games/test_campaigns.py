@@ -2,7 +2,9 @@
 
 import pytest
 
-from otryad.engine.registry import system_ids
+from otryad.engine.draft import EndBattle, SetField
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import drafts, lifecycle, orders, publishing
 
 FIRST = """name,side,player,health,grenades,weapon,cover
 Ann,Guard,yes,4,2,rifle,solid
@@ -32,16 +34,17 @@ def begin(cli, tmp_path):
 
 
 @pytest.fixture
-def war(cli, tmp_path):
+def war(store):
     """After one round: Ann is wounded and has thrown her grenades, and Cid and the private are dead."""
-    (tmp_path / "first.csv").write_text(FIRST, encoding="utf-8")
-    cli("new", "war", "skirmish", "--roster", tmp_path / "first.csv", "--seed", 1)
-    for name in ("Ann", "Bob", "Cid", "Private 1", "Chief"):
-        cli("order", "war", name, "action=wait")
-    cli("gm", "set", "war", "Ann", "wounds=2", "grenades=0", "accuracy=8", "nerve=pinned", "--after", "--why", "test")
-    for name in ("Cid", "Private 1"):
-        cli("gm", "set", "war", name, "wounds=3", "--after", "--why", "test")
-    end(cli)
+    system = load_system("skirmish")
+    lifecycle.new_game(store, "war", system, lifecycle.from_roster(system, FIRST).battle, seed=1)
+    orders.give_order(store, "war", ["Ann", "Bob", "Cid", "Private 1", "Chief"], {"action": "wait"})
+    changes = [("Ann", "wounds", 2), ("Ann", "grenades", 0), ("Ann", "accuracy", 8), ("Ann", "nerve", "pinned")]
+    changes += [("Cid", "wounds", 3), ("Private 1", "wounds", 3)]
+    drafts.amend(
+        store, "war", [*(SetField(*change, why="test", after=True) for change in changes), EndBattle(why="dusk")]
+    )
+    publishing.publish(store, "war")
 
 
 @pytest.mark.usefixtures("war")
