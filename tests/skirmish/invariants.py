@@ -1,4 +1,7 @@
+from otryad.engine.knowledge import public_reader, told
 from otryad.field.plane import distance
+from otryad.systems.skirmish import SYSTEM
+from otryad.systems.skirmish.terrain import land_of
 
 
 def check(played):
@@ -8,3 +11,18 @@ def check(played):
         assert before.grenades - 1 <= fighter.grenades <= before.grenades
         assert before.can_act or (not fighter.can_act and distance(before, fighter) == 0)
         assert all(fighter.id in played.after.units[foe].engaged_with for foe in fighter.engaged_with)
+    if played.after.ground:
+        check_the_map(played)
+
+
+def check_the_map(played):
+    land = land_of(played.after)
+    assert not played.after.in_sight
+    assert all(land.passable(fighter) and land.ground.holds(fighter) for fighter in played.after.units.values())
+    reader = public_reader(played.after)
+    view = SYSTEM.known(played.after, reader)
+    for event in told(played.record.events, reader):
+        for named in filter(
+            None, (getattr(event, field, None) for field in ("unit", "target", "victim", "other", "leader"))
+        ):
+            assert view.units[named].last_seen in (0, played.before.round), f"told of one unseen: {event}"
