@@ -50,7 +50,7 @@ class Glossary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._sections: dict[str, dict[str, Words]] = {}
-        for path in (Path(__file__).with_name("words.toml"), *sorted(folder.rglob("words*.toml"))):
+        for path in (*sorted(Path(__file__).parent.glob("words*.toml")), *sorted(folder.rglob("words*.toml"))):
             for section, words in read_data(path, dict[Section, dict[str, Words]]).items():
                 self._sections.setdefault(section, {}).update(words)
 

@@ -15,11 +15,12 @@ from otryad.engine.resolution import amended
 from otryad.engine.values import Form, convert, find_unit
 from otryad.games.access import play
 from otryad.games.orders import find_group, find_order
+from otryad.intake.maps import with_position
 from otryad.intake.rows import read_row, roster_form
 from otryad.store.journal import Journal
 from otryad.text import InputError, translator
 from otryad.text.errors import at, unknown
-from otryad.text.spelling import fold, one_line
+from otryad.text.spelling import fold, number, one_line
 
 _ = translator(__name__)
 
@@ -35,10 +36,15 @@ def checked(journal: Journal, amendment: Amendment) -> list[Amendment]:
     if isinstance(amendment, draft.OrderRuling):
         return [replace(amendment, order=find_order(battle, play(journal).record.orders, amendment.order).id)]
     if isinstance(amendment, draft.AddUnit):
-        row = read_row(roster_form(journal.system, battle), amendment.sheet)
+        row = read_row(roster_form(journal.system, battle), with_position(journal.system, battle, amendment.sheet))
         return [replace(amendment, sheet=msgspec.to_builtins(unit)) for unit in muster(journal.system, battle, [row])]
     if isinstance(amendment, draft.SetField):
-        return [_on_field(journal, battle, amendment, unit) for unit in find_group(battle, [amendment.unit])]
+        changes = with_position(journal.system, battle, {amendment.field: amendment.value})  # `at` is two fields.
+        return [
+            _on_field(journal, battle, replace(amendment, field=field, value=value), unit)
+            for unit in find_group(battle, [amendment.unit])
+            for field, value in (changes or {amendment.field: amendment.value}).items()
+        ]
     if isinstance(amendment, draft.RemoveUnit | draft.Note):
         return [replace(amendment, unit=find_unit(battle, amendment.unit).id)]
     if isinstance(amendment, draft.SetCondition):
@@ -90,6 +96,8 @@ def _on_field(journal: Journal, battle: Any, amendment: draft.SetField, unit_id:
     others = [unit for unit in battle.units.values() if unit.id != unit_id]
     if field == "name" and any(fold(unit.name) == fold(value) for unit in others):
         raise InputError(_("Two units are called «{name}».", name=value), field="name")
+    if field in ("x", "y") and battle.ground:
+        battle.ground.checked(replace(battle.units[unit_id], **{field: value}), f"{field} = {number(value)}")
     if field == "side":
         value = next((unit.side for unit in others if fold(unit.side) == fold(value)), value)
     return replace(amendment, unit=unit_id, field=field, value=msgspec.to_builtins(value))

@@ -69,7 +69,7 @@ def status_table(system: AnySystem, view: AnyBattle) -> tuple[list[str], list[li
             system.condition(view, unit),
             *(form.label(flag) for flag in ("player", "hidden") if getattr(unit, flag)),
         ]
-        rows.append(
-            [unit.name, unit.side, f"{number(unit.x)}; {number(unit.y)}", *values, ", ".join(filter(None, marks))]
-        )
-    return [form.label("name"), form.label("side"), "x; y", *(form.label(field.id) for field in stats), ""], rows
+        where = view.ground.name(unit) if view.ground else f"{number(unit.x)}; {number(unit.y)}"
+        rows.append([unit.name, unit.side, where, *values, ", ".join(filter(None, marks))])
+    position = _("square") if view.ground else "x; y"
+    return [form.label("name"), form.label("side"), position, *(form.label(field.id) for field in stats), ""], rows
