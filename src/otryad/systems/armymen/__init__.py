@@ -1,0 +1,33 @@
+"""Army Men: spot the enemy on d6, then destroy him on a d100."""
+
+from otryad.engine.system import System
+from otryad.systems.armymen import calculator, doctrine, drawing, events, orders, sheet, sight, turn, words
+from otryad.systems.armymen.battle import FOLDER, Battle
+from otryad.systems.armymen.soldier import Soldier, Stat, Trigger
+
+SYSTEM = System(
+    id="armymen",
+    folder=FOLDER,
+    battle=Battle,
+    unit=Soldier,
+    order=orders.Order,
+    order_fields=orders.FIELDS,
+    events=events.ALL,
+    spacing=(8, 1),
+    play=turn.play,
+    seen_by=sight.seen_by,
+    view=sight.view,
+    doctrine=doctrine.orders,
+    keep_down=doctrine.keep_down,
+    repeat=doctrine.repeat,
+    defaults=sheet.defaults,
+    adjust=sheet.adjust,
+    review=sheet.review,
+    derived_stats=sheet.DERIVED_STATS,
+    tell=words.tell,
+    is_routine=words.is_routine,
+    condition=words.condition,
+    maps=drawing.MAPS,
+    checks=calculator.CHECKS,
+    callable_checks=(*Trigger, *Stat),
+)

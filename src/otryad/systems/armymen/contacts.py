@@ -1,0 +1,108 @@
+"""Gaining and losing contact. A squad keeps an enemy while any of its men has a line of sight to him."""
+
+from collections.abc import Sequence
+
+from otryad.engine import audience
+from otryad.engine.table import Table
+from otryad.field.plane import Located, Point
+from otryad.field.survey import Survey
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.events import Revealed, Vanished
+from otryad.systems.armymen.ground import mapped, square_of
+from otryad.systems.armymen.sight import circle_of, from_outside, is_in_plain_view, knows
+from otryad.systems.armymen.soldier import Soldier
+
+
+def watchers(battle: Battle) -> dict[str, list[Soldier]]:
+    """Those who can keep watch, by circle."""
+    circles: dict[str, list[Soldier]] = {}
+    for soldier in battle.units.values():
+        if soldier.can_act:
+            circles.setdefault(circle_of(soldier), []).append(soldier)
+    return circles
+
+
+def make_contact(battle: Battle, watcher: Soldier, other: Soldier) -> None:
+    circle = circle_of(watcher)
+    battle.contacts.setdefault(circle, {})[other.id] = watcher.id
+    battle.last_known.get(circle, {}).pop(other.id, None)
+
+
+def give_away(table: Table, battle: Battle, soldier: Soldier) -> None:
+    """An attack shows the attacker to every enemy with a line of sight to him."""
+    come_out(battle, soldier)
+    field = mapped(battle)
+    for other in battle.units.values():
+        could_notice = other.side != soldier.side and other.can_act and not knows(battle, other, soldier)
+        if could_notice and (field is None or field.sees(other, soldier)):
+            make_contact(battle, other, soldier)
+            table.record(Revealed(audience=other.own_side, unit=soldier.id, at=square_of(soldier)))
+
+
+def come_out(battle: Battle, soldier: Soldier) -> None:
+    """He stops lying hidden, and tells his side whom he has been watching. Enemies must still spot him."""
+    watched = battle.contacts.get(circle_of(soldier), {}) if soldier.is_lurking else {}
+    soldier.hidden = False
+    for other_id, watcher_id in watched.items():
+        if watcher_id == soldier.id and other_id in battle.units:
+            make_contact(battle, soldier, battle.units[other_id])
+
+
+def follow(table: Table, battle: Battle, mover: Soldier, path: Sequence[Point]) -> None:
+    """Those who lose sight of him on this path remember the last square where they saw him."""
+    field = mapped(battle)
+    for circle, contacts in battle.contacts.items() if field else ():
+        if mover.id in contacts and not _keeps(battle, field, circle, mover):
+            men = watchers(battle).get(circle, [])
+            last = next((square for square in reversed(path) if _watcher(field, men, square)), path[0])
+            _lose(table, battle, circle, mover, last)
+
+
+def check_contacts(table: Table, battle: Battle) -> None:
+    """Drop those whom nobody sees any longer, since the watchers have moved or fallen."""
+    field = mapped(battle)
+    for circle, contacts in battle.contacts.items():
+        for other_id in list(contacts):
+            other = battle.units.get(other_id)
+            if other is None:
+                del contacts[other_id]
+            elif not _keeps(battle, field, circle, other):
+                _lose(table, battle, circle, other, other)
+
+
+def hide_or_reveal(battle: Battle, soldier: Soldier) -> None:
+    """The GM has set `hidden`: every enemy forgets him, or else every enemy learns where he is."""
+    for known in (*battle.contacts.values(), *battle.last_known.values()):
+        known.pop(soldier.id, None)
+    for other in () if soldier.hidden else battle.units.values():
+        if other.side != soldier.side:
+            battle.contacts.setdefault(audience.side(other.side)[0], {})[soldier.id] = ""
+
+
+def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) -> bool:
+    contacts = battle.contacts[circle]
+    # Whoever saw him last most likely still does.
+    last = battle.units.get(contacts[other.id])
+    if last and last.can_act and circle_of(last) == circle and (field is None or field.sees(last, other)):
+        return True
+    men = [man for man in battle.units.values() if man.side != other.side and man.can_act and circle_of(man) == circle]
+    if watcher := _watcher(field, men, other):
+        contacts[other.id] = watcher.id
+    return watcher is not None
+
+
+def _watcher(field: Survey | None, men: list[Soldier], where: Located) -> Soldier | None:
+    return next((man for man in men if field is None or field.sees(man, where)), None)
+
+
+def _lose(table: Table, battle: Battle, circle: str, other: Soldier, where: Located) -> None:
+    del battle.contacts[circle][other.id]
+    if is_in_plain_view(battle, other):
+        return
+    remembered = from_outside(battle, other)
+    if (where.x, where.y) != (other.x, other.y):
+        remembered.x, remembered.y, remembered.cover = where.x, where.y, False
+    remembered.last_seen = battle.round
+    battle.last_known.setdefault(circle, {})[other.id] = remembered
+    if other.can_act and any(man.can_act and circle_of(man) == circle for man in battle.units.values()):
+        table.record(Vanished(audience=(circle,), unit=other.id, at=square_of(where)))

@@ -1,0 +1,122 @@
+"""Phase one, detection: Attention in d6 with every modifier, against the enemy's bare pool of one die less."""
+
+from math import hypot
+from typing import NamedTuple
+
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import make_contact, watchers
+from otryad.systems.armymen.events import Spotted
+from otryad.systems.armymen.ground import level_of, mapped, square_of, squares, terrain_of
+from otryad.systems.armymen.sheet import perks
+from otryad.systems.armymen.sight import contacts_of, is_in_plain_view
+from otryad.systems.armymen.soldier import Soldier
+
+OPENING, CLOSING = "open", "close"
+SPOT, CONCEAL = "spot", "conceal"
+
+
+class Look(NamedTuple):
+    total: int
+    difficulty: int
+
+    @property
+    def success(self) -> bool:
+        return self.total >= self.difficulty
+
+
+def detect(table: Table, battle: Battle, phase: str) -> None:
+    """Everyone looks for each enemy whom his squad has not spotted; at the turn's close, only if either has stirred."""
+    field, opening = mapped(battle), phase == OPENING
+    circles = watchers(battle)
+    unexposed = [other for men in circles.values() for other in men if not is_in_plain_view(battle, other)]
+    for men in circles.values():
+        known = contacts_of(battle, men[0])
+        unseen = [other for other in unexposed if other.side != men[0].side and other.id not in known]
+        if not unseen:
+            continue
+        lookouts = [(man, _farthest(battle, man)) for man in men]
+        # By id, so that the order of the sightings says nothing about the enemy's roster.
+        for other in sorted(unseen, key=lambda other: other.id):
+            stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
+            for man, farthest in lookouts:
+                due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
+                if due and (field is None or field.sees(man, other)) and try_to_spot(table, battle, man, other, phase):
+                    break
+
+
+def try_to_spot(table: Table, battle: Battle, observer: Soldier, other: Soldier, phase: str) -> bool:
+    """A neighbour is seen without a roll, and a check that cannot succeed is not made."""
+    if squares(observer, other) > 1:
+        roll = spotting_roll(battle, observer, other, phase)
+        if roll is None or roll.total(6 * roll.dice) < concealing_dice(other):
+            return False
+        if not look(table, observer, other, roll).success:
+            return False
+    make_contact(battle, observer, other)
+    table.record(Spotted(audience=observer.own_side, unit=observer.id, other=other.id, at=square_of(other)))
+    return True
+
+
+def look(table: Table, observer: Soldier, other: Soldier, roll: Roll) -> Look:
+    """Both rolls. They are the GM's secret unless they succeed."""
+    slot = roll.slot.replace(other.id, observer.id, 1)
+    bare = Roll(other.id, CONCEAL, concealing_dice(other), 6, Tally(), slot=slot)
+    result = Look(table.total(roll), table.total(bare))
+    if result.success:
+        table.disclose(roll, observer.own_side)
+        table.disclose(bare, observer.own_side)
+    return result
+
+
+def concealing_dice(soldier: Soldier) -> int:
+    return max(0, soldier.attention - 1)
+
+
+def spotting_roll(battle: Battle, observer: Soldier, other: Soldier, phase: str) -> Roll | None:
+    """None if the other stands too far above him to be seen."""
+    catalogue, conditions = battle.catalogue, battle.conditions
+    above = level_of(battle, observer) - level_of(battle, other)
+    if -above > catalogue.detection.levels_up:
+        return None
+    per_point, flat = catalogue.detection.squares_per_point, squares(observer, other)
+    counted = _with_height(battle, flat, above)
+    tally = Tally().add("detect.distance", -(flat // per_point), "distance")
+    tally.add("detect.height", flat // per_point - counted // per_point, "height")
+    tally.add("detect.terrain", terrain_of(battle, other).spot, "terrain")
+    time = catalogue.circumstances.time[conditions.time].spot
+    tally.add("detect.time", time, conditions.time)
+    tally.add("detect.weather", catalogue.circumstances.weather[conditions.weather].spot, conditions.weather)
+    stealth = other.stealth * catalogue.additions.stealth_rank + sum(perk.conceal for perk in perks(battle, other))
+    tally.add("detect.stealth", stealth, "stealth")
+    if own := perks(battle, observer):
+        magnified = counted // max(perk.optics for perk in own)
+        tally.add("detect.equipment", counted // per_point - magnified // per_point, "optics")
+        if conditions.time == "night" and any(perk.night_sight for perk in own):
+            tally.add("detect.equipment", -time, "night_sight")
+        tally.add("addition.skills", sum(perk.spot for perk in own), "skill")
+    if other.flashed:
+        tally.add("addition.contact", catalogue.additions.sniper_flash, "flash")
+    return Roll(observer.id, SPOT, observer.attention, 6, tally, slot=f"{other.id}-{phase}", other=other.id)
+
+
+def _with_height(battle: Battle, distance: int, above: int) -> int:
+    """Each level between them multiplies the distance. With the house rule, looking down divides it instead."""
+    grown, whole = battle.catalogue.detection.percent_per_level ** abs(above), 100 ** abs(above)
+    return int(distance * whole // grown if above > 0 and battle.switches.height_helps else distance * grown // whole)
+
+
+def _farthest(battle: Battle, observer: Soldier) -> float:
+    """A distance past which no dice would do, so that most pairs on a large field cost one comparison."""
+    catalogue, conditions, own = battle.catalogue, battle.conditions, perks(battle, observer)
+    best = 6 * observer.attention + catalogue.circumstances.weather[conditions.weather].spot
+    time = catalogue.circumstances.time[conditions.time].spot
+    best += max(0, time) if own else time
+    optics = 1
+    for perk in own:
+        best, optics = best + perk.spot, max(optics, perk.optics)
+    reach = (best + 1) * catalogue.detection.squares_per_point * optics
+    if battle.switches.height_helps:
+        reach *= (catalogue.detection.percent_per_level / 100) ** level_of(battle, observer)
+    return max(reach, 1) + 0.5

@@ -1,0 +1,189 @@
+"""How NPCs fight. Each man weighs only what his squad knows, with the rules' own numbers."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from otryad.engine.tally import Tally
+from otryad.field.plane import Point
+from otryad.field.survey import Survey
+from otryad.systems.armymen.aiming import aim, aim_at, can_burst, obstacle
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.catalogue import Weapon
+from otryad.systems.armymen.ground import in_line_of_sight, is_covered, mapped, square_of, squares
+from otryad.systems.armymen.movement import allowance, meeting_place
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.sight import circle_of, comrades, known_foes, knows, lost_foes
+from otryad.systems.armymen.soldier import Posture, Shape, Soldier
+from otryad.systems.armymen.weapons import damage_dice, reach, usable
+from otryad.systems.armymen.wounds import armour_of
+
+FOES_CONSIDERED = 3
+WORTH_A_TURN = 2.0
+"""The Health that an attack must be expected to take, or he would rather get closer."""
+PATIENCE = 6
+"""The turns for which one who holds his position waits for a target."""
+TRAIL = 3
+"""The turns for which he looks where an enemy was last seen."""
+STAND_OFF = 5
+DASH = 6
+MEAN_FACE = 3.5
+
+
+def keep_down(soldier: Soldier) -> Order:
+    """An absent player lies down. A hidden NPC stays as the GM put him."""
+    return _order(soldier, Action.WAIT, posture=Posture.PRONE if soldier.player and not soldier.vehicle else None)
+
+
+def repeat(view: Battle, soldier: Soldier, last: Order) -> Order | None:
+    """He goes on shooting, fighting or walking to where he was going. He spends and risks nothing new."""
+    target = view.units.get(last.target or "")
+    if target and not (target.can_act and knows(view, soldier, target)):
+        target = None
+    to = last.to if last.to and squares(soldier, last.to) > 1 else None
+    weapon = view.catalogue.weapons.get(last.weapon or soldier.weapon or "")
+    if last.action is Action.FIRE and (target or last.at_will) and weapon and weapon.kind == "gun" and not weapon.grade:
+        same = {name: getattr(last, name) for name in ("weapon", "burst", "blind", "at_will", "posture", "crawl")}
+        return _order(soldier, Action.FIRE, target=target.id if target else None, to=to, **same)
+    if last.action is Action.MELEE and target and squares(soldier, target) <= 1:
+        return _order(soldier, Action.MELEE, target=target.id)
+    return _order(soldier, Action.MOVE, to=to, crawl=last.crawl, posture=last.posture) if to else None
+
+
+def orders(view: Battle, soldiers: Sequence[Soldier]) -> Iterator[Order]:
+    plans: dict[str, _Plan] = {}
+    for soldier in soldiers:
+        circle = circle_of(soldier)
+        if circle not in plans:
+            plans[circle] = _Plan(view, soldier)
+        yield plans[circle].order_for(soldier)
+
+
+class _Plan:
+    """One squad's thinking for a turn. It remembers the harm already aimed at each foe, to spread its fire."""
+
+    def __init__(self, view: Battle, member: Soldier) -> None:
+        self.view, self.foes, self.squad = view, known_foes(view, member), comrades(view, member)
+        lost = lost_foes(view, member).values()
+        self.trail = [foe for foe in lost if foe.can_act and view.round - (foe.last_seen or 0) <= TRAIL]
+        self.fallen = [
+            other
+            for other in view.units.values()
+            if other.side == member.side and _can_be_revived(other) and knows(view, member, other)
+        ]
+        self.coming: dict[str | None, float] = defaultdict(float)
+
+    def order_for(self, soldier: Soldier) -> Order:
+        if soldier.is_panicking:
+            return _order(soldier, Action.WAIT)
+        if (soldier.commander or soldier.heir) and soldier.charisma and any(man.is_panicking for man in self.squad):
+            return _order(soldier, Action.INSPIRE)
+        near = sorted(self.foes, key=lambda foe: squares(soldier, foe))[:FOES_CONSIDERED]
+        holding = (soldier.holds or soldier.hidden) and soldier.idle < PATIENCE
+        harm, order = self._best_attack(soldier, near)
+        if order and (harm >= WORTH_A_TURN or holding):
+            self.coming[order.target] += harm
+            return self._from_safety(soldier, order)
+        for patient in self.fallen:
+            if not soldier.vehicle and squares(soldier, patient) <= DASH:
+                self.fallen.remove(patient)
+                return _order(soldier, Action.AID, target=patient.id)
+        return self._ready(soldier) if holding else self._advance(soldier, near)
+
+    def _best_attack(self, soldier: Soldier, foes: list[Soldier]) -> tuple[float, Order | None]:
+        if not foes:
+            return 0, None
+        view, best, choice = self.view, 0.0, None
+        for action in (Action.FIRE, Action.THROW):
+            for weapon_id in usable(view, soldier, action):
+                weapon = view.catalogue.weapons[weapon_id]
+                for foe in foes:
+                    weigh = self._shot if weapon.kind == "gun" else self._blast
+                    harm = weigh(soldier, weapon, foe, squares(soldier, foe))
+                    if (worth := harm / (1 + self.coming[foe.id] / foe.health)) > best:
+                        best, choice = worth, (harm, action, weapon_id, foe)
+        if choice is None:
+            return 0, None
+        harm, action, weapon_id, foe = choice
+        is_gun = view.catalogue.weapons[weapon_id].kind == "gun"
+        return harm, _order(soldier, action, target=foe.id, weapon=weapon_id, burst=is_gun, at_will=is_gun)
+
+    def _shot(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
+        if obstacle(self.view, soldier, weapon, foe, distance):
+            return 0
+        burst = can_burst(soldier, weapon, distance)
+        tally = aim_at(self.view, soldier, weapon, foe, distance, burst=burst)
+        hits = sum(self._chance(tally, recoil) for recoil in (self.view.catalogue.additions.burst if burst else (0,)))
+        return hits * self._damage(soldier, weapon, foe)
+
+    def _blast(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
+        """Nothing, if a comrade is close to the mark."""
+        if distance > reach(soldier, weapon) or (
+            weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe)
+        ):
+            return 0
+        if any(squares(man, foe) <= max(weapon.radius + 2, weapon.shock) and not man.vehicle for man in self.squad):
+            return 0
+        harm = sum(self._damage(soldier, weapon, other) for other in self.foes if squares(other, foe) <= weapon.radius)
+        return harm * self._chance(aim(self.view, soldier, weapon, distance))
+
+    def _chance(self, tally: Tally, recoil: int = 0) -> float:
+        return max(0, min(100, 101 + tally.total + recoil - self.view.catalogue.fire.difficulty)) / 100
+
+    def _damage(self, soldier: Soldier, weapon: Weapon, foe: Soldier) -> float:
+        """Roughly: what the mean roll gets past armour, or a little if only a good roll could."""
+        dice, armour = damage_dice(self.view, soldier, weapon), armour_of(self.view, foe)
+        return min(foe.health, max(dice * MEAN_FACE - armour, (6 * dice - armour) / 6, 0))
+
+    def _from_safety(self, soldier: Soldier, order: Order) -> Order:
+        """He shoots from cover if there is some a dash away, and otherwise lying down."""
+        view, foe = self.view, self.view.units[order.target or ""]
+        if soldier.vehicle or not order.at_will or is_covered(view, soldier, foe):
+            return order
+        field = mapped(view)
+        if field and not soldier.holds and not view.catalogue.weapons[order.weapon or ""].emplaced:
+            for spot in _shelters(field, square_of(soldier)):
+                if field.cover(spot, foe) and field.sees(spot, foe) and all(squares(man, spot) for man in self.squad):
+                    order.to = spot
+                    return order
+        order.posture = Posture.PRONE
+        return order
+
+    def _advance(self, soldier: Soldier, near: list[Soldier]) -> Order:
+        view = self.view
+        if not near:
+            trail = [foe for foe in self.trail if squares(soldier, foe) > 1]
+            if trail:
+                return self._ready(soldier, to=square_of(min(trail, key=lambda foe: squares(soldier, foe))))
+            goal = soldier.objective if view.round <= PATIENCE else None
+            return self._ready(soldier, to=goal or meeting_place(view))
+        foe = next((foe for foe in near if not foe.vehicle), near[0])
+        distance = squares(soldier, foe)
+        if distance <= min(DASH, allowance(view, soldier)) and not soldier.vehicle and not foe.vehicle:
+            return _order(soldier, Action.MELEE, target=foe.id)
+        steps = distance - STAND_OFF if soldier.idle < 2 and distance > DASH else None
+        return self._ready(soldier, towards=foe.id, squares=steps)
+
+    def _ready(self, soldier: Soldier, **way: Any) -> Order:
+        """Go that way, or stay, and fire at whoever shows himself."""
+        weapons = self.view.catalogue.weapons
+        for weapon_id in usable(self.view, soldier, Action.FIRE):
+            weapon = weapons[weapon_id]
+            if weapon.kind == "gun" and not (way and weapon.emplaced and not soldier.vehicle):
+                return _order(soldier, Action.FIRE, weapon=weapon_id, burst=True, at_will=True, **way)
+        return _order(soldier, Action.MOVE if way else Action.WAIT, **way)
+
+
+def _can_be_revived(soldier: Soldier) -> bool:
+    is_out = not soldier.is_standing and soldier.shape is Shape.OUT and not soldier.vehicle
+    return is_out and not soldier.aided and soldier.wounds - soldier.health < MEAN_FACE
+
+
+@lru_cache(maxsize=4096)
+def _shelters(field: Survey, start: Point) -> tuple[Point, ...]:
+    return tuple(spot for spot in field.reach(start, DASH) if field.shelter(spot))
+
+
+def _order(soldier: Soldier, action: Action, **details: Any) -> Order:
+    return Order(id=soldier.id, unit=soldier.id, action=action, **details)

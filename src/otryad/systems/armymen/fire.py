@@ -1,0 +1,120 @@
+"""Firing and throwing, from the order to the hits."""
+
+from collections.abc import Iterable
+
+from otryad.engine.table import Table, objection
+from otryad.engine.tally import Tally
+from otryad.systems.armymen import blasts
+from otryad.systems.armymen.aiming import aim_at, attack_roll, can_burst, obstacle
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.catalogue import Weapon
+from otryad.systems.armymen.contacts import come_out, give_away
+from otryad.systems.armymen.events import Assailed, Fired, Waited
+from otryad.systems.armymen.ground import is_covered, squares
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.sight import known_foes, seeing_both, seeing_only, show_busy
+from otryad.systems.armymen.soldier import Posture, Soldier, Trigger
+from otryad.systems.armymen.targets import barred, may_attack, target_of
+from otryad.systems.armymen.weapons import action_for, chosen, damage_roll, fault, reach
+from otryad.systems.armymen.wounds import hurt
+
+_RULES = {"out_of_range": "fire.weapon_range", "no_line_of_sight": "addition.map", "behind_cover": "fire.peeking"}
+
+
+def use_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
+    """Carry out an order to fire, throw or plant."""
+    weapon_id = chosen(battle, soldier, order)
+    if weapon_id is None:
+        table.record(objection(soldier, order, "addition.weapons", "unarmed"))
+        return
+    weapon = battle.catalogue.weapons[weapon_id]
+    if (action_for(weapon) is Action.PLANT) != (order.action is Action.PLANT):
+        table.record(objection(soldier, order, "addition.weapons", "wrong_weapon"))
+        return
+    code = fault(battle, soldier, weapon_id)
+    if code and barred(table, soldier, order, "addition.weapons", code):
+        return
+    if order.action is Action.PLANT:
+        blasts.plant(table, battle, soldier, order, weapon_id)
+        return
+    if order.blind and not is_covered(battle, soldier) and barred(table, soldier, order, "fire.blind", "no_cover"):
+        return
+    if weapon.kind != "gun":
+        blasts.launch(table, battle, soldier, order, weapon_id)
+    elif target := _pick_target(table, battle, soldier, order, weapon):
+        fire_at(table, battle, soldier, order, weapon_id, target)
+
+
+def nearest_shot(battle: Battle, soldier: Soldier, weapon: Weapon, figures: Iterable[Soldier]) -> Soldier | None:
+    for other in sorted(figures, key=lambda other: squares(soldier, other)):
+        if not obstacle(battle, soldier, weapon, other, squares(soldier, other)):
+            return other
+    return None
+
+
+def _pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon: Weapon) -> Soldier | None:
+    if order.at_will:
+        foes = known_foes(battle, soldier)
+        named = nearest_shot(battle, soldier, weapon, (foe for foe in foes if foe.id == order.target))
+        if (found := named or nearest_shot(battle, soldier, weapon, foes)) is None and not soldier.has_moved:
+            table.record(Waited(audience=soldier.own_side, unit=soldier.id, for_target=True))
+        return found
+    target = target_of(table, battle, soldier, order)
+    if target is None or not may_attack(table, soldier, order, target):
+        return None
+    distance = table.distance(order, squares(soldier, target))
+    if code := obstacle(battle, soldier, weapon, target, distance):
+        refusal = objection(soldier, order, _RULES[code], code, distance=distance, limit=reach(soldier, weapon))
+        return target if table.permits(refusal) else None
+    return target
+
+
+def fire_at(table: Table, battle: Battle, shooter: Soldier, order: Order, weapon_id: str, target: Soldier) -> None:
+    """A single shot or a burst, with all that follows from it."""
+    weapon = battle.catalogue.weapons[weapon_id]
+    distance = table.distance(order, squares(shooter, target))
+    burst = order.burst and (
+        can_burst(shooter, weapon, distance)
+        or (not order.at_will and table.permits(objection(shooter, order, "fire.burst", "no_burst")))
+    )
+    if not order.blind and is_covered(battle, shooter, target):
+        shooter.posture = Posture.PEEKING
+    if blasts.backfires(table, battle, shooter, weapon_id):
+        return
+    shooter.idle, target.was_attacked = 0, True
+    come_out(battle, target)
+    if weapon.sniper:
+        come_out(battle, shooter)
+        shooter.flashed = True
+        target.shocks += (Trigger.SNIPER,)
+    else:
+        give_away(table, battle, shooter)
+    tally = aim_at(battle, shooter, weapon, target, distance, burst=burst, blind=order.blind)
+    shots, wounds = len(battle.catalogue.additions.burst) if burst else 1, target.wounds
+    hits = sum([shoot(table, battle, shooter, order, weapon, target, tally, number) for number in range(1, shots + 1)])
+    shape, told = target.shape if target.wounds > wounds else None, seeing_both(battle, shooter, target)
+    table.record(
+        Fired(audience=told, unit=shooter.id, target=target.id, shots=shots, hits=hits, shape=shape, blind=order.blind)
+    )
+    if witnesses := seeing_only(battle, target, told):
+        table.record(Assailed(audience=witnesses, unit=target.id, hit=hits > 0, shape=shape))
+    show_busy(table, battle, shooter, Action.FIRE, told)
+
+
+def shoot(
+    table: Table,
+    battle: Battle,
+    shooter: Soldier,
+    order: Order,
+    weapon: Weapon,
+    target: Soldier,
+    tally: Tally,
+    number: int,
+) -> bool:
+    """One shot and its damage."""
+    roll = attack_roll(battle, shooter, target, tally, order, number)
+    if not table.passes(roll):
+        return False
+    damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot))
+    hurt(table, battle, target, damage, shooter, roll.slot)
+    return True

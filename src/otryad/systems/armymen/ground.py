@@ -1,0 +1,89 @@
+"""The field as the rules ask about it. Without a map it is an open plane, and the GM's labels on a unit answer."""
+
+from collections.abc import Container
+from math import hypot
+
+from otryad.field.plane import FARTHEST, Located, Point
+from otryad.field.survey import Survey, Walk, survey
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.catalogue import Terrain
+from otryad.systems.armymen.soldier import Posture, Soldier
+
+DIAGONAL = 1.5
+COMPASS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+"""Clockwise from the north."""
+
+
+def mapped(battle: Battle) -> Survey | None:
+    if battle.ground is None:
+        return None
+    return survey(battle.ground, battle.catalogue.terrain, climb=battle.catalogue.additions.climb_cost)
+
+
+def squares(one: Located, other: Located) -> int:
+    """The straight line between two squares' centres, rounded."""
+    return int(hypot(one.x - other.x, one.y - other.y) + 0.5)
+
+
+def square_of(where: Located) -> Point:
+    return Point(where.x, where.y)
+
+
+def square_at(battle: Battle, x: float, y: float) -> Point:
+    """The nearest square that there is."""
+    point = Point(float(max(-FARTHEST, min(FARTHEST, round(x)))), float(max(-FARTHEST, min(FARTHEST, round(y)))))
+    return battle.ground.snap(point) if battle.ground else point
+
+
+def in_line_of_sight(battle: Battle, one: Located, other: Located) -> bool:
+    field = mapped(battle)
+    return field is None or field.sees(one, other)
+
+
+def terrain_of(battle: Battle, soldier: Soldier) -> Terrain:
+    field, kinds = mapped(battle), battle.catalogue.terrain
+    return kinds.get(field.terrain(soldier) if field else soldier.terrain) or next(iter(kinds.values()))
+
+
+def level_of(battle: Battle, soldier: Soldier) -> int:
+    field = mapped(battle)
+    return field.level(soldier) if field else soldier.height
+
+
+def is_covered(battle: Battle, soldier: Soldier, threat: Located | None = None) -> bool:
+    """Whether he has cover against a threat, or without one from any side. No cover hides a vehicle."""
+    if soldier.vehicle or soldier.cover:
+        return not soldier.vehicle
+    if field := mapped(battle):
+        return (field.cover(soldier, threat) if threat else field.shelter(soldier)) > 0
+    return soldier.posture is Posture.PEEKING
+
+
+def landmark_covers(battle: Battle, where: Located) -> bool:
+    return any(place.cover and squares(place, where) <= 1 for place in battle.places)
+
+
+def walk(
+    battle: Battle, soldier: Soldier, goal: Located, budget: float, short_by: float, taken: Container[Point]
+) -> Walk:
+    """As `Survey.walk`. On the plane he goes straight, through the terrain that he is labelled with."""
+    if field := mapped(battle):
+        return field.walk(soldier, goal, budget, short_by=short_by, taken=taken)
+    price = terrain_of(battle, soldier).cost or 1
+    east, south = goal.x - soldier.x, goal.y - soldier.y
+    count = round(max(abs(east), abs(south)))
+    steps = [(square_of(soldier), 0.0)]
+
+    def has_arrived(point: Point) -> bool:
+        return hypot(goal.x - point.x, goal.y - point.y) <= max(short_by, 0.75)
+
+    for step in range(1, count + 1):
+        last, cost = steps[-1]
+        point = square_at(battle, soldier.x + east * step / count, soldier.y + south * step / count)
+        cost += price * (DIAGONAL if point.x != last.x and point.y != last.y else 1)
+        if cost > budget or (has_arrived(last) and (step == 1 or last not in taken)):
+            break
+        steps.append((point, cost))
+    while len(steps) > 1 and steps[-1][0] in taken:
+        steps.pop()
+    return Walk(tuple(point for point, _cost in steps), steps[-1][1], has_arrived(steps[-1][0]))

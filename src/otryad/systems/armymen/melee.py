@@ -1,0 +1,51 @@
+"""Hand-to-hand: both roll Combat skill in d6, and the loser takes the difference. The procedure is ours."""
+
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import come_out, give_away
+from otryad.systems.armymen.events import Assailed, Fought
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.sheet import perks
+from otryad.systems.armymen.sight import knows, seeing_both, seeing_only, show_busy
+from otryad.systems.armymen.soldier import Soldier
+from otryad.systems.armymen.targets import may_attack, neighbour
+from otryad.systems.armymen.wounds import hurt
+
+
+def attack(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
+    target = neighbour(table, battle, soldier, order, "addition.melee")
+    if target and target is not soldier and may_attack(table, soldier, order, target):
+        fight(table, battle, soldier, target, order)
+
+
+def melee_dice(battle: Battle, soldier: Soldier) -> int:
+    return soldier.combat_skill + sum(perk.melee for perk in perks(battle, soldier))
+
+
+def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, order: Order) -> None:
+    """One who is panicking, or has not spotted his attacker, defends with half his dice."""
+    # A reader cannot know whether he has been spotted, so odds from his view suppose that he has.
+    unaware = not battle.is_view and not knows(battle, defender, attacker)
+    dice = melee_dice(battle, defender) if defender.can_act else 0
+    if unaware or defender.is_panicking:
+        dice //= 2
+    attacker.idle, defender.was_attacked = 0, True
+    come_out(battle, defender)
+    give_away(table, battle, attacker)
+    told = seeing_both(battle, attacker, defender)
+    blow = Roll(attacker.id, "melee", melee_dice(battle, attacker), 6, Tally(), told, other=defender.id, order=order)
+    margin = table.total(blow) - table.total(Roll(defender.id, "parry", dice, 6, Tally(), told, attacker.id))
+    winner, loser = (attacker, defender) if margin > 0 else (defender, attacker)
+    damage = abs(margin)
+    if margin and winner.blade:
+        dice = battle.catalogue.additions.blade_dice
+        damage += table.total(Roll(winner.id, "blade", dice, 6, Tally(), told, attacker.id))
+    shape = loser.shape if margin and hurt(table, battle, loser, damage, winner, f"melee-{attacker.id}") else None
+    table.record(
+        Fought(audience=told, unit=attacker.id, target=defender.id, loser=loser.id if margin else None, shape=shape)
+    )
+    if witnesses := seeing_only(battle, defender, told):
+        hit = margin > 0
+        table.record(Assailed(audience=witnesses, unit=defender.id, hit=hit, shape=shape if hit else None))
+    show_busy(table, battle, attacker, Action.MELEE, told)

@@ -1,0 +1,103 @@
+"""Morale checks, and how lost dice eat the bonuses, then Fortitude, then Morale."""
+
+from collections.abc import Collection, Mapping
+
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import watchers
+from otryad.systems.armymen.events import NerveChanged, Shaken
+from otryad.systems.armymen.ground import is_covered, squares
+from otryad.systems.armymen.sight import comrades, known_foes, seen_by
+from otryad.systems.armymen.soldier import Soldier, Trigger
+
+MOST_STRESS = 10_000
+_COUNTED = (Trigger.VEHICLES, Trigger.OUTNUMBERED)
+
+
+def morale_phase(table: Table, battle: Battle, called: Mapping[str, Collection[Trigger]]) -> None:
+    """All check at once: a comrade who breaks in this phase still steadies the others."""
+    due: list[tuple[Soldier, dict[Trigger, int], int]] = []
+    for men in watchers(battle).values():
+        foes, squad = known_foes(battle, men[0]), comrades(battle, men[0])
+        vehicles, odds = sum(foe.vehicle is not None for foe in foes), len(foes) - len(squad)
+        for soldier in men:
+            if not soldier.vehicle:
+                triggers = _triggers(soldier, vehicles, odds, called.get(soldier.id, ()))
+                if triggers or soldier.setbacks:
+                    due.append((soldier, triggers, bonus_dice(battle, soldier, squad)))
+                elif soldier.stress:
+                    due.append((soldier, triggers, soldier.bonus))
+    for soldier, triggers, bonus in due:
+        was_panicking = soldier.is_panicking
+        _bear(table, battle, soldier, triggers, bonus)
+        note_nerve(table, battle, soldier, was_panicking)
+
+
+def _triggers(soldier: Soldier, vehicles: int, odds: int, called: Collection[Trigger]) -> dict[Trigger, int]:
+    """Each with its count. Vehicles and numbers frighten him only when they are more than he has faced before."""
+    triggers = dict.fromkeys(soldier.shocks, 1)
+    if vehicles > soldier.faced_vehicles or Trigger.VEHICLES in called:
+        triggers[Trigger.VEHICLES] = max(1, vehicles)
+        soldier.faced_vehicles = max(soldier.faced_vehicles, vehicles)
+    if odds > soldier.faced_odds or Trigger.OUTNUMBERED in called:
+        triggers[Trigger.OUTNUMBERED] = max(1, odds)
+        soldier.faced_odds = max(soldier.faced_odds, odds)
+    return dict.fromkeys(called, 1) | triggers if called else triggers
+
+
+def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trigger, int], bonus: int) -> None:
+    persists = battle.switches.stress_persists
+    if not persists:
+        soldier.stress = 0
+    elif not triggers and not soldier.setbacks:
+        soldier.stress = max(0, soldier.stress - battle.catalogue.additions.recovery)
+    soldier.bonus = bonus
+    if soldier.setbacks:
+        _lose_dice(table, soldier, None, soldier.setbacks)
+        soldier.setbacks = 0
+    for place, trigger in enumerate(trigger for trigger in Trigger if trigger in triggers):
+        if place and not persists:
+            if soldier.is_panicking:
+                break
+            soldier.stress = 0
+        check_morale(table, battle, soldier, trigger, triggers[trigger], bonus)
+
+
+def bonus_dice(battle: Battle, soldier: Soldier, squad: list[Soldier]) -> int:
+    """For cover, for each steady comrade near, and for recent wins."""
+    near = battle.catalogue.additions.comrades_within
+    steady = sum(other is not soldier and squares(other, soldier) <= near and not other.is_panicking for other in squad)
+    return steady + soldier.wins + (battle.catalogue.morale.cover if is_covered(battle, soldier) else 0)
+
+
+def check_morale(table: Table, battle: Battle, soldier: Soldier, trigger: Trigger, count: int, bonus: int) -> bool:
+    """Fortitude and the bonus in d6, less the dice already lost, must exceed the threat."""
+    threat, times = battle.catalogue.morale.threats[trigger], count if trigger in _COUNTED else 1
+    soldier.bonus = bonus
+    rule = f"morale.{trigger}"
+    needed = Tally.of(rule, threat.over * times, trigger.value).add(rule, 1, "must_exceed")
+    dice = max(0, soldier.fortitude + bonus - soldier.stress)
+    if table.passes(Roll(soldier.id, "morale", dice, 6, Tally(), soldier.own_side, trigger.value, difficulty=needed)):
+        return True
+    _lose_dice(table, soldier, trigger, threat.loss * times)
+    return False
+
+
+def _lose_dice(table: Table, soldier: Soldier, trigger: Trigger | None, dice: int) -> None:
+    soldier.stress = min(MOST_STRESS, soldier.stress + dice)
+    table.record(
+        Shaken(
+            audience=soldier.own_side,
+            unit=soldier.id,
+            trigger=trigger,
+            dice=dice,
+            fortitude=soldier.fortitude_left,
+            morale=soldier.morale_left,
+        )
+    )
+
+
+def note_nerve(table: Table, battle: Battle, soldier: Soldier, was_panicking: bool) -> None:
+    if soldier.is_panicking != was_panicking:
+        table.record(NerveChanged(audience=seen_by(battle, soldier), unit=soldier.id, panicking=not was_panicking))

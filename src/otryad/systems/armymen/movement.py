@@ -1,0 +1,173 @@
+"""Moving, changing posture and sprinting."""
+
+from math import hypot
+
+from otryad.engine.events import Question
+from otryad.engine.table import Roll, Table, objection
+from otryad.engine.tally import Tally
+from otryad.field.plane import Located, Point
+from otryad.field.survey import Walk
+from otryad.systems.armymen import blasts
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import follow
+from otryad.systems.armymen.events import FellShort, Moved, Postured, Route, Sprinted
+from otryad.systems.armymen.ground import COMPASS, landmark_covers, square_at, square_of, squares, walk
+from otryad.systems.armymen.orders import Action, Direction, Order
+from otryad.systems.armymen.sight import as_known, comrades, known_foes, lost_foes, seen_by
+from otryad.systems.armymen.soldier import Posture, Soldier
+from otryad.systems.armymen.targets import barred
+from otryad.systems.armymen.weapons import MINE
+
+NEXT_TO = 1.5
+STAY = "stay"
+TURNS_AT_LANDMARK = 4
+_HEADINGS = dict(zip(list(Direction)[2:], COMPASS, strict=True))
+_GOES_TO_TARGET = (Action.MELEE, Action.AID, Action.CRAFT, Action.MOVE, Action.SPRINT)
+
+
+def allowance(battle: Battle, soldier: Soldier) -> int:
+    full = battle.catalogue.vehicles[soldier.vehicle].movement if soldier.vehicle else soldier.movement
+    return full // 2 if soldier.is_badly_wounded else full
+
+
+def move(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: int = 0) -> None:
+    """Get up or down as needed, go as far as Movement allows, and take the posture ordered."""
+    if soldier.posture is Posture.PEEKING:
+        # Without a map, peeking is all that may say that he has cover.
+        soldier.posture, soldier.cover = Posture.SITTING, soldier.cover or battle.ground is None
+    before, budget = soldier.posture, allowance(battle, soldier) + extra
+    if goal := _goal(table, battle, soldier, order, budget):
+        where, short_by = goal
+        route = _route(battle, soldier, order, where, short_by, budget)
+        if len(route.path) > 1:
+            before = Posture.PRONE if order.crawl else Posture.STANDING
+            go(table, battle, soldier, route.path, before)
+        if order.to and not route.arrived and soldier.can_act and (left := squares(soldier, where)) > 1:
+            table.record(FellShort(audience=soldier.own_side, unit=soldier.id, squares=left))
+    if order.posture and order.posture is not before and soldier.can_act and not soldier.vehicle:
+        soldier.posture = order.posture
+        table.record(Postured(audience=seen_by(battle, soldier), unit=soldier.id, posture=order.posture))
+
+
+def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_by: float, budget: float) -> Walk:
+    on_the_way = Posture.PRONE if order.crawl else Posture.STANDING
+    if not soldier.vehicle:
+        changes = (soldier.posture is not on_the_way) + (order.posture not in (None, on_the_way))
+        budget -= changes * battle.catalogue.additions.posture_cost
+    # Only those he knows of are in his way: stopping short of anyone else would give that one away.
+    others = (*comrades(battle, soldier), *known_foes(battle, soldier))
+    taken = {Point(other.x, other.y) for other in others if other is not soldier}
+    route = walk(battle, soldier, goal, budget / 2 if order.crawl else budget, short_by, taken)
+    if order.squares is None or len(route.path) - 1 <= order.squares:
+        return route
+    path = route.path[: order.squares + 1]
+    while len(path) > 1 and path[-1] in taken:
+        path = path[:-1]
+    return Walk(path, route.cost, arrived=True)
+
+
+def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], posture: Posture) -> None:
+    """Follow a path to its end, or to the first enemy mine beside it."""
+    mine = blasts.first_mine(battle, soldier, path)
+    if mine:
+        path = path[: mine[0] + 1]
+    start, end = square_of(soldier), path[-1]
+    soldier.x, soldier.y, soldier.posture = end.x, end.y, posture
+    soldier.moving = soldier.has_moved = True
+    soldier.cover = landmark_covers(battle, end)
+    follow(table, battle, soldier, path)
+    crawled = posture is Posture.PRONE
+    table.record(Moved(audience=seen_by(battle, soldier), unit=soldier.id, start=start, end=end, crawled=crawled))
+    if battle.ground:
+        table.record(Route(audience=soldier.own_side, unit=soldier.id, path=path))
+    if mine:
+        blasts.set_off(table, battle, mine[1], MINE, mine[2])
+
+
+def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: int) -> tuple[Located, float] | None:
+    """Where he is going, and how far short of it he means to stop."""
+    if order.to:
+        return order.to, 0
+    direction = order.direction
+    if direction is None:
+        if order.towards or (order.target and order.action in _GOES_TO_TARGET):
+            other = as_known(battle, soldier, order.towards or order.target)
+            if other is None and (order.towards or order.action in (Action.MOVE, Action.SPRINT)):
+                table.record(objection(soldier, order, "addition.contact", "whereabouts_unknown"))
+            return (other, NEXT_TO) if other else None
+        if order.action not in (Action.MOVE, Action.SPRINT) or (
+            order.posture and not order.crawl and not order.squares
+        ):
+            return None
+        if (direction := _ask_the_way(table, soldier)) is None:
+            return None
+    length = budget if order.squares is None else order.squares
+    if heading := _HEADINGS.get(direction):
+        return square_at(battle, soldier.x + heading[0] * length, soldier.y + heading[1] * length), 0
+    threat = nearest_threat(battle, soldier)
+    if direction is Direction.FORWARD:
+        return (threat, NEXT_TO) if threat else (soldier.objective or meeting_place(battle), 0)
+    return _away_from(battle, soldier, threat or soldier.objective or meeting_place(battle), length), 0
+
+
+def _ask_the_way(table: Table, soldier: Soldier) -> Direction | None:
+    options = (*(direction.value for direction in Direction), STAY)
+    question = Question(unit=soldier.id, rule="gm.runs_system", code="which_way", options=options, default=options[:1])
+    (way,) = table.ask(question) or (STAY,)
+    return None if way == STAY else Direction(way)
+
+
+def nearest_threat(battle: Battle, soldier: Soldier) -> Soldier | None:
+    """The nearest enemy in sight, or failing that the nearest place where one was last seen."""
+    foes = known_foes(battle, soldier) or [foe for foe in lost_foes(battle, soldier).values() if foe.can_act]
+    return min(foes, key=lambda foe: squares(soldier, foe), default=None)
+
+
+def meeting_place(battle: Battle) -> Point:
+    """Where to look for an enemy never seen. Every side thinks of the same place at the same time, so they meet."""
+    if battle.places:
+        return square_of(battle.places[(battle.round - 1) // TURNS_AT_LANDMARK % len(battle.places)])
+    ground = battle.ground
+    return ground.centre(ground.width // 2, ground.height // 2) if ground else Point(0.0, 0.0)
+
+
+def _away_from(battle: Battle, soldier: Soldier, threat: Located, length: int) -> Point:
+    east, south = soldier.x - threat.x, soldier.y - threat.y
+    if not (apart := hypot(east, south)):
+        return square_at(battle, soldier.x - length, soldier.y)
+    return square_at(battle, soldier.x + east * length / apart, soldier.y + south * length / apart)
+
+
+def try_to_sprint(table: Table, battle: Battle, soldier: Soldier, order: Order) -> int:
+    """The extra squares of a sprint. One that fails or is refused leaves him his ordinary move."""
+    faults = (
+        ("sprint.limit", "out_of_breath", soldier.sprints >= battle.catalogue.actions.sprints),
+        ("addition.wounds", "cannot_sprint", soldier.is_badly_wounded or soldier.vehicle is not None),
+    )
+    if any(at_fault and barred(table, soldier, order, rule, code) for rule, code, at_fault in faults):
+        soldier.sprints = 0
+        return 0
+    soldier.sprints = min(soldier.sprints + 1, battle.catalogue.actions.sprints)
+    success, extra = sprint(table, battle, soldier, soldier.movement, order)
+    table.record(Sprinted(audience=soldier.own_side, unit=soldier.id, success=success, squares=extra))
+    return extra
+
+
+def sprint(table: Table, battle: Battle, soldier: Soldier, movement: int, order: Order | None) -> tuple[bool, int]:
+    """The difficulty is 1/2, then 3/4, 5/6, 7/8: of the top roll, or by the house rule as a chance of failing."""
+    parts, told = 2 * max(1, soldier.sprints), soldier.own_side
+    if battle.switches.sprint_difficulty == "share":
+        needed = Tally.of("sprint.difficulty", -(-6 * soldier.agility * (parts - 1) // parts), "difficulty")
+        total = table.total(
+            Roll(soldier.id, "sprint", soldier.agility, 6, Tally(), told, difficulty=needed, order=order)
+        )
+        success = total >= needed.total
+    else:
+        total = table.total(Roll(soldier.id, "sprint", soldier.agility, 6, Tally(), told, order=order))
+        needed = Tally.of("sprint.difficulty", parts, "difficulty")
+        success = table.passes(Roll(soldier.id, "breath", 1, parts, Tally(), told, difficulty=needed))
+    return success, sprint_bonus(total, movement) if success else 0
+
+
+def sprint_bonus(total: int, movement: int) -> int:
+    return max(0, total) // max(1, movement) * 2

@@ -1,0 +1,78 @@
+"""What the rulebook leaves to the GM: he is asked, and his answer is recorded."""
+
+from otryad.engine.events import Question
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import give_away
+from otryad.systems.armymen.events import Bargained, Narrated, Negotiated
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.sight import seeing_both, show_busy
+from otryad.systems.armymen.soldier import Soldier, Stat
+from otryad.systems.armymen.targets import target_of
+
+NOTHING = "nothing"
+REFUSES, AGREES, SURRENDERS = ANSWERS = ("refuses", "agrees", "surrenders")
+NO_WORDS = "—"
+
+
+def bargain(table: Table, battle: Battle, soldier: Soldier) -> None:
+    """Points given up may earn a skill, or nothing. A sheet that already lists a skill has had its answer."""
+    soldier.has_bargained = True
+    if soldier.skills and battle.round == 1:
+        return
+    question = Question(
+        unit=soldier.id,
+        rule="build.sacrifice",
+        code="sacrifice",
+        details={"points": soldier.given_up},
+        options=(*(f"skills:{key}" for key in battle.catalogue.skills), NOTHING),
+        default=(NOTHING,),
+    )
+    (answer,) = table.ask(question) or (NOTHING,)
+    skill = None if answer == NOTHING else answer.partition(":")[2]
+    if skill:
+        soldier.skills += (skill,)
+    table.record(Bargained(audience=soldier.own_side, unit=soldier.id, skill=skill))
+
+
+def negotiate(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
+    """The Charisma roll is only a guide for the GM. Calling out gives a man away."""
+    target = target_of(table, battle, soldier, order)
+    if target is None:
+        return
+    give_away(table, battle, soldier)
+    total = roll_stat(table, soldier, Stat.CHARISMA, order=order)
+    question = Question(
+        unit=soldier.id,
+        rule="stat.negotiation",
+        code="negotiation",
+        other=target.id,
+        details={"total": total},
+        options=ANSWERS,
+        default=(REFUSES,),
+    )
+    (outcome,) = table.ask(question) or (REFUSES,)
+    target.surrendered = target.surrendered or outcome == SURRENDERS
+    told = seeing_both(battle, soldier, target)
+    table.record(Negotiated(audience=told, unit=soldier.id, target=target.id, outcome=outcome))
+    show_busy(table, battle, soldier, Action.NEGOTIATE, told)
+
+
+def do_something_else(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
+    if order.check:
+        roll_stat(table, soldier, order.check, order=order)
+    question = Question(unit=soldier.id, rule="scope.combat_only", code="what_happens", default=(NO_WORDS,))
+    (text,) = table.ask(question) or (NO_WORDS,)
+    table.record(Narrated(audience=soldier.own_side, unit=soldier.id, text="" if text == NO_WORDS else text))
+    show_busy(table, battle, soldier, Action.OTHER, soldier.own_side)
+
+
+def roll_stat(table: Table, soldier: Soldier, stat: Stat, *, order: Order | None = None, slot: str = "") -> int:
+    """A stat in d6, against the order's difficulty if it has one."""
+    number = order.difficulty if order else None
+    needed = None if number is None else Tally.of("addition.free_checks", number, "difficulty")
+    dice = getattr(soldier, stat)
+    return table.total(
+        Roll(soldier.id, f"test_{stat}", dice, 6, Tally(), soldier.own_side, slot, difficulty=needed, order=order)
+    )

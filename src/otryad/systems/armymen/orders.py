@@ -1,0 +1,83 @@
+"""A soldier's turn: a move, and then one action."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from otryad.engine import state
+from otryad.engine.state import UnitId
+from otryad.field.plane import Point
+from otryad.systems.armymen.soldier import Posture, RecipeId, Stat, WeaponId
+
+
+class Action(StrEnum):
+    FIRE = "fire"
+    THROW = "throw"
+    MELEE = "melee"
+    INSPIRE = "inspire"
+    SPRINT = "sprint"
+    MOVE = "move"
+    AID = "aid"
+    CRAFT = "craft"
+    WAIT = "wait"
+    PLANT = "plant"
+    NEGOTIATE = "negotiate"
+    OTHER = "other"
+
+
+class Direction(StrEnum):
+    """Forward and back are towards and away from the nearest enemy that he knows of."""
+
+    FORWARD = "forward"
+    BACK = "back"
+    NORTH = "north"
+    NORTHEAST = "northeast"
+    EAST = "east"
+    SOUTHEAST = "southeast"
+    SOUTH = "south"
+    SOUTHWEST = "southwest"
+    WEST = "west"
+    NORTHWEST = "northwest"
+
+
+class Order(state.Order, kw_only=True):
+    """Any action may follow a move `to` a square, `towards` a unit or in a `direction`, of at most `squares`.
+
+    He ends the move in `posture`, and with `after` lets that unit act first. `at_will` turns his fire on the nearest
+    enemy that he can hit, should he have no shot at `target`. A blast may be aimed at the square `aim_at`.
+    `item` is what he crafts, and `difficulty` the GM's number for it. `check` is the stat for a free-form action.
+    """
+
+    action: Action
+    direction: Direction | None = None
+    squares: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    crawl: bool = False
+    posture: Posture | None = None
+    after: UnitId | None = None
+    weapon: WeaponId | None = None
+    burst: bool = False
+    blind: bool = False
+    at_will: bool = False
+    aim_at: Point | None = None
+    item: RecipeId | None = None
+    difficulty: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    check: Stat | None = None
+
+
+_MOVE = ("to", "towards", "direction", "squares", "posture", "crawl", "after")
+FIELDS: dict[str, tuple[str, ...]] = {
+    Action.FIRE: ("target", "burst", "to", "posture", "weapon", "blind", "at_will", "aim_at", *_MOVE[1:4], *_MOVE[5:]),
+    Action.THROW: ("target", "aim_at", "weapon", *_MOVE, "blind"),
+    Action.MELEE: ("target", *_MOVE),
+    Action.INSPIRE: _MOVE,
+    Action.SPRINT: _MOVE,
+    Action.MOVE: _MOVE,
+    Action.AID: ("target", *_MOVE),
+    Action.CRAFT: ("item", "target", "difficulty", *_MOVE),
+    Action.WAIT: ("posture", "after"),
+    Action.PLANT: ("weapon", "aim_at", *_MOVE),
+    Action.NEGOTIATE: ("target", *_MOVE),
+    Action.OTHER: ("check", "difficulty", *_MOVE),
+}
+"""The fields that each action reads, the usual ones first."""

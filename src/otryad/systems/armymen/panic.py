@@ -1,0 +1,48 @@
+"""What a panicking soldier does. The rulebook leaves it to the GM, so our die only proposes."""
+
+from otryad.engine.events import Question
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.events import Panicked
+from otryad.systems.armymen.fire import fire_at, nearest_shot
+from otryad.systems.armymen.movement import move
+from otryad.systems.armymen.orders import Action, Direction, Order
+from otryad.systems.armymen.sight import comrades, known_foes, seen_by
+from otryad.systems.armymen.soldier import Posture, Soldier
+from otryad.systems.armymen.weapons import usable
+
+FREEZES, FLEES, DROPS_WEAPON, FIRES_WILDLY = OUTCOMES = ("freezes", "flees", "drops_weapon", "fires_wildly")
+_BY_FACE = (FREEZES, FREEZES, FLEES, FLEES, DROPS_WEAPON, FIRES_WILDLY)
+
+
+def run_amok(table: Table, battle: Battle, soldier: Soldier) -> None:
+    face = table.total(Roll(soldier.id, "panic", 1, len(_BY_FACE), Tally(), soldier.own_side))
+    rolled = (_BY_FACE[max(1, min(len(_BY_FACE), face)) - 1],)
+    question = Question(unit=soldier.id, rule="morale.panic_effects", code="panic", options=OUTCOMES, default=rolled)
+    (how,) = table.ask(question) or rolled
+    shot = _wild_shot(battle, soldier) if how == FIRES_WILDLY else None
+    if how == FIRES_WILDLY and shot is None:
+        how = FREEZES
+    table.record(Panicked(audience=seen_by(battle, soldier), unit=soldier.id, how=how))
+    if shot:
+        fire_at(table, battle, soldier, Order(id=soldier.id, unit=soldier.id, action=Action.FIRE), *shot)
+    elif how == FREEZES:
+        soldier.posture = Posture.PRONE
+    else:
+        if how == DROPS_WEAPON:
+            soldier.weapon = None
+        move(
+            table, battle, soldier, Order(id=soldier.id, unit=soldier.id, action=Action.MOVE, direction=Direction.BACK)
+        )
+
+
+def _wild_shot(battle: Battle, soldier: Soldier) -> tuple[str, Soldier] | None:
+    """His gun, and the nearest figure that he knows of and could hit, friend or foe."""
+    weapons = battle.catalogue.weapons
+    gun = next((key for key in usable(battle, soldier, Action.FIRE) if weapons[key].kind == "gun"), None)
+    if gun is None:
+        return None
+    figures = (other for other in (*known_foes(battle, soldier), *comrades(battle, soldier)) if other is not soldier)
+    target = nearest_shot(battle, soldier, weapons[gun], figures)
+    return (gun, target) if target else None

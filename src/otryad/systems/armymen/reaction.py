@@ -1,0 +1,62 @@
+"""Who acts when: the highest Reaction roll first, and he may wait for someone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from otryad.engine.audience import GM_ONLY
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.command import MOST_REROLLS
+from otryad.systems.armymen.events import LetGoFirst
+from otryad.systems.armymen.orders import Order
+from otryad.systems.armymen.sight import as_known, seen_by
+from otryad.systems.armymen.soldier import Soldier
+
+REACTION, REROLL = "reaction", "reroll"
+
+
+def by_reaction(table: Table, battle: Battle, soldiers: Sequence[Soldier], attempt: int = 0) -> list[Soldier]:
+    """Ties are rolled again in secret, since a tie may be with someone unseen.
+
+    Each man's rerolls are his own dice, so the order of any two does not depend on who else is there.
+    """
+    by_total: dict[int, list[Soldier]] = {}
+    for soldier in soldiers:
+        if attempt:
+            roll = Roll(soldier.id, REROLL, max(1, soldier.reaction), 6, Tally(), GM_ONLY, str(attempt))
+        else:
+            roll = Roll(soldier.id, REACTION, soldier.reaction, 6, Tally(), seen_by(battle, soldier))
+        by_total.setdefault(table.total(roll), []).append(soldier)
+    ranked = []
+    for total in sorted(by_total, reverse=True):
+        tied = by_total[total]
+        ranked += by_reaction(table, battle, tied, attempt + 1) if len(tied) > 1 and attempt < MOST_REROLLS else tied
+    return ranked
+
+
+def with_waiting(
+    table: Table, battle: Battle, ranked: Sequence[Soldier], orders: Mapping[str, Order]
+) -> Iterator[Soldier]:
+    """One who out-rolled the man he waits for acts right after him; or last of all, if that man never acts."""
+    waiting: dict[str, list[Soldier]] = {}
+    come_up: set[str] = set()
+    for soldier in ranked:
+        come_up.add(soldier.id)
+        order = orders.get(soldier.id)
+        awaited = as_known(battle, soldier, order.after) if order and order.after else None
+        if awaited and awaited.id not in come_up and soldier.holds_field:
+            waiting.setdefault(awaited.id, []).append(soldier)
+            table.record(LetGoFirst(audience=soldier.own_side, unit=soldier.id, other=awaited.id))
+        else:
+            yield from _and_followers(soldier, waiting)
+    for soldier in ranked if waiting else ():
+        order = orders.get(soldier.id)
+        if order and order.after and order.after not in come_up and soldier in waiting.get(order.after, ()):
+            yield from _and_followers(soldier, waiting)
+
+
+def _and_followers(soldier: Soldier, waiting: dict[str, list[Soldier]]) -> Iterator[Soldier]:
+    queue = [soldier]
+    while queue:
+        yield (first := queue.pop())
+        queue += reversed(waiting.pop(first.id, ()))

@@ -1,0 +1,83 @@
+"""Filling in a soldier's sheet, and finding fault with it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from otryad.engine.system import Review
+from otryad.field.plane import Point
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.catalogue import Perk
+from otryad.systems.armymen.contacts import hide_or_reveal
+from otryad.systems.armymen.ground import landmark_covers
+from otryad.systems.armymen.soldier import Soldier, Stat
+from otryad.text import translator
+
+_ = translator(__name__)
+DERIVED_STATS = ("combat_skill", "movement", "morale")
+_ORDINARY = Soldier(id="", name="", side="")
+
+
+def perks(battle: Battle, soldier: Soldier) -> list[Perk]:
+    """His skills and his gear. Two of a kind are no better than one."""
+    if not soldier.skills and not soldier.gear:
+        return []
+    skills, gear = battle.catalogue.skills, battle.catalogue.gear
+    return [skills[key] for key in dict.fromkeys(soldier.skills)] + [gear[key] for key in dict.fromkeys(soldier.gear)]
+
+
+def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:
+    """His Health, a vehicle's own gun, rockets for a launcher, and the cover of the landmark where he stands."""
+    catalogue, vehicle = battle.catalogue, stated.get("vehicle")
+    sheet: dict[str, Any] = {
+        "health": _full_health(battle, stated.get("endurance", _ORDINARY.endurance), vehicle),
+        "cover": landmark_covers(battle, Point(stated.get("x", 0), stated.get("y", 0))),
+    }
+    if vehicle:
+        sheet |= {"weapon": catalogue.vehicles[vehicle].weapon, "grenades": 0}
+    if any(key and catalogue.weapons[key].stock == "rockets" for key in (stated.get("weapon"), *stated.get("kit", ()))):
+        sheet["rockets"] = catalogue.additions.rockets
+    return sheet
+
+
+def adjust(battle: Battle, soldier: Soldier, field_id: str) -> None:
+    if field_id in ("endurance", "vehicle"):
+        soldier.health = _full_health(battle, soldier.endurance, soldier.vehicle)
+    elif field_id == "hidden":
+        hide_or_reveal(battle, soldier)
+    elif field_id == "given_up":
+        soldier.has_bargained = False
+
+
+def _full_health(battle: Battle, endurance: int, vehicle: str | None) -> int:
+    catalogue = battle.catalogue
+    return (
+        catalogue.vehicles[vehicle].health if vehicle else max(1, endurance * catalogue.additions.health_per_endurance)
+    )
+
+
+def points(battle: Battle, soldier: Soldier) -> int:
+    return sum(cost * int(getattr(soldier, stat)) for stat, cost in battle.catalogue.build.costs.items())
+
+
+def review(battle: Battle, soldier: Soldier) -> Review:
+    derived = {key: getattr(soldier, key) for key in (*DERIVED_STATS, "health_left", "fortitude_left", "morale_left")}
+    if soldier.vehicle:
+        derived["movement"] = battle.catalogue.vehicles[soldier.vehicle].movement
+    return Review({"points": points(battle, soldier), **derived}, [] if soldier.vehicle else faults(battle, soldier))
+
+
+def faults(battle: Battle, soldier: Soldier) -> list[str]:
+    """The budget binds only players: the GM builds his own men as he likes."""
+    spent, budget = points(battle, soldier), battle.catalogue.build.points - soldier.given_up
+    found = []
+    if soldier.player and spent > budget:
+        found.append(_("points spent: {spent} of {budget}", spent=spent, budget=budget))
+    if soldier.fortitude > soldier.endurance:
+        found.append(_("Fortitude may not exceed Endurance"))
+    if 2 * soldier.reaction > soldier.agility:
+        found.append(_("Reaction may not exceed half of Agility"))
+    if any(getattr(soldier, stat) < 1 for stat in Stat):
+        found.append(_("by our ruling no stat may be below 1"))
+    if soldier.morale == 0:
+        found.append(_("with Morale 0 the battle starts in panic"))
+    return found

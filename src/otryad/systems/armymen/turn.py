@@ -1,0 +1,124 @@
+"""The turn: detection; Reaction; each soldier's move and action; detection again; morale."""
+
+from collections.abc import Callable, Iterable
+
+from otryad.engine.state import Source
+from otryad.engine.table import Table, objection
+from otryad.systems.armymen import blasts, melee, narration
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.command import inspire, pass_command
+from otryad.systems.armymen.contacts import check_contacts
+from otryad.systems.armymen.craft import craft
+from otryad.systems.armymen.detection import CLOSING, OPENING, detect
+from otryad.systems.armymen.events import Waited
+from otryad.systems.armymen.fire import use_weapon
+from otryad.systems.armymen.morale import morale_phase
+from otryad.systems.armymen.movement import move, try_to_sprint
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.panic import run_amok
+from otryad.systems.armymen.reaction import by_reaction, with_waiting
+from otryad.systems.armymen.sight import seen_by
+from otryad.systems.armymen.soldier import Posture, Soldier, Stat, Trigger
+from otryad.systems.armymen.weapons import EXPLOSIVE
+from otryad.systems.armymen.wounds import give_aid
+
+_ACTIONS: dict[Action, Callable[[Table, Battle, Soldier, Order], None]] = {
+    Action.FIRE: use_weapon,
+    Action.THROW: use_weapon,
+    Action.PLANT: use_weapon,
+    Action.MELEE: melee.attack,
+    Action.INSPIRE: inspire,
+    Action.AID: give_aid,
+    Action.CRAFT: craft,
+    Action.NEGOTIATE: narration.negotiate,
+    Action.OTHER: narration.do_something_else,
+}
+
+
+def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
+    given = {order.unit: order for order in orders}
+    soldiers = list(battle.units.values())
+    burning = [(soldier, charge) for soldier in soldiers for charge in dict.fromkeys(soldier.charges)]
+    check_contacts(table, battle)
+    detect(table, battle, OPENING)
+    pass_command(table, battle, OPENING)
+    for soldier in soldiers:
+        soldier.flashed = False
+        soldier.idle += 1
+        if soldier.given_up and not soldier.has_bargained:
+            narration.bargain(table, battle, soldier)
+    called = _make_called_checks(table, battle)
+
+    # Roster order, so that the order in which posts arrived changes nothing.
+    active = []
+    for soldier in soldiers:
+        order = given.get(soldier.id)
+        if soldier.can_act and (soldier.is_panicking or (order and not _is_still(soldier, order))):
+            active.append(soldier)
+        elif order:
+            act(table, battle, soldier, order)
+        if order is None:
+            soldier.sprints = 0
+    for soldier in with_waiting(table, battle, by_reaction(table, battle, active), given):
+        if soldier.can_act:
+            act(table, battle, soldier, given.get(soldier.id))
+    for owner, charge in burning:
+        blasts.set_off(table, battle, owner, EXPLOSIVE, charge)
+
+    check_contacts(table, battle)
+    detect(table, battle, CLOSING)
+    morale_phase(table, battle, called)
+    pass_command(table, battle, CLOSING)
+    for soldier in soldiers:
+        soldier.moving, soldier.has_moved, soldier.shocks = soldier.has_moved, False, ()
+
+
+def act(table: Table, battle: Battle, soldier: Soldier, order: Order | None) -> None:
+    """One soldier's move and action; or, if he is panicking, whatever that makes him do."""
+    if not soldier.can_act:
+        if not _is_allowed(table, soldier, order, "addition.wounds", "out_of_action"):
+            return
+    elif soldier.is_panicking and not _is_allowed(table, soldier, order, "morale.panic", "panicking"):
+        soldier.sprints = 0
+        run_amok(table, battle, soldier)
+        return
+    if order is None:
+        return
+    was_able, posture = soldier.can_act, soldier.posture
+    if order.action is Action.SPRINT:
+        move(table, battle, soldier, order, try_to_sprint(table, battle, soldier, order))
+    else:
+        soldier.sprints = 0
+        move(table, battle, soldier, order)
+    if was_able and not soldier.can_act:
+        return
+    if action := _ACTIONS.get(order.action):
+        action(table, battle, soldier, order)
+    elif order.action is Action.WAIT and not soldier.has_moved and order.posture in (None, posture):
+        table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
+
+
+def _is_allowed(table: Table, soldier: Soldier, order: Order | None, rule: str, code: str) -> bool:
+    """Only an order that a person gave is worth a warning."""
+    return order is not None and order.source is Source.PERSON and table.permits(objection(soldier, order, rule, code))
+
+
+def _is_still(soldier: Soldier, order: Order) -> bool:
+    """Doing nothing at all needs no Reaction."""
+    stays = not (order.to or order.towards or order.direction)
+    keeps_posture = order.posture is soldier.posture or (
+        order.posture is None and soldier.posture is not Posture.PEEKING
+    )
+    return order.action is Action.WAIT and stays and keeps_posture
+
+
+def _make_called_checks(table: Table, battle: Battle) -> dict[str, list[Trigger]]:
+    """Roll the stats that the GM has called for. Morale waits for its phase, so those calls are returned."""
+    for_morale: dict[str, list[Trigger]] = {}
+    for call in table.called_checks():
+        for soldier in filter(None, map(battle.units.get, call.units)):
+            if call.check in tuple(Trigger):
+                for_morale.setdefault(soldier.id, []).append(Trigger(call.check))
+            else:
+                narration.roll_stat(table, soldier, Stat(call.check), slot=call.slot)
+    return for_morale

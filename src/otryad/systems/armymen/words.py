@@ -1,0 +1,246 @@
+"""A battle in words. The Russian keeps names in the nominative and suits either gender."""
+
+from collections.abc import Iterator
+
+from otryad.engine.events import Event, Rolled
+from otryad.engine.state import Gender
+from otryad.engine.telling import Cast, Phrase
+from otryad.field.plane import Located
+from otryad.systems.armymen import events
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.detection import CONCEAL, SPOT
+from otryad.systems.armymen.ground import is_covered, squares
+from otryad.systems.armymen.orders import Action
+from otryad.systems.armymen.reaction import REACTION, REROLL
+from otryad.systems.armymen.sight import is_in_plain_view
+from otryad.systems.armymen.soldier import Posture, Shape, Soldier
+from otryad.text import translator
+from otryad.text.spelling import number
+
+_ = translator(__name__)
+_UNEVENTFUL = (
+    events.Moved, events.Route, events.FellShort, events.Postured, events.Waited, events.LetGoFirst, events.Busy,
+    events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Exploded,
+)  # fmt: skip
+
+
+def is_routine(event: Event) -> bool:
+    """What a crowded post can do without: its status and its map say who is where, and in what shape."""
+    if isinstance(event, Rolled):
+        if event.purpose in (REACTION, REROLL, SPOT, CONCEAL, "scatter", "bearing"):
+            return True
+        return event.passed is (event.purpose != "shot")
+    if isinstance(event, events.Fired | events.Assailed | events.Caught | events.Fought):
+        return event.shape is None
+    return isinstance(event, _UNEVENTFUL)
+
+
+def tell(event: Event, cast: Cast[Battle]) -> Iterator[Phrase]:
+    if isinstance(event, events.Echo) and not cast.battle.is_view:
+        return
+    if isinstance(event, events.Damaged):
+        yield Phrase(event.unit, _damage(event), mechanics=True)
+    elif isinstance(event, events.Shaken):
+        yield Phrase(event.unit, _shaken(event, cast), mechanics=True)
+    elif text := _sighting(event, cast) or _moving(event, cast) or _fighting(event, cast) or _doing(event, cast):
+        yield Phrase(event.unit, text)
+
+
+def condition(battle: Battle, soldier: Soldier) -> str:
+    parts = []
+    if soldier.last_seen is not None:
+        where = _square(battle, soldier)
+        parts.append(_("last seen at {where} in round {n}", where=where, n=soldier.last_seen))
+    elif battle.ground and soldier.can_act:
+        parts.append(_square(battle, soldier))
+    if soldier.is_standing and not soldier.assumed:
+        parts.append(f"{soldier.health_left}/{soldier.health}")
+    elif soldier.wounds:
+        parts.append(_shape(soldier.shape, soldier))
+    if soldier.surrendered:
+        parts.append(_("surrendered"))
+    elif soldier.can_act and soldier.last_seen is None:
+        parts += _state(battle, soldier)
+    return ", ".join(parts)
+
+
+def _state(battle: Battle, soldier: Soldier) -> Iterator[str]:
+    if soldier.is_panicking:
+        yield _("panic")
+    elif not soldier.assumed and not soldier.vehicle and soldier.morale_left != soldier.morale:
+        yield _("Morale {n}", n=soldier.morale_left)
+    if soldier.posture is Posture.PEEKING:
+        yield _("peeking out")
+    elif is_covered(battle, soldier):
+        yield _("in cover")
+    elif soldier.posture is not Posture.STANDING:
+        yield _("prone") if soldier.posture is Posture.PRONE else _("sitting")
+    if soldier.heir:
+        yield _("acting commander")
+    spotted = is_in_plain_view(battle, soldier) or any(soldier.id in seen for seen in battle.contacts.values())
+    if not battle.is_view and not spotted:
+        yield _("unspotted", gender=soldier.gender)
+
+
+def _square(battle: Battle, where: Located) -> str:
+    return battle.ground.name(where) if battle.ground else f"[{number(where.x)}; {number(where.y)}]"
+
+
+def _shape(shape: Shape, soldier: object) -> str:
+    gender = getattr(soldier, "gender", Gender.UNSTATED)
+    if getattr(soldier, "vehicle", None):
+        return _("wrecked") if shape in (Shape.OUT, Shape.DEAD) else _("damaged")
+    if shape is Shape.DEAD:
+        return _("killed", gender=gender)
+    if shape is Shape.OUT:
+        return _("out of action", gender=gender)
+    if shape is Shape.BADLY_WOUNDED:
+        return _("badly wounded", gender=gender)
+    return _("wounded", gender=gender)
+
+
+def _harm(shape: Shape | None, unit_id: str | None, cast: Cast[Battle]) -> str:
+    return _shape(shape, cast.units.get(unit_id or "")) if shape else _("no harm")
+
+
+def _sighting(event: Event, cast: Cast[Battle]) -> str | None:
+    match event:
+        case events.Spotted():
+            where = _square(cast.battle, event.at)
+            return _("spots {other} at {where}", other=cast.name(event.other), where=where)
+        case events.Revealed():
+            return _("is revealed at {where}", where=_square(cast.battle, event.at))
+        case events.Vanished():
+            return _("is lost from sight at {where}", where=_square(cast.battle, event.at))
+        case events.NerveChanged():
+            return _("panics") if event.panicking else _("recovers from panic")
+        case events.Panicked():
+            return _("in panic, {how}", how=cast.value(event.how))
+        case events.TookCommand():
+            return _("takes over the right to inspire")
+    return None
+
+
+def _moving(event: Event, cast: Cast[Battle]) -> str | None:
+    match event:
+        case events.Moved():
+            return _move(event, cast)
+        case events.FellShort():
+            return _.plural("{n} square still to go", "{n} squares still to go", event.squares)
+        case events.Postured():
+            return cast.glossary.term("label", f"takes.{event.posture}")
+        case events.Sprinted(success=True):
+            return _.plural("sprints for {n} extra square", "sprints for {n} extra squares", event.squares)
+        case events.Sprinted():
+            return _("the sprint fails")
+        case events.Waited():
+            return _("has nobody to fire at") if event.for_target else _("waits")
+        case events.LetGoFirst():
+            return _("waits for {other} to act", other=cast.name(event.other))
+    return None
+
+
+def _move(event: events.Moved, cast: Cast[Battle]) -> str:
+    where = _square(cast.battle, event.end)
+    if place := next((place for place in cast.battle.places if squares(place, event.end) <= 1), None):
+        where += f" «{place.name}»"
+    if event.crawled:
+        return _("crawls to {where}", where=where)
+    return _("moves to {where}", where=where)
+
+
+def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
+    match event:
+        case events.Fired():
+            return _fire(event, cast)
+        case events.Fought():
+            return _melee(event, cast)
+        case events.Assailed(hit=True):
+            return _("hit by an unknown attacker, {harm}", harm=_harm(event.shape, event.unit, cast))
+        case events.Assailed():
+            return _("an unknown attacker misses")
+        case events.Launched():
+            weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
+            if event.hit:
+                return _("{weapon}, on target at {where}", weapon=weapon, where=where)
+            return _("{weapon}, wide, lands at {where}", weapon=weapon, where=where)
+        case events.Exploded():
+            return _("an explosion at {where}", where=_square(cast.battle, event.at))
+        case events.Caught():
+            return _("caught in the blast, {harm}", harm=_harm(event.shape, event.unit, cast))
+        case events.Backfired():
+            return _("the {weapon} blows up in use", weapon=cast.value(f"weapons:{event.weapon}"))
+    return None
+
+
+def _fire(event: events.Fired, cast: Cast[Battle]) -> str:
+    target = cast.name(event.target)
+    parts = [_("a burst at {target}", target=target) if event.shots > 1 else _("a shot at {target}", target=target)]
+    if event.blind:
+        parts.append(cast.glossary.term("label", "blind"))
+    if not event.hits:
+        return ", ".join([*parts, _("a miss")])
+    parts.append(_.plural("{n} hit", "{n} hits", event.hits))
+    return f"{', '.join(parts)} ({_harm(event.shape, event.target, cast)})"
+
+
+def _melee(event: events.Fought, cast: Cast[Battle]) -> str:
+    opening = _("hand-to-hand with {target}", target=cast.name(event.target))
+    if event.loser is None:
+        return f"{opening}, " + _("a tie")
+    loser, harm = cast.name(event.loser), _harm(event.shape, event.loser, cast)
+    return f"{opening}, " + _("{loser} loses ({harm})", loser=loser, harm=harm)
+
+
+def _doing(event: Event, cast: Cast[Battle]) -> str | None:
+    match event:
+        case events.Busy():
+            return cast.glossary.term("label", f"busy.{event.action}")
+        case events.Planted():
+            weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
+            return _("plants the {weapon} at {where}", weapon=weapon, where=where)
+        case events.Aided():
+            return _("first aid for {target}, Health +{n}", target=cast.name(event.target), n=event.healed)
+        case events.Crafted():
+            return _craft(event, cast)
+        case events.Inspired():
+            return _("inspires the squad, Morale +{n}", n=event.gain)
+        case events.Negotiated():
+            return _("parleys: {target} {outcome}", target=cast.name(event.target), outcome=cast.value(event.outcome))
+        case events.Narrated():
+            return event.text or cast.glossary.term("label", f"busy.{Action.OTHER}")
+        case events.Bargained(skill=None):
+            return _("gets nothing for the points given up")
+        case events.Bargained():
+            return _("gets a skill for the points given up: {skill}", skill=cast.value(f"skills:{event.skill}"))
+    return None
+
+
+def _craft(event: events.Crafted, cast: Cast[Battle]) -> str:
+    item = cast.value(f"recipes:{event.item}")
+    if event.works:
+        return _("{item}: done, and it works", item=item)
+    if event.made:
+        return _("{item}: done, but it does not work", item=item)
+    return _("{item}: nothing comes of it", item=item)
+
+
+def _damage(event: events.Damaged) -> str:
+    parts = [_("takes damage {n}", n=number(event.damage))]
+    if event.halved:
+        parts.append(_("halved by cover"))
+    if event.armour:
+        parts.append(_("armour {n}", n=event.armour))
+    if event.lost != event.damage:
+        parts.append(_("Health lost: {n}", n=event.lost))
+    return ", ".join(parts)
+
+
+def _shaken(event: events.Shaken, cast: Cast[Battle]) -> str:
+    return _(
+        "{cause}, dice lost: {n}; left: Fortitude {fortitude}, Morale {morale}",
+        cause=cast.glossary.term("label", event.trigger or "setbacks"),
+        n=event.dice,
+        fortitude=event.fortitude,
+        morale=event.morale,
+    )

@@ -1,0 +1,83 @@
+"""Damage, falling, and first aid. All of it is our addition."""
+
+from otryad.engine.events import Question
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.events import Aided, Damaged
+from otryad.systems.armymen.ground import squares
+from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.sheet import perks
+from otryad.systems.armymen.sight import comrades, knows, seeing_both, show_busy
+from otryad.systems.armymen.soldier import Shape, Soldier
+from otryad.systems.armymen.targets import barred, neighbour
+
+STAYS_UP = "stays_up"
+_MOST_DICE = 100
+
+
+def armour_of(battle: Battle, soldier: Soldier) -> int:
+    return battle.catalogue.vehicles[soldier.vehicle].armour if soldier.vehicle else 0
+
+
+def hurt(
+    table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier, slot: str, *, halved: bool = False
+) -> bool:
+    """Land one hit, and say whether it did harm. `slot` tells it from the same attacker's other hits."""
+    armour, was_up = armour_of(battle, victim), victim.is_standing
+    lost = max(0, (damage // 2 if halved else damage) - armour)
+    victim.wounds = min(victim.wounds + lost, 2 * victim.health)
+    table.record(
+        Damaged(audience=victim.own_side, unit=victim.id, damage=damage, halved=halved, armour=armour, lost=lost)
+    )
+    if was_up and not victim.is_standing:
+        if victim.player and not victim.vehicle:
+            _ask_his_fate(table, victim, f"{by.id}-{slot}")
+        if battle.switches.fortunes and not victim.is_standing:
+            _turn_fortunes(battle, victim, by)
+    return lost > 0
+
+
+def _ask_his_fate(table: Table, victim: Soldier, slot: str) -> None:
+    """The rulebook leaves wounds to the GM, so he has the last word on a player's character."""
+    question = Question(
+        unit=victim.id,
+        rule="stat.endurance_wounds",
+        code="fate",
+        slot=slot,
+        details={"endurance": victim.endurance},
+        options=(Shape.OUT.value, Shape.DEAD.value, STAYS_UP),
+        default=(victim.shape.value,),
+    )
+    (fate,) = table.ask(question) or (victim.shape,)
+    if fate != victim.shape:
+        victim.wounds = {STAYS_UP: victim.health - 1, Shape.OUT: victim.health}.get(fate, 2 * victim.health)
+
+
+def _turn_fortunes(battle: Battle, fallen: Soldier, by: Soldier) -> None:
+    if by.side != fallen.side and knows(battle, by, fallen):
+        by.wins = min(_MOST_DICE, by.wins + 1)
+    for other in comrades(battle, fallen):
+        if knows(battle, other, fallen) and squares(other, fallen) <= battle.catalogue.additions.comrades_within:
+            other.setbacks = min(_MOST_DICE, other.setbacks + 1)
+
+
+def give_aid(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
+    """Once for each patient, who may be himself. It can bring one who is out back to his feet."""
+    patient = neighbour(table, battle, soldier, order, "addition.aid") if order.target else soldier
+    if patient is None:
+        return
+    faults = (
+        ("beyond_aid", patient.shape is Shape.DEAD or patient.vehicle is not None),
+        ("not_wounded", not patient.wounds),
+        ("already_aided", patient.aided),
+    )
+    if any(at_fault and barred(table, soldier, order, "addition.aid", code) for code, at_fault in faults):
+        return
+    dice = battle.catalogue.additions.aid_dice + sum(perk.aid for perk in perks(battle, soldier))
+    told = seeing_both(battle, soldier, patient) if patient.is_lurking else soldier.own_side
+    rolled = table.total(Roll(soldier.id, "aid", dice, 6, Tally(), told, other=patient.id, order=order))
+    healed = max(0, min(patient.wounds, rolled))
+    patient.wounds, patient.aided = patient.wounds - healed, True
+    table.record(Aided(audience=told, unit=soldier.id, target=patient.id, healed=healed))
+    show_busy(table, battle, soldier, Action.AID, told)
