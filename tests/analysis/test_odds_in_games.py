@@ -64,7 +64,9 @@ def test_every_choice_can_be_given_back_as_an_order(system, store):
             assert len({choice.title for choice in choices}) == len(choices) > 0
     for choice in choices[:3]:
         with speaking(language):
-            assert order_odds(store, "g", hero.id, choice.fields, as_unit=hero.id, choices=False).order == choice
+            given = order_odds(store, "g", hero.id, choice.fields, as_unit=hero.id, choices=False).order
+        assert given.title == choice.title
+        assert all(figure in given.figures for figure in choice.figures)
     assert export_game(store, "g") == before
 
 

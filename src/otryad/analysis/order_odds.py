@@ -71,18 +71,23 @@ class Odds(Struct):
 
 
 def weigh(
-    system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None = None
+    system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None = None, *, brief: bool = False
 ) -> tuple[Odds, list[Objection]]:
-    """The odds on an order, apart from all others; and the rules' objections, which are yet to be put into words."""
+    """The odds on an order, apart from all others; and the rules' objections, which are yet to be put into words.
+
+    `brief` odds have only what a comparison needs.
+    """
     cast = Cast(system.glossary, view, view)
     rehearsal = Rehearsal(system, view, draft)
-    chances, spreads, samples = [], [], None
+    figures: list[Chance | Spread] = []
+    assumed, samples = [], None
     for prospect in system.outlook.prospects(view, order) if system.outlook else ():
+        if brief and not prospect.compared:
+            continue
         followed = rehearsal.follow(prospect)
         samples = followed.samples or samples
-        for figure in _figures(system, prospect, followed):
-            chances += [figure] if isinstance(figure, Chance) else []
-            spreads += [figure] if isinstance(figure, Spread) else []
+        figures += _figures(system, prospect, followed)
+        assumed += [system.glossary.term("label", prospect.assumes)] if prospect.assumes else []
     own = (roll for roll in rehearsal.rolls.values() if roll.unit == order.unit)
     form = Form(system.order, system.glossary, view)
     stated = {
@@ -96,11 +101,11 @@ def weigh(
         target=cast.name(order.target) if order.target else None,
         title=_title(form, stated),
         fields=msgspec.to_builtins(stated),
-        chances=chances,
-        spreads=spreads,
+        chances=[figure for figure in figures if isinstance(figure, Chance)],
+        spreads=[figure for figure in figures if isinstance(figure, Spread)],
         rolls=list(dict.fromkeys(_describe(roll, cast) for roll in own)),
         warnings=[],
-        notes=list(_notes(view, order, samples)),
+        notes=[*assumed, *_notes(view, order, samples)],
         estimated=samples is not None,
     )
     return odds, [each for each in rehearsal.objections.values() if each.unit == order.unit and not each.allowed]
@@ -114,6 +119,8 @@ def _figures(system: AnySystem, prospect: Prospect[Any], followed: Followed) -> 
         values: dict[int, Fraction] = defaultdict(Fraction)
         for outcome, chance in sorted(followed.outcomes.items(), key=lambda pair: pair[0][place]):
             values[int(outcome[place])] += chance
+        if fact in prospect.incidental and list(values) == [opening]:
+            continue
         mean = sum((value * chance for value, chance in values.items()), Fraction(0))
         if isinstance(opening, bool):
             yield Chance(fact, label, float(mean), str(mean) if exact else None, about + percent(mean))

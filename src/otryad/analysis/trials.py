@@ -1,7 +1,7 @@
 """Following a prospect through every way that it can go; or, past a budget, through a sample of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -20,7 +20,7 @@ from otryad.engine.state import AnyBattle, pack_battle, unpack_battle
 from otryad.engine.system import AnySystem
 from otryad.engine.table import Roll, Table
 
-EXACT_REPLAYS = 4000
+EXACT_REPLAYS = 6000
 """How many times a prospect's steps may be replayed before its odds are only estimated."""
 SAMPLES = 2000
 FEWEST_SAMPLES = 100
@@ -28,7 +28,7 @@ USUAL_UNITS = 40
 """Each replay copies the battle, so one with more units than this gets fewer replays and samples, in proportion."""
 
 Outcome: TypeAlias = tuple[bool | int, ...]
-_State: TypeAlias = tuple[bytes, tuple[tuple[str, bool | int], ...]]
+_State: TypeAlias = tuple[bytes, tuple[tuple[str, Hashable], ...]]
 _Step: TypeAlias = Callable[[Trial[Any]], None]
 
 
@@ -62,10 +62,10 @@ class Rehearsal:
 
     def _count(self, prospect: Prospect[Any], budget: int) -> Followed | None:
         states: dict[_State, Fraction] = {(pack_battle(self._view), tuple(prospect.facts.items())): CERTAIN}
-        for step in prospect.steps:
+        for number, step in enumerate(prospect.steps, 1):
             reached: dict[_State, Fraction] = defaultdict(Fraction)
             for state, chance in states.items():
-                for after, share in ways(partial(self._replay, step, state)):
+                for after, share in ways(partial(self._replay, step, state, last=number == len(prospect.steps))):
                     reached[after] += chance * share
                     if (budget := budget - 1) < 0:
                         return None
@@ -75,10 +75,10 @@ class Rehearsal:
             outcomes[_outcome(prospect, dict(facts))] += chance
         return Followed(dict(outcomes), None)
 
-    def _replay(self, step: _Step, state: _State, dice: Table) -> _State:
+    def _replay(self, step: _Step, state: _State, dice: Table, *, last: bool) -> _State:
         battle, facts = unpack_battle(state[0], self._view), dict(state[1])
         self._play(step, battle, facts, dice)
-        return pack_battle(battle), tuple(sorted(facts.items()))
+        return b"" if last else pack_battle(battle), tuple(sorted(facts.items()))
 
     def _sample(self, prospect: Prospect[Any], samples: int) -> Followed:
         start, dice = pack_battle(self._view), ForecastTable(QuickDice(0, 0))
@@ -95,7 +95,7 @@ class Rehearsal:
         table = _Table(dice, self._draft, prefix, partial(doctrine_answer, self._system, battle))
         step(Trial(table, battle, facts, table.events))
         for roll in table.rolls:
-            first = self.rolls.setdefault((roll.unit, roll.purpose, roll.slot, roll.other), roll)
+            first = self.rolls.setdefault((roll.unit, roll.purpose, roll.slot, roll.other), replace(roll))
             if first.difficulty and first.needs != roll.needs:
                 first.difficulty = None  # It comes from someone else's dice, so it is not known before the roll.
         for event in table.events:
@@ -128,7 +128,7 @@ class _Table(LiveTable):
 
     def _noted(self, roll: Roll) -> Roll:
         roll = self.amended(roll)[0]
-        self.rolls.append(replace(roll, tally=roll.tally.copy()))
+        self.rolls.append(roll)
         return roll
 
 

@@ -1,15 +1,15 @@
 """What a system gives so that the odds on an order come from its own rules."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from otryad.engine.events import Event
 from otryad.engine.state import B, O, U
 from otryad.engine.table import Table
 
 E = TypeVar("E", bound=Event)
-Facts: TypeAlias = dict[str, bool | int]
+Facts: TypeAlias = dict[str, Any]
 
 
 @dataclass
@@ -33,11 +33,20 @@ class Prospect(Generic[B]):
     """Some short steps of the rules, and the `facts` wanted of them, as they stand before the first.
 
     A yes-or-no fact is reported as a chance and a number as a spread, under the glossary's label `odds.<fact>`.
-    Any other fact that a step writes is only a note for the later ones.
+    Any other fact that a step writes is only a note for the later ones, and must be hashable.
     """
 
     facts: Mapping[str, bool | int]
     steps: Sequence[Callable[[Trial[B]], None]]
+
+    incidental: Collection[str] = ()
+    """The facts that are worth reporting only if they can happen."""
+
+    assumes: str = ""
+    """The glossary's label for what the steps take for granted."""
+
+    compared: bool = True
+    """False if it is the same whichever way the unit attacks, and so is left out of a comparison."""
 
 
 @dataclass(frozen=True)

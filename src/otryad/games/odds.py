@@ -59,12 +59,14 @@ def order_odds(
         if order and as_unit and order.source is not Source.PERSON:
             order = None
     rulings = None if as_unit else draft
-    target = view.units.get((order.target if order else values.get("target")) or "") or _nearest_foe(
+    target = view.units.get((order.target if order else values.get("target")) or "") or _likeliest_target(
         system, view, actor
     )
     others = []
     if choices and target and system.outlook and actor.can_act:
-        others = [_odds(system, view, each, rulings) for each in system.outlook.choices(view, actor, target)]
+        others = [
+            _odds(system, view, each, rulings, brief=True) for each in system.outlook.choices(view, actor, target)
+        ]
     return Weighing(order and _odds(system, view, order, rulings), target.name if target else None, others)
 
 
@@ -105,17 +107,18 @@ def _players_view(journal: Journal, as_unit: str) -> Any:
     return journal.system.known(battle, reader_for(battle, find_unit(battle, as_unit)))
 
 
-def _nearest_foe(system: AnySystem, view: AnyBattle, unit: Unit) -> Unit | None:
-    """Of those that the unit knows of; or else of those that the reader does."""
-    for known in (system.view(view, reader_for(view, unit)), view):
-        if foes := [other for other in known.units.values() if other.side != unit.side and other.can_act]:
-            nearest: Unit = view.units[min(foes, key=lambda foe: distance(unit, foe)).id]
-            return nearest
-    return None
+def _likeliest_target(system: AnySystem, view: AnyBattle, unit: Unit) -> Unit | None:
+    """The enemy whom the doctrine would pick; or the nearest that the unit knows of; or that the reader does."""
+    own_view = system.view(view, reader_for(view, unit))
+    picked = {order.target for order in system.doctrine(own_view, [unit])} if unit.can_act else set()
+    foes: list[Unit] = [other for other in view.units.values() if other.side != unit.side and other.can_act]
+    return min(
+        foes, key=lambda foe: (foe.id not in picked, foe.id not in own_view.units, distance(unit, foe)), default=None
+    )
 
 
-def _odds(system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None) -> Odds:
-    odds, objections = weigh(system, view, order, draft)
+def _odds(system: AnySystem, view: AnyBattle, order: Order, draft: Draft[Any] | None, *, brief: bool = False) -> Odds:
+    odds, objections = weigh(system, view, order, draft, brief=brief)
     cast = Cast(system.glossary, view, view)
     odds.warnings = [describe_objection(objection, cast) for objection in objections]
     return odds

@@ -11,10 +11,10 @@ from otryad.systems.skirmish.command import by_commander
 from otryad.systems.skirmish.events import Attacked, Charged, Tried
 from otryad.systems.skirmish.fighter import Fighter, Nerve
 from otryad.systems.skirmish.fire import GRENADE, rounds_left
-from otryad.systems.skirmish.melee import in_reach
 from otryad.systems.skirmish.morale import keeps_nerve
 from otryad.systems.skirmish.movement import allowance
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order
+from otryad.systems.skirmish.terrain import in_reach
 from otryad.systems.skirmish.turn import act
 
 _HAND_TO_HAND = (Action.MELEE, Action.CHARGE)
@@ -27,24 +27,22 @@ def prospects(view: Skirmish, order: Order) -> Iterator[Prospect[Skirmish]]:
         facts["dares"] = False
     if order.action in (*SHOOTING, Action.THROW, *_HAND_TO_HAND):
         facts |= {"hit": False} | ({"out": False} if target else {}) | {"damage": 0}
-        if view.catalogue.weapons[_weapon_of(fighter, order)].blast:
-            facts["friend_hurt"] = False
     if order.action is Action.OTHER and order.check:
         facts["passes"] = False
-    answer = _answering_fire(fighter, target) if order.action in (*SHOOTING, Action.CHARGE) else None
-    if not answer and (order.action is Action.MELEE or fighter.engaged_with):
-        facts["falls"] = False
-    yield Prospect(facts, [partial(_carry_out, view, [order])])
-    if answer:
+    risks = {"friend_hurt": False, "falls": False}
+    yield Prospect(facts | risks, [partial(_carry_out, view, [order])], incidental=risks)
+    if order.action in (*SHOOTING, Action.CHARGE) and (answer := _answering_fire(fighter, target)):
         yield Prospect({"falls_to_answer": False}, [partial(_carry_out, view, [order, answer])])
     if fighter.can_act:
-        yield Prospect({"nerve": False}, [partial(_face_morale, fighter.id)])
+        yield Prospect({"nerve": False}, [partial(_face_morale, fighter.id)], compared=False)
 
 
 def choices(view: Skirmish, fighter: Fighter, target: Fighter) -> Iterator[Order]:
     def order(action: Action, **details: Any) -> Order:
         return Order(id=fighter.id, unit=fighter.id, action=action, target=target.id, **details)
 
+    if target.last_seen:
+        return
     metres = distance(fighter, target)
     for key in dict.fromkeys(filter(None, (fighter.weapon, fighter.sidearm, GRENADE, fighter.melee_weapon))):
         weapon = view.catalogue.weapons[key]
@@ -61,12 +59,6 @@ def choices(view: Skirmish, fighter: Fighter, target: Fighter) -> Iterator[Order
         yield order(Action.CHARGE)
         if fighter.grenades:
             yield order(Action.CHARGE, grenade=True)
-
-
-def _weapon_of(fighter: Fighter, order: Order) -> str:
-    if order.action in _HAND_TO_HAND:
-        return fighter.melee_weapon
-    return order.weapon or (GRENADE if order.action is Action.THROW else fighter.weapon)
 
 
 def _answering_fire(fighter: Fighter, target: Fighter | None) -> Order | None:
