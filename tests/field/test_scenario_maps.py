@@ -60,3 +60,13 @@ def test_the_example_in_the_docs_is_a_scenario():
     page = (Path(__file__).parents[2] / "docs/maps.md").read_text(encoding="utf-8")
     battle = read_scenario(SYSTEM, page.split("```")[1].removeprefix("toml").encode())
     assert squares(battle)[:2] == ["A3", "G2"]
+
+
+def test_the_gm_puts_units_on_squares_but_not_off_the_map(cli):
+    cli("new", "game", "skirmish", "--sample-name", "bridge", "--seed", 1)
+    cli("gm", "set", "game", "Fox", "at=I4", "--why", "a head start")
+    cli("gm", "add", "game", "name=Scout", "at=Farm", "side=Guard", "player=yes", "--why", "help")
+    assert "off the map" in cli("gm", "set", "game", "Fox", "x=999", "--why", "a slip", code=2).err
+    cli("publish", "game")
+    units = {unit["name"]: (unit["x"], unit["y"]) for unit in cli("status", "game", "--json").json["units"]}
+    assert (units["Fox"], units["Scout"]) == ((40, 15), (20, 40))
