@@ -138,6 +138,9 @@ class LiveTable(Table):
         self.questions[question.name] = asked
         return asked.picks
 
+    def forget_open_questions(self) -> None:
+        self.questions = {name: asked for name, asked in self.questions.items() if asked.picks is not None}
+
     def called_checks(self) -> Sequence[CallCheck]:
         return [each for each in self._draft.amendments.values() if isinstance(each, CallCheck)]
 

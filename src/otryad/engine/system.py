@@ -95,6 +95,9 @@ class System(Generic[B, U, O]):
     action_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """A long list of actions under headings, which are labels. Those under "gm_moves" need no unit."""
 
+    offers: Callable[[B, O], Mapping[str, Sequence[str]]] = lambda view, order: {}
+    """For an order in the making, the values of its fields that would be of use, such as the skills that apply."""
+
     reminders: Callable[[B], Iterable[Phrase]] = lambda battle: ()
     """In a feed, what the GM must keep in mind: threats in the air, holds, bonuses carried forward."""
 

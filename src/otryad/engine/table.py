@@ -82,6 +82,9 @@ class Table(ABC):
         """The picks, or None while the question is open."""
         return question.default
 
+    def forget_open_questions(self) -> None:  # noqa: B027
+        """In a feed, before asking again: a question that is not asked again has lost its point."""
+
     def called_checks(self) -> Sequence[CallCheck]:
         return ()
 

@@ -64,7 +64,11 @@ def status_table(system: AnySystem, view: AnyBattle) -> tuple[list[str], list[li
     stats = [field for field in form.fields.values() if field.role == "stat"]
     rows = []
     for unit in view.units.values():
-        values = ("?" if field.id in unit.assumed else form.show(field, getattr(unit, field.id)) for field in stats)
+        derived = system.review(view, unit).derived if system.derived_stats and not unit.assumed else {}
+        values = (
+            "?" if field.id in unit.assumed else form.show(field, derived.get(field.id, getattr(unit, field.id)))
+            for field in stats
+        )
         marks = [
             system.condition(view, unit),
             *(form.label(flag) for flag in ("player", "hidden") if getattr(unit, flag)),
