@@ -10,6 +10,7 @@ from litestar.static_files import create_static_files_router
 
 from otryad.store.database import Store
 from otryad.web import pages
+from otryad.web.api import api_router, openapi_config
 from otryad.web.errors import explain
 from otryad.web.guards import envelope, gm_only
 from otryad.web.settings import Settings
@@ -22,12 +23,13 @@ def create_app(store: Store, settings: Settings) -> Litestar:
         [
             Router("/", route_handlers=pages.gather("ROUTES"), guards=[gm_only]),
             *pages.gather("OPEN_ROUTES"),
+            api_router(),
             *_files(),
         ],
         state=State({"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats()}),
         exception_handlers={Exception: explain},
         request_max_body_size=MAX_BODY,
-        openapi_config=None,
+        openapi_config=openapi_config(),
         logging_config=None,
     )
     app.asgi_handler = envelope(app.asgi_handler, settings)

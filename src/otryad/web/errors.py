@@ -35,7 +35,8 @@ def explain(request: AnyRequest, error: Exception) -> Reply:
 
 def _problem(error: Exception) -> tuple[int, Problem]:
     if isinstance(error, InputError):
-        message = str(error).removeprefix(f"{error.field}: ")  # Beside its field, the field's id is noise.
+        # Beside its field, the field's id is noise.
+        message = str(error).removeprefix(f"{error.field}: ")
         return 409 if isinstance(error, StaleError) else 422, Problem(message, error.field)
     if isinstance(error, ValidationException) and isinstance(error.extra, list) and error.extra:
         return 400, Problem(error.extra[0]["message"], error.extra[0].get("key"))

@@ -16,16 +16,18 @@ from litestar.response import Redirect
 
 from otryad.games.overview import Overview, has_game, overview
 from otryad.store.database import Store
+from otryad.store.journal import StaleError
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_integer
-from otryad.web.addresses import game_name, game_url
+from otryad.web.addresses import game_name, game_url, local_url
 from otryad.web.guards import THEME_COOKIE, AnyRequest
 from otryad.web.templating import TEMPLATES
 
 _ = translator(__name__)
 Reply: TypeAlias = Response[Any]
 View: TypeAlias = Callable[["Visit"], Reply]
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MAX_BODY = 8_000_000
 """Bytes in a request. The longest thread, in Cyrillic and percent-encoded, fits."""
 
@@ -94,8 +96,8 @@ class Visit:
         """A page or a fragment. It holds no GM's token unless his key has been checked."""
         request = self.request
         query = request.scope["query_string"].decode("latin-1")
+        context.setdefault("here", quote(request.scope["path"]) + (f"?{query}" if query else ""))
         html = TEMPLATES.get_template(template).render(
-            here=quote(request.scope["path"]) + (f"?{query}" if query else ""),
             theme=request.cookies.get(THEME_COOKIE, "auto"),
             csrf=request.app.state.settings.csrf_token if request.state.get("is_gm") else "",
             once=secrets.token_hex(8),
@@ -117,6 +119,13 @@ class Visit:
                 {"location": to, "notice": notice, "warnings": list(warnings), "copy": copy}, status_code=200
             )
         return Redirect(to, status_code=303)
+
+    def came_from(self, tab: str) -> str:
+        """The page that the form was on, with its query; failing that, a tab of this game."""
+        return local_url(self.text("_here") or self.url(tab))
+
+    def back(self, tab: str, notice: str = "") -> Reply:
+        return self.done(self.came_from(tab), notice)
 
 
 def download(data: bytes, name: str, media_type: str) -> Reply:
@@ -159,6 +168,11 @@ def action(path: str, *, most_bytes: int = MAX_BODY) -> Callable[[View], HTTPRou
 def _show(view: View, visit: Visit) -> Reply:
     if "game" in visit.request.path_params and not has_game(visit.store, visit.game):
         raise NotFoundException(_("There is no game called «{name}».", name=visit.game))
+    # A tab left open on an earlier round must not write into this one unawares.
+    if "game" in visit.request.path_params and visit.text("_round"):
+        now = overview(visit.store, visit.game).round
+        if visit.text("_round") != str(now):
+            raise StaleError(_("The game is now in round {n}. Look at the page again.", n=now))
     return view(visit)
 
 

@@ -6,10 +6,16 @@ from typing import Any, NamedTuple
 from msgspec import Struct, structs
 
 from otryad.engine.forms import Field
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
 from otryad.engine.values import Form, convert
 from otryad.field.plane import Point
+from otryad.intake.rows import roster_form
+from otryad.text import translator
 from otryad.text.spelling import number
 from otryad.web.visit import Visit
+
+_ = translator(__name__)
 
 
 class Control(NamedTuple):
@@ -52,6 +58,29 @@ def stated(form: Form, visit: Visit, *, prefix: str = "") -> dict[str, object]:
         elif visit.text(name).strip() or field.optional or field.many or field.kind == "text":
             sent[field.id] = visit.text(name)
     return sent
+
+
+def main_choices(form: Form) -> list[str]:
+    """The first picks from the catalogue, such as a rank and a weapon: they say most about a unit."""
+    fields = form.fields.values()
+    return [
+        each.id
+        for each in fields
+        if each.role == "sheet" and each.source not in (None, "units") and not each.many and not each.optional
+    ][:2]
+
+
+def newcomer(system: AnySystem, battle: AnyBattle, *more: str, prefix: str = "") -> list[Control]:
+    """The few fields that say what a new unit is, all left empty so that the usual values apply."""
+    form = roster_form(system, battle)
+    empty = (*main_choices(form), *more)
+    hints = {f"{prefix}name": _("Cultist ×5"), f"{prefix}side": _("optional")}
+    return [
+        control._replace(placeholder=hints.get(control.name, _("usual")))
+        for control in controls(
+            form, dict.fromkeys(empty), only=("name", "side", *empty, "player", "hidden"), prefix=prefix
+        )
+    ]
 
 
 def _control(form: Form, field: Field, value: Any, prefix: str) -> Control:

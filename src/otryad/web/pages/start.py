@@ -14,7 +14,7 @@ from otryad.store import archive
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.web.addresses import game_url
-from otryad.web.visit import Reply, Visit, action, download, page
+from otryad.web.visit import XLSX, Reply, Visit, action, download, page
 
 _ = translator(__name__)
 
@@ -52,7 +52,17 @@ def open_game(visit: Visit) -> Reply:
 
 @page("/games/{game:str}/export")
 def export_game(visit: Visit) -> Reply:
-    return download(lifecycle.export_game(visit.store, visit.game), f"{visit.game}.otryad.json", "application/json")
+    return download(
+        lifecycle.export_game(visit.store, visit.game, keys=visit.text("keys") != "no"),
+        f"{visit.game}.otryad.json",
+        "application/json",
+    )
+
+
+@page("/template.xlsx")
+def template(visit: Visit) -> Reply:
+    system = load_system(visit.text("system"))
+    return download(lifecycle.roster_template(system, "xlsx"), f"{system.id}.xlsx", XLSX)
 
 
 def _setup(visit: Visit, system: AnySystem) -> lifecycle.Setup:
@@ -67,7 +77,7 @@ def _setup(visit: Visit, system: AnySystem) -> lifecycle.Setup:
             return lifecycle.from_roster(system, within_limit(file.data, rosters.MAX_BYTES))
     if source == "cells":
         try:
-            return lifecycle.from_roster(system, within_limit(visit.text("cells").encode(), rosters.MAX_BYTES))
+            return lifecycle.from_roster(system, visit.text("cells"))
         except InputError as error:
             raise InputError(str(error), field="cells") from None
     return lifecycle.Setup(system.empty_battle(), [])
@@ -78,4 +88,4 @@ def _free_name(visit: Visit, title: str) -> str:
     return next(name for name in names if not has_game(visit.store, name))
 
 
-ROUTES = [start, new, import_game, open_game, export_game]
+ROUTES = [start, new, import_game, open_game, export_game, template]

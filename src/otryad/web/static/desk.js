@@ -1,15 +1,18 @@
 // What every page does, by attributes:
 //   form[method=post]          is sent in place; data-plain leaves it to the browser, data-confirm asks first
 //   form[data-autosave]        is sent on every change; ="typing" also at each pause in typing
-//   form[data-live][data-into] has the server redraw an element as it is filled in
+//   form[data-live][data-into] has the server redraw an element as it is filled in; data-eager also at once
+//   form[data-follow]          a GET form that redraws the page on every change; a[data-soft] is such a link
 //   [data-when="name=a,b"]     shows only while its form's field has one of these values
 //   [data-open], [data-close]  open and close a dialog; data-set='{"name": "value"}' fills its form first
-//   [data-copy]                copies the text of the element with that id
+//   [data-fill]                only fills the form with that id from data-set
+//   [data-copy]                copies the text of the element with that id; data-copy-picture, the PNG at a URL
+//   a[data-peek]               shows a rule in a dialog
 // After any redraw, the document gets a "desk:updated" event.
 
 import { isEdited } from "./morph.js";
-import { copy, toast, words } from "./notices.js";
-import { isSending, preview, report, send } from "./sending.js";
+import { copy, copyPicture, toast, words } from "./notices.js";
+import { isSending, preview, refresh, report, send } from "./sending.js";
 
 const PAUSE = { typing: 700, preview: 150 };
 const pending = new Map();
@@ -43,16 +46,41 @@ function dress() {
   for (const time of document.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
 }
 
+function fill(form, opener) {
+  for (const [name, value] of Object.entries(JSON.parse(opener.dataset.set ?? "{}"))) {
+    const field = form?.elements.namedItem(name);
+    if (field) field.value = value;
+  }
+  form?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function open(opener) {
   const dialog = document.getElementById(opener.dataset.open);
-  for (const [name, value] of Object.entries(JSON.parse(opener.dataset.set ?? "{}"))) {
-    for (const form of dialog.querySelectorAll("form")) {
-      const field = form.elements.namedItem(name);
-      if (field) field.value = value;
-    }
-  }
-  followChoices();
+  fill(dialog.querySelector("form"), opener);
   dialog.showModal();
+}
+
+async function peek(link) {
+  const page = new DOMParser().parseFromString(await (await fetch(link.href)).text(), "text/html");
+  document.getElementById("peeked").replaceChildren(...page.getElementById("found").children);
+  document.getElementById("peek").showModal();
+}
+
+async function goSoftly(link) {
+  await refresh(link.href);
+  document.getElementById(link.dataset.soft)?.querySelector("select")?.focus();
+}
+
+async function copyFrom({ dataset }) {
+  const source = document.getElementById(dataset.copy);
+  const copied = await (source ? copy(source.value ?? source.textContent) : copyPicture(dataset.copyPicture));
+  toast(copied ? words.copied : words.notCopied, { warning: !copied });
+}
+
+async function leave(link) {
+  flush();
+  while (isSending()) await new Promise((resume) => setTimeout(resume, 30));
+  location.assign(link.href);
 }
 
 document.addEventListener("submit", (event) => {
@@ -65,7 +93,8 @@ document.addEventListener("submit", (event) => {
   send(form, event.submitter);
 });
 
-document.addEventListener("input", ({ target: { form } }) => {
+document.addEventListener("input", ({ target }) => {
+  const form = target.form ?? target.closest("form");
   if (!form) return;
   followChoices();
   if (form.dataset.autosave === "typing") {
@@ -80,26 +109,24 @@ document.addEventListener("input", ({ target: { form } }) => {
 
 document.addEventListener("change", ({ target: { form } }) => {
   if (form && "autosave" in form.dataset) save(form);
+  if (form && "follow" in form.dataset) refresh(`${form.getAttribute("action")}?${new URLSearchParams(new FormData(form))}`);
 });
 
-document.addEventListener("click", async (event) => {
+document.addEventListener("click", (event) => {
   const pressed = event.target.closest("button, a");
   if (!pressed) return;
   // By the second click of a double one the page may be redrawn, with another round's button in the same place.
   if (event.detail > 1 && pressed.type === "submit") return event.preventDefault();
   if (pressed.dataset.open) open(pressed);
   if ("close" in pressed.dataset) pressed.closest("dialog").close();
-  if (pressed.dataset.copy) {
-    const source = document.getElementById(pressed.dataset.copy);
-    const copied = await copy(source.value ?? source.textContent);
-    toast(copied ? words.copied : words.notCopied, { warning: !copied });
-  }
-  if (pressed.href && !pressed.target && !event.ctrlKey && !event.metaKey && (pending.size || isSending())) {
-    event.preventDefault();
-    flush();
-    while (isSending()) await new Promise((resume) => setTimeout(resume, 30));
-    location.assign(pressed.href);
-  }
+  if (pressed.dataset.fill) fill(document.getElementById(pressed.dataset.fill), pressed);
+  if (pressed.dataset.copy || pressed.dataset.copyPicture) copyFrom(pressed);
+  if (!pressed.href || pressed.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const isSaving = pending.size > 0 || isSending();
+  const follow = "peek" in pressed.dataset ? peek : "soft" in pressed.dataset ? goSoftly : isSaving && leave;
+  if (!follow) return;
+  event.preventDefault();
+  follow(pressed).catch(() => toast(words.offline, { warning: true }));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -113,6 +140,7 @@ addEventListener("beforeunload", (event) => {
 
 document.addEventListener("desk:updated", dress);
 dress();
+for (const form of document.querySelectorAll("form[data-eager]")) preview(form);
 document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 const carried = sessionStorage.getItem("done");
 sessionStorage.removeItem("done");

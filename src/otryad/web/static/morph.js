@@ -28,7 +28,7 @@ export function morph(old, fresh, { form = null, sent = new Map() } = {}) {
   // Half-edited forms keep the version that they were opened at, or they would overwrite a change unseen.
   const editing = new Set([...kept.keys()].map((field) => field.form));
   for (const field of fields) {
-    if (field.name === "seen" && field.form !== form && editing.has(field.form)) kept.set(field, field.value);
+    if (["seen", "_round"].includes(field.name) && field.form !== form && editing.has(field.form)) kept.set(field, field.value);
     // The server trims what it saves, which must not eat a space from under the typist's fingers.
     if (field === document.activeElement && sent.has(field) && field.form?.dataset.autosave === "typing") kept.set(field, valueOf(field));
   }

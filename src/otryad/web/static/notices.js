@@ -66,3 +66,12 @@ export async function copy(text) {
     return copied;
   }
 }
+
+export async function copyPicture(url) {
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": fetch(url).then((response) => response.blob()) })]);
+    return true;
+  } catch {
+    return false;
+  }
+}

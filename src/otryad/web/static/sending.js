@@ -15,14 +15,15 @@ export const isSending = () => waiting.size > 0;
 function show(html, taken) {
   const page = parse(html);
   for (const id of ["top", "main"]) morph(document.getElementById(id), page.getElementById(id), taken);
+  history.replaceState(null, "", page.body.dataset.here);
   announce();
+  for (const form of document.querySelectorAll("form[data-eager]")) preview(form);
 }
 
 export async function refresh(url = location.href, taken = {}) {
   const response = await fetch(url);
   if (!response.ok) return location.assign(url);
   show(await response.text(), taken);
-  history.replaceState(null, "", response.redirected ? response.url : url);
 }
 
 // For a page's own module: post some fields, and get the Response.
@@ -54,17 +55,17 @@ async function deliver(form, submitter, quietly) {
   if (response.status === 409) return collide(form, await response.json());
   if (!response.ok) return showError(form, await response.json(), { focus: !quietly });
   clearError(form);
+  form.closest("dialog")?.close();
   if (response.headers.get("content-type").startsWith("text/html")) return show(await response.text(), taken);
   const done = await response.json();
-  if (done.copy !== null && !(await copy(done.copy))) done.warnings.push(words.notCopied);
+  if (done.copy !== null && !(await copy(done.copy))) Object.assign(done, { notice: "", warnings: [words.notCopied, ...done.warnings] });
   const to = new URL(done.location, location.href);
   if (to.pathname !== location.pathname) {
     sessionStorage.setItem("done", JSON.stringify({ notice: done.notice, warnings: done.warnings }));
     waiting.clear();
-    form.reset();
+    if ("autosave" in form.dataset) form.reset();
     return location.assign(to);
   }
-  form.closest("dialog")?.close();
   await refresh(to, taken);
   report(done);
 }
@@ -104,8 +105,9 @@ export async function preview(form) {
     const answer = await (response.ok ? response.text() : response.json());
     const target = document.getElementById(form.dataset.into);
     if (asked !== form.lastPreview || !target) return;
-    if (!response.ok) return showError(form, answer, { focus: false });
-    if (!form.collided) clearError(form);
+    if (!response.ok) return (form.previewFailed = showError(form, answer, { focus: false }));
+    if (form.previewFailed) clearError(form);
+    form.previewFailed = false;
     const page = parse(answer);
     morph(target, page.getElementById(form.dataset.into) ?? page.body);
     if (isSearch) history.replaceState(null, "", `?${query}`);

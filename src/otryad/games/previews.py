@@ -1,0 +1,89 @@
+"""A post as the GM prepares it: for any reader, in the format that he chose for this game."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from otryad.engine.draft import Prose
+from otryad.engine.knowledge import players
+from otryad.games.access import reading, writing
+from otryad.games.posts import Posting, edition, posting, who_reads
+from otryad.games.rostering import stamp
+from otryad.report.compose import PUBLIC
+from otryad.report.messages import find_format
+from otryad.report.post import Letter, Post
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+
+_SETTING = "posting"
+
+
+class Habits(Struct, frozen=True):
+    """How a game's posts are sent. `zone` is the time zone of its deadlines."""
+
+    style: str = "dm"
+    private_blocks: bool = True
+    zone: str = "Europe/Moscow"
+
+
+class Preview(NamedTuple):
+    """`round` is 0 for the opening. `readers` are the players, each by one of his units' ids."""
+
+    round: int
+    version: int
+    picture_version: str
+    is_draft: bool
+    is_republished: bool
+    post: Post
+    letters: list[Letter]
+    posting: Posting
+    prose: Prose
+    readers: dict[str, str]
+    habits: Habits
+
+
+def preview(
+    store: Store,
+    game: str,
+    *,
+    as_unit: str | None = None,
+    gm: bool = False,
+    round_number: int | None = None,
+    whole: bool = False,
+) -> Preview:
+    with reading(store, game) as journal:
+        chosen, habits = edition(journal, round_number, whole=whole), _habits(journal)
+        number = chosen.played.before.round if chosen.played else 0
+        is_draft = number == journal.round
+        is_republished = len(journal.entries("publish", round_number=number)) > (0 if is_draft else 1)
+        version, prose = journal.version, journal.draft().prose
+    who = who_reads(chosen.battle, as_unit, gm=gm)
+    return Preview(
+        round=number,
+        version=version,
+        picture_version=stamp(chosen.battle.units),
+        is_draft=is_draft,
+        is_republished=is_republished,
+        post=chosen.post(who),
+        letters=chosen.letters() if who == PUBLIC else [],
+        posting=posting(chosen, who, habits.style, private_blocks=habits.private_blocks),
+        prose=prose,
+        readers={units[0].id: ", ".join(unit.name for unit in units) for units in players(chosen.battle)},
+        habits=habits,
+    )
+
+
+def get_habits(store: Store, game: str) -> Habits:
+    with reading(store, game) as journal:
+        return _habits(journal)
+
+
+def keep_habits(store: Store, game: str, habits: Habits) -> None:
+    find_format(habits.style)
+    with writing(store, game) as journal:
+        if habits != _habits(journal):
+            journal.put_setting(_SETTING, habits)
+
+
+def _habits(journal: Journal) -> Habits:
+    return journal.setting(_SETTING, Habits) or Habits()

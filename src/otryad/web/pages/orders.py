@@ -1,0 +1,94 @@
+"""Taking orders: a pasted thread, corrections to the guesses, and the order form with its odds."""
+
+from otryad.engine.values import Form
+from otryad.games import aliases, drafts, orders
+from otryad.games.bench import bench
+from otryad.games.odds import order_odds
+from otryad.intake.files import within_limit
+from otryad.intake.threads import MAX_BYTES
+from otryad.text import InputError, translator
+from otryad.text.errors import at
+from otryad.text.scalars import read_integer
+from otryad.web.order_form import carried_over
+from otryad.web.rounds import choices_of, editor_for, show_draft, show_orders
+from otryad.web.visit import Reply, Tab, Visit, action, page
+from otryad.web.widgets import stated
+
+_ = translator(__name__)
+NOT_AN_ORDER = "-"
+
+
+@page("/games/{game:str}/orders")
+def show(visit: Visit) -> Reply:
+    return show_orders(visit)
+
+
+@action("/games/{game:str}/orders/paste")
+def paste(visit: Visit) -> Reply:
+    with at("thread", field="thread"):
+        if not within_limit(visit.text("thread").encode(), MAX_BYTES).strip():
+            raise InputError(_("Paste the players' posts first."))
+    authors = {}
+    for name in visit.fields:
+        if name.startswith("author.") and (unit := visit.text(name)):
+            number = name.removeprefix("author.")
+            authors[read_integer(number)] = "" if unit == NOT_AN_ORDER else unit
+            if visit.flag("remember") and unit != NOT_AN_ORDER and (account := visit.text(f"account.{number}")):
+                aliases.set_alias(visit.store, visit.game, account, unit)
+    return show_orders(visit, orders.take_orders(visit.store, visit.game, visit.text("thread"), authors=authors))
+
+
+@action("/games/{game:str}/orders/correct")
+def correct(visit: Visit) -> Reply:
+    """From a row of the table: a new action or target, or only the GM's word that the guess was right."""
+    now, unit = bench(visit.store, visit.game), visit.text("_unit")
+    form = Form(now.system.order, now.system.glossary, now.battle)
+    old = next((order for order in now.played.record.orders if order.id == unit), None)
+    kept = carried_over(now.system, form, old, visit.text("action")) if old else {}
+    orders.give_order(visit.store, visit.game, [unit], kept | stated(form, visit), seen=visit.integer("seen"))
+    return visit.back("orders")
+
+
+@action("/games/{game:str}/orders/give")
+def give(visit: Visit) -> Reply:
+    now = bench(visit.store, visit.game)
+    fields = stated(Form(now.system.order, now.system.glossary, now.battle), visit)
+    entry = visit.text("_entry") or None
+    orders.give_order(visit.store, visit.game, visit.texts("_unit"), fields, entry=entry, seen=visit.integer("seen"))
+    return show_draft(visit, now) if now.system.feed and entry else visit.done(visit.url("orders"))
+
+
+@action("/games/{game:str}/orders/weigh")
+def weigh(visit: Visit) -> Reply:
+    """The order form's own fields and odds, redrawn as it is filled in."""
+    now = bench(visit.store, visit.game)
+    editor, weighing, problem = editor_for(visit, now), None, ""
+    shown = {"action", *(control.name for control in editor.controls)} - {"dice"}
+    sent = stated(Form(now.system.order, now.system.glossary, now.battle), visit)
+    fields = {name: value for name, value in sent.items() if name in shown and value not in ("", [])}
+    # In a feed, a move being corrected has already been played, so the present is the wrong moment to weigh it in.
+    if editor.units and not (now.system.feed and editor.entry):
+        try:
+            weighing = order_odds(visit.store, visit.game, editor.units[0], fields, choices=not now.system.feed)
+        except InputError as error:
+            problem = str(error).removeprefix(f"{error.field}: ")
+    return visit.render("order_fields.html", **choices_of(now), editor=editor, weighing=weighing, problem=problem)
+
+
+@action("/games/{game:str}/orders/withdraw")
+def withdraw(visit: Visit) -> Reply:
+    orders.withdraw_order(visit.store, visit.game, visit.text("order"))
+    return visit.done(visit.url("orders"))
+
+
+@action("/games/{game:str}/orders/doctrine")
+def doctrine(visit: Visit) -> Reply:
+    drafts.resolve_draft(visit.store, visit.game, auto=visit.flag("auto"), rethink=visit.flag("rethink"))
+    return visit.back("orders")
+
+
+ROUTES = [show, paste, correct, give, weigh, withdraw, doctrine]
+TABS = [
+    Tab("orders", lambda: _("Orders"), 30, lambda game: not game.system.feed),
+    Tab("orders", lambda: _("Feed"), 30, lambda game: game.system.feed),
+]

@@ -1,0 +1,110 @@
+"""The post: the GM's prose, the preview for any reader, publishing and history."""
+
+from litestar import Response
+from msgspec.structs import replace
+
+from otryad.games import drafts, maps, posts, proofs, publishing
+from otryad.games.overview import overview
+from otryad.games.previews import Habits, get_habits, keep_habits, preview
+from otryad.report.compose import THE_GM
+from otryad.report.markup import FORMATS
+from otryad.report.picture.files import MEDIA_TYPES
+from otryad.text import translator
+from otryad.web.deadlines import deadline_words, usual_deadline, zone_names
+from otryad.web.visit import Reply, Tab, Visit, action, download, page
+
+_ = translator(__name__)
+
+
+@page("/games/{game:str}/post")
+def show(visit: Visit) -> Reply:
+    reader, asked = visit.text("reader"), visit.integer("round")
+    game = overview(visit.store, visit.game)
+    shown = preview(
+        visit.store,
+        visit.game,
+        as_unit=None if reader == THE_GM else reader or None,
+        gm=reader == THE_GM,
+        round_number=asked if asked is not None and 0 <= asked < game.round else None,  # It may have been reopened.
+        whole=visit.flag("whole"),
+    )
+    names = {
+        "dm": "dm.am",
+        "phpbb": "phpBB",
+        "xenforo": "XenForo",
+        "markdown": "Discord, Markdown",
+        "text": _("Plain text"),
+    }
+    return visit.render_tab(
+        "post",
+        "post.html",
+        shown=shown,
+        reader=reader,
+        whole=visit.flag("whole"),
+        formats={key: names.get(key, key) for key in FORMATS},
+        has_private=FORMATS[shown.habits.style].has_private,
+        zones=zone_names(),
+        suggested=usual_deadline(shown.habits.zone),
+        history=posts.history(visit.store, visit.game)[::-1],
+        proof_warnings=proofs.reveal_warnings(visit.store, visit.game),
+    )
+
+
+@page("/games/{game:str}/post/picture")
+def picture(visit: Visit) -> Reply:
+    reader, kind = visit.text("reader"), visit.text("kind", "svg")
+    as_unit = None if reader == THE_GM else reader or None
+    data = maps.get_map(
+        visit.store, visit.game, kind, as_unit=as_unit, gm=reader == THE_GM, round_number=visit.integer("round")
+    )
+    return Response(data, media_type=MEDIA_TYPES[kind])
+
+
+@action("/games/{game:str}/post/prose")
+def prose(visit: Visit) -> Reply:
+    words = {name: visit.text(name) for name in ("title", "text", "deadline")}
+    drafts.write_prose(visit.store, visit.game, **words, seen=visit.integer("seen"))
+    return visit.back("post")
+
+
+@action("/games/{game:str}/post/deadline")
+def deadline(visit: Visit) -> Reply:
+    drafts.write_prose(visit.store, visit.game, deadline=deadline_words(visit.text("when"), visit.text("zone")))
+    keep_habits(visit.store, visit.game, replace(get_habits(visit.store, visit.game), zone=visit.text("zone")))
+    return visit.back("post")
+
+
+@action("/games/{game:str}/post/format")
+def choose_format(visit: Visit) -> Reply:
+    zone = get_habits(visit.store, visit.game).zone
+    keep_habits(visit.store, visit.game, Habits(visit.text("style"), visit.flag("private_blocks"), zone))
+    return visit.back("post")
+
+
+@action("/games/{game:str}/post/publish")
+def publish(visit: Visit) -> Reply:
+    """What is copied is always the public post, whoever the preview was showing."""
+    number = publishing.publish(visit.store, visit.game, seen=visit.integer("seen") or 0)
+    posting = preview(visit.store, visit.game, round_number=number).posting
+    warnings = []
+    if len(posting.messages) > 1:
+        warnings.append(_("The post is in {n} parts, and only the first is copied.", n=len(posting.messages)))
+    if posting.letters:
+        warnings.append(_("Send the private messages apart: {names}.", names=", ".join(posting.letters)))
+    notice = _("Round {n} is published and copied. Paste it on the forum.", n=number)
+    return visit.done(visit.url("post", round=number), notice, warnings=warnings, copy=posting.messages[0])
+
+
+@action("/games/{game:str}/post/reopen")
+def reopen(visit: Visit) -> Reply:
+    number = publishing.undo(visit.store, visit.game)
+    return visit.done(visit.url("draft"), _("Round {n} is a draft again, with the same dice.", n=number))
+
+
+@action("/games/{game:str}/post/proof")
+def proof(visit: Visit) -> Reply:
+    return download(proofs.reveal_keys(visit.store, visit.game).data, f"{visit.game}.proof.json", "application/json")
+
+
+ROUTES = [show, picture, prose, deadline, choose_format, publish, reopen, proof]
+TABS = [Tab("post", lambda: _("Post"), 50)]

@@ -1,0 +1,157 @@
+"""The pages of a round in the making: orders and the draft, or a feed that is both."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from otryad.engine.events import Absent
+from otryad.engine.state import Order, Source, Unit
+from otryad.engine.values import Form
+from otryad.games.bench import Bench, bench, last_moves
+from otryad.games.orders import Taken
+from otryad.report.worksheet import QuestionRow
+from otryad.text import translator
+from otryad.web import story
+from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form
+from otryad.web.paging import paged
+from otryad.web.visit import Reply, Visit
+from otryad.web.widgets import controls, newcomer
+
+_ = translator(__name__)
+
+
+class OrderLine(NamedTuple):
+    """An order that is not `given` is only what would stand in for a missing one."""
+
+    unit: Unit
+    condition: str
+    order: Order | None
+    given: bool
+    stand_in: str
+    has_target: bool
+    details: list[str]
+    warnings: list[str]
+
+
+class Prompt(NamedTuple):
+    row: QuestionRow
+    repeats: bool
+
+
+def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
+    """`taken` is what a paste has just brought."""
+    now = bench(visit.store, visit.game)
+    if now.system.feed:
+        return show_draft(visit, taken=taken)
+    form = Form(now.system.order, now.system.glossary, now.battle)
+    orders = {order.unit: order for order in now.played.record.orders}
+    active = [unit for unit in now.battle.units.values() if unit.can_act or unit.id in now.draft.orders]
+    units = paged(sorted(active, key=lambda unit: not unit.player), visit)
+    chosen = [unit for unit in visit.request.query_params.getall("unit", []) if unit in now.battle.units]
+    return visit.render_tab(
+        "orders",
+        "orders.html",
+        **_common(visit, now, "orders", taken),
+        units=units,
+        lines=[_order_line(now, form, unit, orders.get(unit.id)) for unit in units.items],
+        groups=_groups(active),
+        editor=order_form(now, chosen, orders.get(chosen[0])) if chosen else None,
+        missing=[unit.name for unit in active if unit.player and unit.id not in now.draft.orders],
+    )
+
+
+def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = None) -> Reply:
+    """With the draft as it was `before` an edit, the page says what has changed."""
+    now = bench(visit.store, visit.game)
+    system, battle, passages = now.system, now.battle, story.passages(now)
+    earlier = story.passages(before) if before else []
+    asked = {each.question.name: each.question for each in now.played.record.questions}
+    settings = [
+        controls(Form(type(part), system.glossary, battle), part, prefix="condition.")
+        for part in (battle.conditions, battle.switches)
+    ]
+    tab = "orders" if system.feed else "draft"
+    return visit.render_tab(
+        tab,
+        "feed.html" if system.feed else "draft.html",
+        **_common(visit, now, tab, taken),
+        **(_of_feed(visit, now) if system.feed else {}),
+        passages=passages,
+        changes=story.changes(earlier, passages) if before else None,
+        touched={each.id for each in passages if before and each not in earlier},
+        prompts=[Prompt(row, asked[row.name].repeats) for row in now.sheet.questions],
+        amendments=story.amendment_rows(now),
+        rolls=story.amendable_rolls(now, passages),
+        unit_fields=controls(Form(system.unit, system.glossary, battle), prefix="set."),
+        settings=[control for part in settings for control in part],
+        newcomer=newcomer(system, battle, "x", "y", prefix="add."),
+        checks={key: system.glossary.term("value", key) for key in system.callable_checks},
+        after=[(unit, system.condition(now.played.after, unit)) for unit in now.played.after.units.values()],
+    )
+
+
+def editor_for(visit: Visit, now: Bench) -> OrderForm:
+    """The order form as it stands in the browser, with the fields of the action now picked."""
+    order = next((each for each in now.played.record.orders if each.id == visit.text("_entry")), None)
+    return order_form(now, visit.texts("_unit"), order, visit.text("action"))
+
+
+def choices_of(now: Bench) -> dict[str, Any]:
+    return {
+        "bench": now,
+        "actions": action_choices(now.system, Form(now.system.order, now.system.glossary, now.battle)),
+        "names": {unit.id: unit.name for unit in now.battle.units.values()},
+    }
+
+
+def _common(visit: Visit, now: Bench, tab: str, taken: Taken | None) -> dict[str, Any]:
+    here = {"here": visit.url(tab)} if visit.request.method == "POST" else {}
+    return choices_of(now) | here | {"taken": taken, "thread": visit.text("thread"), "authors": _authors(visit)}
+
+
+def _authors(visit: Visit) -> dict[str, str]:
+    return {name: visit.text(name) for name in visit.fields if name.startswith("author.") and visit.text(name)}
+
+
+def _of_feed(visit: Visit, now: Bench) -> dict[str, Any]:
+    order = now.draft.orders.get(visit.request.query_params.get("entry", ""))
+    latest = last_moves(visit.store, visit.game)
+    turn = {unit: place for place, unit in enumerate(latest)}
+    waiting = sorted(
+        (unit for unit in now.battle.units.values() if unit.player and unit.can_act),
+        key=lambda unit: turn.get(unit.id, -1),
+    )
+    return {
+        "editor": order_form(now, [order.unit] if order else [unit.id for unit in waiting[:1]], order),
+        "waiting": [(unit.name, latest.get(unit.id)) for unit in waiting],
+        "reminders": [
+            (now.cast.name(each.unit) if each.unit else "", each.text) for each in now.system.reminders(now.battle)
+        ],
+    }
+
+
+def _order_line(now: Bench, form: Form, unit: Unit, order: Order | None) -> OrderLine:
+    return OrderLine(
+        unit,
+        now.system.condition(now.battle, unit),
+        order,
+        given=order is not None and unit.id in now.draft.orders and order.source is Source.PERSON,
+        stand_in=next(
+            (each.stand_in for each in now.played.record.events if isinstance(each, Absent) and each.unit == unit.id),
+            "",
+        ),
+        has_target=not order or bool(order.target) or "target" in fields_read(now.system, form, order.action),
+        details=story.order_details(now, order) if order else [],
+        warnings=[each.text for each in now.sheet.warnings if each.order == unit.id and not each.allowed],
+    )
+
+
+def _groups(units: Sequence[Unit]) -> dict[str, list[str]]:
+    """NPCs that one order might cover: those of one name, and those of one side."""
+    groups: dict[str, list[str]] = {}
+    npcs = [unit for unit in units if not unit.player]
+    sides = Counter(unit.side for unit in npcs)
+    for unit in npcs:
+        groups.setdefault(unit.name.rstrip("0123456789 ") or unit.name, []).append(unit.id)
+    groups |= {side: [unit.id for unit in npcs if unit.side == side] for side in sides}
+    return {name: ids for name, ids in groups.items() if len(ids) > 1}

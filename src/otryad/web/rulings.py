@@ -1,0 +1,69 @@
+"""From the draft page's forms to the GM's amendments."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from otryad.engine import draft
+from otryad.engine.values import Form
+from otryad.games.bench import Bench
+from otryad.intake.rows import roster_form
+from otryad.text import InputError, translator
+from otryad.text.errors import at, unknown
+from otryad.text.scalars import read_faces, read_integer, read_number
+from otryad.web.visit import Visit
+from otryad.web.widgets import stated
+
+_ = translator(__name__)
+T = TypeVar("T")
+_ON_ROLL = ("modifier", "faces", "success", "failure", "total")
+_ON_ORDER = ("strike", "distance", "allow")
+
+
+def read_amendment(visit: Visit, bench: Bench) -> draft.Amendment:
+    kind = visit.text("kind")
+    if kind == "note":
+        return draft.Note(visit.text("unit"), _filled(visit, "note", str.strip), why=_("a private note"))
+    said: dict[str, Any] = {"why": visit.text("why"), "secret": visit.flag("secret")}
+    if kind in _ON_ROLL:
+        return _on_roll(visit, kind, visit.text("roll"), said)
+    if kind in _ON_ORDER:
+        if kind == "distance":
+            return draft.StateDistance(visit.text("order"), _filled(visit, "distance", read_number), **said)
+        return (draft.Strike if kind == "strike" else draft.Allow)(visit.text("order"), **said)
+    if kind == "check":
+        return draft.CallCheck(tuple(visit.texts("units")), visit.text("check"), **said)
+    if kind == "end":
+        return draft.EndBattle(visit.text("winner") or None, over=not visit.flag("go_on"), **said)
+    return _on_state(visit, bench, kind, said | {"after": visit.flag("after")})
+
+
+def _on_roll(visit: Visit, kind: str, roll: str, said: dict[str, Any]) -> draft.Amendment:
+    if kind == "modifier":
+        return draft.AddModifier(roll, _filled(visit, "value", read_integer), **said)
+    if kind == "faces":
+        return draft.SetFaces(roll, _filled(visit, "faces", read_faces), **said)
+    return draft.Force(roll, _filled(visit, "outcome", read_integer) if kind == "total" else kind == "success", **said)
+
+
+def _on_state(visit: Visit, bench: Bench, kind: str, said: dict[str, Any]) -> draft.Amendment:
+    system, battle = bench.system, bench.battle
+    if kind == "set":
+        field = visit.text("field")
+        values = stated(Form(system.unit, system.glossary, battle), visit, prefix="set.")
+        return draft.SetField(visit.text("unit"), field, values.get(field, ""), **said)
+    if kind == "condition":
+        forms = (Form(type(part), system.glossary, battle) for part in (battle.conditions, battle.switches))
+        values = {key: value for form in forms for key, value in stated(form, visit, prefix="condition.").items()}
+        return draft.SetCondition(visit.text("setting"), values.get(visit.text("setting"), ""), **said)
+    if kind == "add":
+        return draft.AddUnit(stated(roster_form(system, battle), visit, prefix="add."), **said)
+    if kind == "remove":
+        return draft.RemoveUnit(visit.text("unit"), **said)
+    raise unknown(_("amendment"), kind, ())
+
+
+def _filled(visit: Visit, name: str, read: Callable[[str], T]) -> T:
+    with at(name, field=name):
+        if not visit.text(name).strip():
+            raise InputError(_("Fill this in."))
+        return read(visit.text(name))

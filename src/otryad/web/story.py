@@ -1,0 +1,251 @@
+"""The draft laid out for the GM: each unit's or each move's results, with every roll taken apart."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, structs
+
+from otryad.engine.draft import RollRuling
+from otryad.engine.events import Absent, Amended, Ended, Event, FacesFrom, Objection, Rolled
+from otryad.engine.knowledge import public_reader
+from otryad.engine.state import Order
+from otryad.engine.tally import GM_RULING, Mod, Tally
+from otryad.engine.values import Form
+from otryad.games.bench import Bench
+from otryad.report.post import Line
+from otryad.report.rolls import total_of, volleys
+from otryad.report.rulings import describe_change
+from otryad.report.worksheet import AmendmentRow, WarningRow
+from otryad.text import translator
+from otryad.text.spelling import number, signed
+
+_ = translator(__name__)
+_NOT_DETAILS = ("action", "target", "text", "dice")
+
+
+class Term(NamedTuple):
+    """Some words, which lead to a `rule` if there is one."""
+
+    text: str
+    rule: str | None = None
+    is_gms: bool = False
+
+
+class Throw(NamedTuple):
+    name: str
+    faces: tuple[int, ...]
+    total: int
+    passed: bool | None
+    remark: str
+
+
+class Volley(NamedTuple):
+    """Rolls that differ only in their dice. `name` covers them all."""
+
+    name: str
+    heading: str
+    terms: list[Term]
+    under: bool
+    goal: int
+    against: list[Term]
+    throws: list[Throw]
+    is_secret: bool
+
+
+class Passage(Struct):
+    """A unit's part of the round, or in a feed one move's. A step is a volley, or a line of arithmetic."""
+
+    id: str
+    title: str
+    order: Order | None = None
+    summary: str = ""
+    results: list[Line] = []
+    steps: list[Volley | list[Term]] = []
+    warnings: list[WarningRow] = []
+
+    @property
+    def outcome(self) -> str:
+        return "; ".join(map(str, self.results))
+
+
+class Change(NamedTuple):
+    title: str
+    was: str
+    now: str
+
+
+def passages(bench: Bench) -> list[Passage]:
+    found = list(_moves(bench) if bench.system.feed else _units(bench))
+    by_order = {passage.order.id: passage for passage in found if passage.order}
+    for warning in bench.sheet.warnings:
+        if passage := by_order.get(warning.order) or next((each for each in found if each.title == warning.unit), None):
+            passage.warnings.append(warning)
+        else:
+            found.append(Passage(f"warning-{len(found)}", warning.unit, warnings=[warning]))
+    return [each for each in found if each.order or each.results or each.steps or each.warnings]
+
+
+def changes(before: Sequence[Passage], after: Sequence[Passage]) -> list[Change]:
+    was, now = ({each.id: each.outcome for each in side} for side in (before, after))
+    titles = {each.id: each.title for each in (*after, *before)}
+    return [
+        Change(title, was.get(key, ""), now.get(key, ""))
+        for key, title in titles.items()
+        if was.get(key, "") != now.get(key, "")
+    ]
+
+
+def order_summary(bench: Bench, order: Order) -> str:
+    """«Run and fire → Cultist 2 · to: Wall»."""
+    text = bench.system.glossary.term("action", order.action)
+    if order.target:
+        text += f" → {bench.cast.name(order.target)}"
+    return " · ".join([text, *order_details(bench, order)])
+
+
+def order_details(bench: Bench, order: Order) -> list[str]:
+    form, details = Form(bench.system.order, bench.system.glossary, bench.battle), []
+    places = {(place.x, place.y): place.name for place in bench.battle.places}
+    for field in form.fields.values():
+        if field.id not in _NOT_DETAILS and (value := getattr(order, field.id)) != field.default:
+            landmark = places.get((value.x, value.y)) if field.kind == "point" and not field.many else None
+            label = form.label(field.id)
+            details.append(label if value is True else f"{label}: {landmark or form.show(field, value)}")
+    return details
+
+
+def roll_label(bench: Bench, name: str) -> str:
+    """«Jack: shot 2», from a roll's name."""
+    _battle, _round, unit, purpose, *slot = [*name.split("."), "", "", ""]
+    which = slot[0] if slot[0].isdigit() and len(slot[0]) < 4 else ""
+    if slot[0] in bench.cast.units:
+        which = f"→ {bench.cast.name(slot[0])}"
+    elif bench.system.feed and slot[0] in bench.draft.orders:
+        which = _("(entry {n})", n=list(bench.draft.orders).index(slot[0]) + 1)
+    return f"{bench.cast.name(unit)}: {bench.system.glossary.term('label', purpose)} {which}".strip()
+
+
+def amendable_rolls(bench: Bench, found: Sequence[Passage]) -> dict[str, str]:
+    """Every roll and volley by name, and those that the rules refused as hopeless."""
+    rolls = {}
+    for volley in (step for passage in found for step in passage.steps if isinstance(step, Volley)):
+        rolls[volley.name] = _("{roll}, all of them", roll=roll_label(bench, volley.name))
+        rolls |= {throw.name: roll_label(bench, throw.name) for throw in volley.throws}
+    return rolls | {each.roll: roll_label(bench, each.roll) for each in bench.sheet.warnings if each.roll}
+
+
+def amendment_rows(bench: Bench) -> list[AmendmentRow]:
+    """As on the worksheet, with words in place of a roll's name."""
+    rows = []
+    for row in bench.sheet.amendments:
+        if isinstance(made := bench.draft.amendments[row.id], RollRuling):
+            row = structs.replace(
+                row, text=f"{roll_label(bench, made.roll)}, {describe_change(bench.system, made, bench.cast)}"
+            )
+        rows.append(row)
+    return rows
+
+
+def _units(bench: Bench) -> Iterator[Passage]:
+    orders = {order.unit: order for order in bench.played.record.orders}
+    results: dict[str, list[Line]] = defaultdict(list)
+    steps: dict[str, list[Volley | list[Term]]] = defaultdict(list)
+    for unit, part in _parts(bench, bench.played.record.events):
+        if isinstance(part, str):
+            results[unit].append(Line("", part))
+        else:
+            steps[unit].append(part)
+    for unit in dict.fromkeys((*bench.cast.units, *results, *steps)):
+        order = orders.get(unit)
+        title = bench.cast.name(unit) if unit else _("The battle")
+        yield Passage(
+            unit or "battle", title, order, order_summary(bench, order) if order else "", results[unit], steps[unit]
+        )
+
+
+def _moves(bench: Bench) -> Iterator[Passage]:
+    events, orders = bench.played.record.events, bench.played.record.orders
+    bounds = [0, *(bench.played.starts[order.id] for order in orders), len(events)]
+    for order, start, end in zip([None, *orders], bounds, bounds[1:], strict=False):
+        if order is None:
+            passage = Passage("earlier", _("From earlier posts"))
+        else:
+            passage = Passage(
+                order.id, bench.cast.name(order.unit) if order.unit else _("GM"), order, order_summary(bench, order)
+            )
+        for unit, part in _parts(bench, events[start:end]):
+            if isinstance(part, str):
+                passage.results.append(
+                    Line(bench.cast.name(unit) if unit and (not order or unit != order.unit) else "", part)
+                )
+            else:
+                passage.steps.append(part)
+        yield passage
+
+
+def _parts(bench: Bench, events: Sequence[Event]) -> Iterator[tuple[str, str | Volley | list[Term]]]:
+    public = public_reader(bench.played.after)
+    for event in volleys(each for each in events if not isinstance(each, Amended | Ended | Absent | Objection)):
+        if isinstance(event, list):
+            for run in [event] if event[0].under else [[roll] for roll in event]:
+                yield run[0].unit or "", _volley(bench, run, is_secret=not public.may_read(run[0].audience))
+        else:
+            for phrase in bench.system.tell(event, bench.cast):
+                yield phrase.unit or "", _linked(bench, phrase.text, event) if phrase.mechanics else phrase.text
+
+
+def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley:
+    first = rolls[0]
+    heading = bench.system.glossary.term("label", first.purpose)
+    return Volley(
+        name=first.name if len(rolls) == 1 else ".".join(first.name.split(".")[:4]),
+        heading=f"{heading} → {bench.cast.name(first.other)}" if first.other else heading,
+        terms=_terms(bench, first.tally, with_base=first.under),
+        under=first.under,
+        goal=first.difficulty.total if first.difficulty and not first.under else first.tally.total,
+        against=_terms(bench, first.difficulty, with_base=True) if first.difficulty else [],
+        throws=[Throw(roll.name, roll.faces, total_of(roll), roll.passed, _remark(roll)) for roll in rolls],
+        is_secret=is_secret,
+    )
+
+
+def _remark(roll: Rolled) -> str:
+    if roll.forced is not None:
+        return _("GM's ruling")
+    return {FacesFrom.FORUM: _("forum"), FacesFrom.GM: _("typed in")}.get(roll.faces_from, "")
+
+
+def _terms(bench: Bench, tally: Tally, *, with_base: bool) -> list[Term]:
+    return [
+        _term(
+            bench,
+            mod,
+            f"{_label(bench, mod)} {number(mod.value)}"
+            if with_base and not place
+            else f"{signed(mod.value)} {_label(bench, mod)}",
+        )
+        for place, mod in enumerate(tally.mods)
+    ]
+
+
+def _linked(bench: Bench, text: str, event: Event) -> list[Term]:
+    """A system's own line of arithmetic, with the words that are its modifiers picked out."""
+    mods = {_label(bench, mod): mod for part in structs.astuple(event) if isinstance(part, Tally) for mod in part.mods}
+    if not mods:
+        return [Term(text)]
+    words = "|".join(map(re.escape, sorted(mods, key=len, reverse=True)))
+    return [
+        _term(bench, mods[part], part) if part in mods else Term(part)
+        for part in re.split(rf"\b({words})\b", text)
+        if part
+    ]
+
+
+def _term(bench: Bench, mod: Mod, text: str) -> Term:
+    return Term(text, mod.rule if mod.rule in bench.system.glossary.rules else None, mod.rule == GM_RULING)
+
+
+def _label(bench: Bench, mod: Mod) -> str:
+    return bench.system.glossary.term("label", mod.label or mod.rule)
