@@ -14,8 +14,14 @@ from otryad.text.spelling import fold, shorten
 _ = translator(__name__)
 MAX_KEY_DEPTH = 20
 # tomllib takes quadratic time over the parts of one dotted key.
-_LONG_KEY = re.compile(
-    rf"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.){{0,999}}+"|'[^'\n]{{0,999}}+')[ \t]*+){{{MAX_KEY_DEPTH}}}"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+[A-Za-z0-9_-]++[ \t]*+){{{MAX_KEY_DEPTH}}}")
+# Dots in these, such as a map's rows, join no keys.
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?|#[^\n]*+",
+    re.DOTALL,
 )
 
 
@@ -23,7 +29,7 @@ def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
     text = decode_text(within_limit(data, most_bytes))
     text = re.sub(r"(?m)^[\xa0 ]+", lambda indent: " " * len(indent[0]), text)  # As copied from a forum.
     too_deep = InputError(_("The file's tables are nested too deeply."))
-    if _LONG_KEY.search(text):
+    if _LONG_KEY.search(_STRING_OR_COMMENT.sub("s", text)):
         raise too_deep
     try:
         document = tomllib.loads(text)

@@ -1,6 +1,7 @@
 """Dice that a player has already rolled: dm.am's two formats, and faces typed by hand."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from otryad.text import translator
@@ -12,7 +13,7 @@ _HEADING = r"(?:результат броска:? ?|(?<!\S)\d{1,3}\*?\) ?)?"
 _FORMULA = r"(?<![\w])(?P<count>\d{0,3})[dдк](?P<sides>\d{1,6}|%)(?P<special>(?:[eе!]\d{0,3}|\\?[<>]=?\d{1,3}|\\[+-]\d{1,3})?)(?P<bonus>(?: ?[+-] ?\d{1,4}){0,5})"
 _NUMBERS = r"[(\[*]{0,4}\d{1,6}[)\]]?(?:(?: ?[+,-] ?| и | and | )[(\[*]{0,4}\d{1,6}[)\]]?(?![\w])){0,120}"
 _ROLL = re.compile(
-    rf"{_HEADING}{_FORMULA}(?: ?(?::|=|->|→| выпало:?) ?| ?(?=[(\[]))(?P<numbers>{_NUMBERS})(?: ?[<>]=? ?\d{{1,4}} ?→ ?\d\])?(?: ?= ?(?P<total>-?\d{{1,7}}))?"
+    rf"{_HEADING}{_FORMULA}(?: ?(?::|=|->|→| выпало:?) ?| ?(?=[(\[]))(?P<numbers>{_NUMBERS})(?!\d| клет| метр| squares)(?: ?[<>]=? ?\d{{1,4}} ?→ ?\d\])?(?: ?= ?(?P<total>-?\d{{1,7}}))?"
     r"(?: - [\"«“](?P<quoted>[^\"»”\n]{0,500})[\"»”]| ?(?:#|№|//) ?(?P<comment>[^\n]{0,500}))?\.?"
     rf"|\b(?:выпал[ои]?|выкинула?|выбросила?|на куб(?:ах|е|иках|ике)|куб(?:ы|ик|ики)?|бросок(?= ?[:=])|броски|дайсы|rolled|rolls?(?= ?[:=])|dice) ?[:=-]? ?(?P<typed>{_NUMBERS})"
     r"(?! ?(?:[dдк]\d|гранат|метр|клет|\d))(?: ?= ?\d{1,4})?"
@@ -74,11 +75,14 @@ def _faces(found: re.Match[str], sides: int) -> tuple[int, ...]:
     return faces if adds_up and is_whole else ()
 
 
-def fitting_faces(rolls: list[Posted], die: int) -> tuple[tuple[int, ...], list[str]]:
-    """The faces that an action which rolls this die can use, and why the others are left out."""
-    faces: list[int] = []
-    faults = []
+def fitting_faces(
+    rolls: list[Posted], dice: Sequence[int], earlier: Sequence[int] = ()
+) -> tuple[tuple[int, ...], list[str]]:
+    """The faces that an action can use, and why the others are left out. `dice` gives the sides of the dice that it
+    rolls, in turn; the last kind may repeat."""
+    faces, faults = list(earlier), []
     for roll in rolls:
+        die = dice[min(len(faces), len(dice) - 1)] if dice else 0
         if not roll.faces:
             faults.append(
                 _(

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -74,17 +75,24 @@ class OrderReader:
             guess = guesser.guess(unit, f"{prose.rstrip()}. {comments}", earlier) or guess
         if guess is None:
             return Said(None, rolls, [])
-        faces, faults = fitting_faces(rolls, guess.die)
-        order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], dice=faces, **guess.values)
+        order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], **guess.values)
+        order, faults = self.with_rolls(order, rolls)
         return Said(order, rolls, guess.faults + faults, guess.faint, guess.corrects)
 
     def with_rolls(self, order: Order, rolls: list[Posted]) -> tuple[Order, list[str]]:
-        """An order with the dice that came in a post of their own."""
-        vocabulary = lexicon(self._system.folder).vocabulary
-        cue = vocabulary.cues.get(order.action)
-        faces, faults = fitting_faces(
-            [Posted("", 0, order.dice)] * bool(order.dice) + rolls, (cue and cue.die) or vocabulary.die
-        )
+        """An order with these dice added, and why any of them were not."""
+        words = lexicon(self._system.folder)
+        cue = words.vocabulary.cues.get(order.action)
+        foreign = [bool(roll.comment) and words.holds(words.vocabulary.other_rolls, roll.comment) for roll in rolls]
+        own = [roll for roll, is_foreign in zip(rolls, foreign, strict=True) if not is_foreign]
+        faces, faults = fitting_faces(own, (cue and cue.dice) or words.vocabulary.dice, order.dice)
+        faults += [
+            _(
+                "«{roll}» is not this action's roll. To use it, set the faces of the roll that it is for.",
+                roll=roll.text,
+            )
+            for roll in compress(rolls, foreign)
+        ]
         return replace(order, dice=faces), faults
 
     def _guesser(self, unit: Unit) -> Guesser:

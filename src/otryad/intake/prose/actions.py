@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from otryad.intake.prose.passage import Hit, Passage
-from otryad.intake.prose.vocabulary import Cue
+from otryad.intake.prose.vocabulary import Cue, grammar
 from otryad.intake.prose.words import Kind
 
 STRONG, FAIR, WEAK = 3.0, 2.0, 1.0
@@ -12,7 +12,7 @@ _LEAST = 0.45
 _TELLING = 1.7
 _REPEATED = 0.3
 _WITH_ITS_TARGET = 1.25
-_ALONGSIDE = 0.42
+_IN_ONE_SENTENCE, _ALONGSIDE = 0.24, 0.45
 """How strong a cue must be, beside another, for the two to be parts of one order."""
 
 
@@ -62,6 +62,11 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
         and cues[best.name].target == "none"
         and _has_unknown_verb(passage, best.hits[0])
     )
+    is_clear = is_clear and not _is_followed_up(
+        passage,
+        [hit for name in own if name in found for hit in found[name].hits],
+        cues[action if action in cues else best.name],
+    )
     return best._replace(sure=is_clear and rival < best.score * 0.6), found
 
 
@@ -83,11 +88,23 @@ def _has_unknown_verb(passage: Passage, hit: Hit) -> bool:
     return any(word.kind is Kind.FIRST_PERSON and not passage.lexicon.terms(word) for word in later)
 
 
+def _is_followed_up(passage: Passage, hits: list[Hit], cue: Cue) -> bool:
+    """Whether a later sentence aims at a foe although this action has no use for one: that may be the real order."""
+    later = passage.lines[max(hit.line.number for hit in hits) + 1 :]
+    return cue.target != "foe" and any(
+        line.sentence.before(mention.start).text in grammar("at")
+        and line.sentence.trust[mention.start] * line.sentence.weight > 0.6
+        for line in later
+        for mention in line.mentions
+        if mention.ids and passage.is_foe(mention.ids[0])
+    )
+
+
 def _go_together(parts: list[Choice]) -> bool:
     """In one sentence they need not be equally strong."""
     weights = [part.hits[0].weight for part in parts]
     in_one_sentence = len({part.hits[0].line.number for part in parts}) == 1
-    return min(weights) >= max(0.7, max(weights) * (_ALONGSIDE * 0.6 if in_one_sentence else _ALONGSIDE))
+    return min(weights) >= max(0.7, max(weights) * (_IN_ONE_SENTENCE if in_one_sentence else _ALONGSIDE))
 
 
 def _score_cues(passage: Passage) -> dict[str, Choice]:

@@ -15,11 +15,14 @@ _LEAST_SHARE = 0.3
 """Of the weight of the sentence that gives the action: anything weaker is only the story."""
 
 
-def read_fields(passage: Passage, action: str, lead: Line, order: Form, sheet: Form) -> dict[str, Any]:
+def read_fields(
+    passage: Passage, action: str, lead: Line, order: Form, sheet: Form, *, is_moving: bool
+) -> dict[str, Any]:
+    """`is_moving` means that the order has a move, but names no place to go."""
     values: dict[str, Any] = {}
     least = lead.sentence.weight * _LEAST_SHARE
     for key, words in passage.lexicon.vocabulary.fields.items():
-        if words.actions and action not in words.actions:
+        if (words.actions and action not in words.actions) or (words.is_direction and not is_moving):
             continue
         field = order.fields[key]
         found = [
@@ -58,7 +61,7 @@ def _weights(passage: Passage, name: Words, entries: Mapping[str, str], entry: s
     """Wherever an entry is named. Among the few things that one carries, the noun of its name is enough."""
     for prefix, patterns in entries.items():
         if entry.startswith(prefix):
-            yield from (hit.weight for hit in passage.hits(patterns))
+            yield from (hit.weight * len(hit.words) for hit in passage.hits(patterns))
     for spelling in name.spellings():
         wanted = words_of(spelling)
         noun = next((word for word in wanted if word.kind is Kind.NOUN), wanted[-1] if wanted else None)

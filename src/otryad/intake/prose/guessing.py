@@ -21,11 +21,10 @@ _names = lru_cache(maxsize=8)(Names)  # Most writers of a thread know the same n
 
 
 class Guess(NamedTuple):
-    """`die` is the one that the action rolls, or 0. A `faint` guess may be mere talk; one that `corrects` takes
+    """A `faint` guess may be mere talk; one that `corrects` takes
     back an earlier order. `faults` are for the GM."""
 
     values: dict[str, Any]
-    die: int
     faint: bool
     corrects: bool
     faults: list[str]
@@ -67,7 +66,6 @@ class Guesser:
         values: dict[str, Any] = {"action": action, "target": target.unit, "sure": choice.sure and target.sure}
         if target.others and vocabulary.more_targets_field and cue.needs_target:
             values |= {vocabulary.more_targets_field: target.others, "sure": False}
-        values |= read_fields(passage, action, choice.hits[0].line, self._order, self._sheet)
         motion = [
             hit
             for name in vocabulary.motion
@@ -76,8 +74,10 @@ class Guesser:
             if hit.weight > choice.hits[0].weight * 0.25
         ]
         places, faults = self._places(passage, choice, cue, motion, length, target.unit)
+        is_moving = bool(cue.moves and motion) and not places.keys() & {"to", "towards"}
+        values |= read_fields(passage, action, choice.hits[0].line, self._order, self._sheet, is_moving=is_moving)
         values |= places | ({"sure": False} if faults else {})
-        return Guess(values, cue.die or vocabulary.die, choice.score < _FAINT, correction is not None, faults)
+        return Guess(values, choice.score < _FAINT, correction is not None, faults)
 
     def _places(
         self, passage: Passage, choice: Choice, cue: Cue, motion: list[Hit], length: float | None, target: str | None
@@ -91,9 +91,13 @@ class Guesser:
         ]
         whereabouts, values = Whereabouts(passage, self._view, self._landmarks, lines), {}
         if cue.moves and motion:
-            values = whereabouts.destination(length, cue.moves, target)
-        elif cue.aims and target is None and (spot := whereabouts.aim()):
-            values = {cue.aims: spot}
+            values = whereabouts.destination(motion[:5])
+            if not (field := self._lexicon.vocabulary.distance_field):
+                values = values or whereabouts.by_direction(length, cue.moves, target)
+            elif length:
+                values[field] = round(min(length, self._order.fields[field].high or length))
+        if cue.aims and target is None and (spot := whereabouts.aim(choice.hits[0])):
+            values = {key: value for key, value in values.items() if value != spot} | {cue.aims: spot}
         return values, list(dict.fromkeys(whereabouts.faults))
 
     def _retarget(self, passage: Passage, earlier: Order, correction: Hit) -> Guess | None:
@@ -105,4 +109,4 @@ class Guesser:
         if target.unit is None:
             return None
         kept = {key: getattr(earlier, key) for key in self._order.fields if key not in ("dice", "text")}
-        return Guess(kept | {"target": target.unit, "sure": False}, cue.die or vocabulary.die, False, True, [])
+        return Guess(kept | {"target": target.unit, "sure": False}, faint=False, corrects=True, faults=[])

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from otryad.engine.state import Unit
 from otryad.intake.prose.names import EXACT, Mention, Names
-from otryad.intake.prose.sentences import STORY, Sentence, read_sentences
+from otryad.intake.prose.sentences import SPEECH, STORY, Sentence, read_sentences
 from otryad.intake.prose.vocabulary import Lexicon, Span, grammar, is_a
 from otryad.intake.prose.words import FINITE, VERBS, Kind
 
 _NEAR = 6
+_NOT_I = 0.5
 _TERSE = 5
 _BY_KIND = {
     Kind.FIRST_PERSON: 1.3,
@@ -46,6 +47,8 @@ class Passage:
     def __init__(self, text: str, writer: Unit, units: Mapping[str, Unit], names: Names, lexicon: Lexicon) -> None:
         self.writer, self.units, self.lexicon = writer, units, lexicon
         self.lines = [self._line(number, each, names.find(each)) for number, each in enumerate(read_sentences(text))]
+        told = (word for line in self.lines if line.sentence.weight > SPEECH for word in line.sentence.words)
+        self._says_i = any(word.kind is Kind.FIRST_PERSON and word.in_dictionary for word in told)
 
     def hits(self, patterns: str) -> Iterator[Hit]:
         """Wherever one of these patterns stands and is not denied."""
@@ -82,7 +85,7 @@ class Passage:
                 else:
                     terms[index] = side
         for index, word in enumerate(sentence.words):
-            if word.kind is Kind.FIRST_PERSON or (word.kind is Kind.PAST and index not in common):
+            if word.kind in (Kind.FIRST_PERSON, Kind.PAST) and not terms[index]:
                 terms[index] |= {"<verb>"}
         return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common))
 
@@ -100,12 +103,15 @@ class Passage:
             weight = self._english_weight(line, head)
         elif verb is None:
             is_terse = len(clause) <= _TERSE or sentence.weight > STORY
-            weight = (1.0 if word.kind is Kind.INFINITIVE else weight) if is_terse else weight * 0.8
+            is_bare_order = sentence.weight >= STORY and word.kind is Kind.INFINITIVE
+            weight = (1.0 if is_bare_order else weight) if is_terse else weight * 0.8
         else:
             if verb != head:
                 weight = min(1.0, _BY_KIND[sentence.words[verb].kind]) * (0.9 if weight > 0.5 else weight)
             if sentence.words[verb].kind is not Kind.FIRST_PERSON:
                 weight *= self._by_subject(line, verb, words)
+            if sentence.words[verb].kind is Kind.THIRD_PERSON and self._says_i:
+                weight *= _NOT_I
         if word.kind not in VERBS and sentence.before(min(words)).text in grammar("suffered"):
             weight *= 0.2
         return weight * sentence.weight * sentence.trust[head]
@@ -138,7 +144,7 @@ class Passage:
 
     def _english_weight(self, line: Line, head: int) -> float:
         sentence = line.sentence
-        before = [word.text for word in sentence.words[max(sentence.clauses[head].start, head - 3) : head]]
+        before = [word.text for word in sentence.words[max(sentence.clauses[head].start, head - 4) : head]]
         for mention in line.mentions:
             between = [word.text for word in sentence.words[mention.end : head]]
             is_subject = mention.start == sentence.clauses[head].start and mention.end <= head

@@ -8,7 +8,7 @@ from typing import Any
 from otryad.engine.state import AnyBattle
 from otryad.field.plane import FARTHEST, Point, away_from, towards
 from otryad.intake.prose.names import Names, cardinal
-from otryad.intake.prose.passage import Line, Passage
+from otryad.intake.prose.passage import Hit, Line, Passage
 from otryad.intake.prose.targets import nearest
 from otryad.intake.prose.vocabulary import grammar, is_a
 from otryad.text import InputError
@@ -42,9 +42,17 @@ class Whereabouts:
         self._passage, self._view, self._landmarks, self._lines = passage, view, landmarks, lines
         self.faults: list[str] = []
 
-    def destination(self, length: float | None, stride: float, target: str | None) -> dict[str, Any]:
-        """The order's `to` or `towards`, if the post gives any. `stride` is how far to go where it does not say."""
-        spots = [spot for spot, before in self._spots() if before not in grammar("not_destinations")]
+    def destination(self, motion: list[Hit]) -> dict[str, Any]:
+        """The order's `to` or `towards`, if the post names a place or a unit to go to."""
+        spots = [
+            spot
+            for hit in motion
+            for spot, before in self._spots([hit.line], hit.line.sentence.clauses[hit.words[0]])
+            if before not in grammar("not_destinations")
+        ]
+        spots = spots[:1] or [
+            spot for spot, before in self._spots(self._lines) if before not in grammar("not_destinations")
+        ]
         if spots:
             return {"to": spots[-1]}
         for line in self._lines:
@@ -56,19 +64,27 @@ class Whereabouts:
                     and not line.sentence.negated[mention.start]
                 ):
                     return {"towards": nearest(self._passage, ids, self._view.units)}
-        return self._by_direction(length, stride, target)
+        return {}
 
-    def aim(self) -> Point | None:
+    def aim(self, hit: Hit) -> Point | None:
         """The spot in «кидаю гранату в окоп»."""
-        return next((spot for spot, before in self._spots() if before in grammar("at") | {"за", "к", "под"}), None)
+        return next(
+            (
+                spot
+                for spot, before in self._spots([hit.line], hit.line.sentence.clauses[hit.words[0]])
+                if before not in ("из", "с", "от", "from")
+            ),
+            None,
+        )
 
-    def _spots(self) -> Iterator[tuple[Point, str]]:
+    def _spots(self, lines: list[Line], within: range | None = None) -> Iterator[tuple[Point, str]]:
         """Each with the word before it."""
-        for line in self._lines:
+        for line in lines:
             sentence = line.sentence
             named = {
                 index for mention in line.mentions if mention.fit == 1 for index in range(mention.start, mention.end)
             }
+            named |= {index for index in range(len(sentence.words)) if within and index not in within}
             for mention in self._landmarks.find(sentence):
                 if len(mention.ids) == 1 and mention.start not in named and not sentence.negated[mention.start]:
                     place, before = self._view.places[int(mention.ids[0])], sentence.before(mention.start).text
@@ -97,7 +113,8 @@ class Whereabouts:
             self.faults.append(str(error))
             return None
 
-    def _by_direction(self, length: float | None, stride: float, target: str | None) -> dict[str, Any]:
+    def by_direction(self, length: float | None, stride: float, target: str | None) -> dict[str, Any]:
+        """Left, right, forward and back are as he faces his foe. `stride` is how far to go if he does not say."""
         writer, view = self._passage.writer, self._view
         steps = [step for name, step in _COMPASS.items() if self._says(name)]
         dx, dy = sum(step[0] for step in steps), sum(step[1] for step in steps)

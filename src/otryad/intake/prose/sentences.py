@@ -127,7 +127,10 @@ def _weigh(sentence: Sentence, *, is_question: bool) -> None:
     for clause in map(range, starts, [*starts[1:], len(words)]):
         own = words[clause.start : clause.stop]
         # «Хотелось вскочить и бежать»: what follows a bare «и» is in the same mood.
-        if own[0].text not in ("и", "или", "or") or any(word.kind is Kind.FIRST_PERSON for word in own):
+        kinds = {word.kind for word in own}
+        continues = own[0].text in ("и", "или", "or") and Kind.FIRST_PERSON not in kinds
+        is_dependent = kinds.isdisjoint(FINITE) and (Kind.INFINITIVE in kinds or kinds == {Kind.OTHER})
+        if not continues and not (is_dependent and trust == _HEDGED and own[0].text not in grammar("joiners")):
             trust = _clause_trust(own)
             if is_question:  # «Стреляю в Вожака, можно?» is still an order.
                 trust *= 0.8 if any(word.kind is Kind.FIRST_PERSON for word in own) else _QUESTION
@@ -183,7 +186,11 @@ def _negated(words: list[Word]) -> list[bool]:
             start, stop = 0, len(words)
         for other in range(start, min(stop, len(words))):
             # Another verb of the writer's own is another clause, whose comma was left out.
-            if words[other].kind is Kind.FIRST_PERSON and other not in (index, index + 1):
+            if (
+                words[other].kind is Kind.FIRST_PERSON
+                and other not in (index, index + 1)
+                and not is_a(words[other], "modals")
+            ):
                 if other > index:
                     break
                 negated[: other + 1] = [False] * (other + 1)

@@ -46,11 +46,10 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
             return Target(passage.writer.id, sure=False)
         if cue.target == "foe" and any(is_a(word, "nearest") for word in clause):
             return Target(nearest(passage, [key for key in seen if passage.is_foe(key)], seen), sure=False)
-        refers_back = any(word.text in grammar("pronouns") for word in lead.line.sentence.words)
         if (
             not ranked
             or ranked[0].score < 0.1
-            or not (refers_back or ranked[0].score > 0.8 or (cue.needs_target and not _aims_at_a_thing(lead)))
+            or not (_refers_back(lead) or ranked[0].score > 0.8 or (cue.needs_target and not _aims_at_a_thing(lead)))
         ):
             return Target(None, sure=not cue.needs_target and not ranked)
     best = ranked[0]
@@ -85,7 +84,10 @@ def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candida
     for line in passage.lines:
         for mention in line.mentions:
             ids = tuple(key for key in mention.ids if key != passage.writer.id)
-            if line.sentence.negated[mention.start] or (mention.ids and not ids):
+            is_denied = line.sentence.negated[mention.start]
+            if (is_denied and not (_refers_back(hits[0]) and line.number < hits[0].line.number)) or (
+                mention.ids and not ids
+            ):
                 continue
             fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
             score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
@@ -117,12 +119,16 @@ def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
         role = 0.03 if is_the_cue or "ablt" in word.cases or before.text in ("из", "with", "my") else 0.8
     if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
         return role * 1.4
-    if before.text in grammar("beside"):
+    if before.text in grammar("beside") and not (before.text == "под" and "accs" in word.cases):
         return role * (0.85 if cue.target == "friend" else 0.5)
     after = sentence.word(mention.end)
     if mention.unbent and after.kind in FINITE[1:] and mention.end in sentence.clauses[mention.start]:
         return role * 0.6
     return role
+
+
+def _refers_back(hit: Hit) -> bool:
+    return any(word.text in grammar("pronouns") for word in hit.line.sentence.words)
 
 
 def _is_listed(candidate: _Candidate) -> bool:

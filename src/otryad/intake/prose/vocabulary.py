@@ -12,13 +12,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from otryad.engine.glossary import read_data
-from otryad.intake.prose.words import Kind, Word, by_ear, plain
+from otryad.intake.prose.words import Kind, Word, by_ear, plain, words_of
 
 _SHORTEST_MISTYPED = 5
 _PREFIXES = (
     "в во вз вы до за из ис на над о об обо от ото пере по под подо при про раз рас с со у съ въ отъ подъ объ".split()
 )
-_ENDING = re.compile("(?:ться|ть|[аяоеыиьй]+)$")
+_ENDING = re.compile("(?:[иея]?ться|[иея]?ть|[аяоеыиьй]+)$")
 
 
 class Cue(Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,13 +36,14 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     needs_target: bool = False
     moves: float = 0
     aims: str = ""
-    die: int = 0
+    dice: tuple[int, ...] = ()
 
 
 class FieldWords(Struct, frozen=True, forbid_unknown_fields=True):
     """How to fill in one more field of an order."""
 
     actions: tuple[str, ...] = ()
+    is_direction: bool = False
     values: dict[str, str] = {}
     carried: tuple[str, ...] = ()
     entries: dict[str, str] = {}
@@ -52,8 +53,10 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     cues: dict[str, Cue]
     fields: dict[str, FieldWords] = {}
     words: dict[str, str] = {}
-    die: int = 0
+    dice: tuple[int, ...] = ()
+    other_rolls: str = ""
     motion: tuple[str, ...] = ()
+    distance_field: str = ""
     more_targets_field: str = ""
 
 
@@ -108,7 +111,7 @@ class Lexicon:
         texts += [
             text for each in vocabulary.fields.values() for text in (*each.values.values(), *each.entries.values())
         ]
-        for text in (*texts, *(f"@{name}" for name in self._lists)):
+        for text in (*texts, vocabulary.other_rolls, *(f"@{name}" for name in self._lists)):
             self._patterns[text] = defaultdict(list)
             for first, *others in filter(None, map(str.split, text.split(","))):
                 self._patterns[text][first].append(others)
@@ -136,6 +139,9 @@ class Lexicon:
         """The patterns of a text whose first part is present: that part, and the others."""
         index = self._patterns[text]
         return ((first, others) for first in present if first in index for others in index[first])
+
+    def holds(self, patterns: str, text: str) -> bool:
+        return any(self.patterns(patterns, self.parts([self.terms(word) for word in words_of(text)])))
 
     def _add(self, part: str) -> None:
         self._parts.add(part)

@@ -9,6 +9,7 @@ TOKEN = re.compile(r"[^\W\d_]{1,40}(?:['’][a-z]{1,2}\b)?|[0-9]{1,9}")
 _CYRILLIC = re.compile("[а-я]")
 _LOOK_ALIKES = str.maketrans("aceopxykmtbh", "асеорхукмтвн")
 _BY_EAR = str.maketrans("оеяыэъщзжд", "аииииьшсшт")
+_PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn"})
 _LEAST_LIKELIHOOD = 0.02
 
 
@@ -52,10 +53,10 @@ class Word(NamedTuple):
 
 def plain(token: str) -> str:
     """Lower case, without ё, stretched letters («огооонь») or Latin look-alikes among Russian letters."""
-    text = token.lower().replace("ё", "е").replace("’", "'")
+    text = token.lower().replace("ё", "е").replace("’", "'").removesuffix("'s")
     if _CYRILLIC.search(text):
         return re.sub(r"(.)\1{2,}", r"\1", text.translate(_LOOK_ALIKES))
-    return text.removesuffix("'s")
+    return text
 
 
 def by_ear(text: str) -> str:
@@ -83,7 +84,7 @@ def analyse(token: str) -> Word:
     if not _CYRILLIC.search(text):
         return Word(text, _english_forms(text), Kind.ENGLISH)
     parses = _analyser().parse(text)
-    known = _analyser().word_is_known(text)
+    known = _analyser().word_is_known(text) and not all(parse.tag.grammemes & _PROPER for parse in parses)
     likely = [parse for parse in parses if parse.score >= _LEAST_LIKELIHOOD or "1per" in parse.tag] or parses
     forms = {text, *(parse.normal_form.replace("ё", "е") for parse in likely)}
     cases = frozenset(str(parse.tag.case) for parse in likely if parse.tag.case)
