@@ -42,3 +42,8 @@ class Operation(state.Battle[Machine, Order], kw_only=True):
     threats: list[Threat] = []
     smoke: list[Smoke] = []
     camp: Camp = field(default_factory=Camp)
+
+    @property
+    def live_threats(self) -> list[Threat]:
+        """Those in the air, and those whose evasion is not yet settled."""
+        return self.threats + [exchange.threat for exchange in self.exchanges if exchange.threat]

@@ -18,7 +18,7 @@ ItemId = Annotated[str, one_of("items")]
 AmmoId = Annotated[str, one_of("ammo")]
 FrameId = Annotated[str, one_of("frames")]
 SkillId = Annotated[str, one_of("skills")]
-Role = Literal["striker", "assault", "sniper", "launcher", "support", "scout"]
+Role = Literal["class.striker", "class.assault", "class.sniper", "class.launcher", "class.support", "class.scout"]
 Family = Literal[
     "machine_gun", "rifle", "shotgun", "flamer", "launcher", "mortar", "emp", "melee", "shield", "toolkit", "pack"
 ]
@@ -107,6 +107,14 @@ class Capacity(Numbers, frozen=True):
     per_power: Count
 
 
+class Training(Numbers, frozen=True):
+    """The XP for teaching a skill to an interface, for learning it from there, and for a lesson from a comrade."""
+
+    interface: Count
+    pilot: Count
+    lesson: Count
+
+
 class Distances(Numbers, frozen=True):
     """`bands` holds the far edge of each range band, and `stops` how far from its goal a move into that band ends."""
 
@@ -119,8 +127,8 @@ class Distances(Numbers, frozen=True):
 class Durations(Numbers, frozen=True):
     """In combat rounds. After `patience` of them, the doctrine gives up a fight that nobody can finish."""
 
-    emp_on_success: Annotated[int, Meta(ge=1, le=9)]
-    emp_on_partial: Annotated[int, Meta(ge=1, le=9)]
+    emp_on_success: Annotated[int, Meta(ge=1, le=4)]
+    emp_on_partial: Annotated[int, Meta(ge=1, le=4)]
     smoke: Count
     patience: Count
 
@@ -135,6 +143,7 @@ class Catalogue(state.Catalogue, frozen=True, dict=True):
     skills: dict[str, Entry]
     terrain: dict[str, Terrain]
     capacity: Capacity
+    training: Training
     distances: Distances
     durations: Durations
 

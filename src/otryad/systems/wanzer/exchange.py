@@ -57,11 +57,29 @@ class Hit(Struct, kw_only=True, omit_defaults=True):
     answered: bool = False
 
 
+class Threat(Struct, kw_only=True, omit_defaults=True):
+    """An attack that the GM has announced. Without a `source` it is a hazard; without `hits`, only words or a scan."""
+
+    id: str
+    source: str | None
+    target: str
+    weapon: Weapon
+    hits: list[Hit] = []
+    scan: bool = False
+
+    def as_seen(self, *, source_seen: bool) -> "Threat":
+        """What onlookers can tell: what is coming at whom, but not how hard it will hit."""
+        source = self.source if source_seen else None
+        return Threat(id=self.id, source=source, target=self.target, weapon=self.weapon, scan=self.scan)
+
+
 class Stage(StrEnum):
-    """An exchange is `open` until its picks are made, then `landing` while its hits are, and then `done`."""
+    """An exchange waits for its picks, for its hits to land, for the GM's price, and for that to land in turn."""
 
     OPEN = "open"
     LANDING = "landing"
+    PRICE = "price"
+    CLOSING = "closing"
     DONE = "done"
 
 
@@ -69,7 +87,8 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     """A move from its roll until nothing more waits on it. Without a roll it has no `total`, and simply succeeds.
 
     `said` keeps every answer given so far, so that no post or restart asks again. `revision` counts the times that
-    help or hindrance has changed the result, and `aided` is the best help counted so far.
+    help or hindrance has changed the result, and `aided` is the best help counted so far. `start` is the range
+    before the move, and `threat` is the attack that it evades.
     """
 
     id: str
@@ -83,13 +102,14 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     skills: list[str] = []
     stage: Stage = Stage.OPEN
     said: dict[str, tuple[str, ...]] = {}
+    picks: tuple[str, ...] = ()
     hits: list[Hit] = []
     holds: int = 0
     aided: int = 0
     hampered: bool = False
     revision: int = 0
-    paid: bool = False
-    answers_to: str | None = None
+    threat: Threat | None = None
+    bears_on: str | None = None
 
     @property
     def result(self) -> Result:
@@ -100,17 +120,6 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     @property
     def is_triumph(self) -> bool:
         return self.total is not None and self.total >= TRIUMPH_AT
-
-
-class Threat(Struct, kw_only=True, omit_defaults=True):
-    """An attack that the GM has announced. Without a `source` it is a hazard; without `hits`, only words or a scan."""
-
-    id: str
-    source: str | None
-    target: str
-    weapon: Weapon
-    hits: list[Hit] = []
-    scan: bool = False
 
 
 def result_of(total: int) -> Result:

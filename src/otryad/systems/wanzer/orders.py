@@ -27,6 +27,7 @@ class Action(StrEnum):
     # These need no roll.
     RELOAD = "reload"
     ASK = "ask"
+    SPEND_HOLD = "spend_hold"
     ROLLER = "roller"
     JUMP = "jump"
     STAND_UP = "stand_up"
@@ -65,6 +66,7 @@ class Action(StrEnum):
     ALLOT = "allot"
 
 
+ATTACKS = (Action.OPEN_FIRE, Action.ASSAULT, Action.RAM, Action.EMP_ATTACK)
 GM_ACTIONS = (Action.THREATEN, Action.DEAL_DAMAGE, Action.ADD_TAG, Action.CLEAR_TAG, Action.END_ROUND)
 
 Mark = Literal[
@@ -105,3 +107,56 @@ class Order(PilotOrder, kw_only=True):
     amount: Count | None = None
     tags: tuple[Tag, ...] = ()
     mark: Mark | None = None
+
+
+_BONUSES = ("skills", "informed", "mod")
+_ATTACK = ("take_aim", "together_with", "range", "rear", "past_cover", "informed", "mod")
+_GOAL = ("to", "towards", "retreat")
+_GM_ATTACK = ("target", "weapon", "amount", "tags", "also_at", "range", "rear", "past_cover", "mod", "stay_hidden")
+
+ORDER_FIELDS: dict[str, tuple[str, ...]] = {
+    Action.ASSESS: ("picks", *_BONUSES),
+    Action.ANALYSE: ("target", "picks", *_BONUSES),
+    Action.EVADE: ("skills", "target", "mod", "informed", "tags", "weapon", "jet"),
+    Action.OPEN_FIRE: (
+        *("target", "weapon", "mode", "skills", "also_at", "to", "frame", "picks", "ammo", "stay_hidden"),
+        *_ATTACK,
+    ),
+    Action.ASSAULT: ("target", "weapon", "skills", "picks", "close_in", "to", "mode", "frame", "ammo", "jet", *_ATTACK),
+    Action.DEFEND: ("target", *_BONUSES, "range"),
+    Action.ADVANCE: (*_GOAL, "picks", "rear", "jet", "together_with", *_BONUSES),
+    Action.CROSS_OBSTACLE: (*_GOAL, "picks", "jet", *_BONUSES),
+    Action.AMBUSH: _BONUSES,
+    Action.HELP_HINDER: ("target", "hinder", "timing", *_BONUSES),
+    Action.TECH_WORK: ("target", "picks", "frame", *_BONUSES, "range"),
+    Action.EMP_ATTACK: ("target", "picks", "weapon", "skills", "stay_hidden", "take_aim", "range", "informed", "mod"),
+    Action.RAM: ("target", "picks", "jet", *_ATTACK),
+    Action.RELOAD: ("weapon", "ammo", "skills"),
+    Action.ASK: ("picks",),
+    Action.SPEND_HOLD: ("picks", "target"),
+    Action.ROLLER: (),
+    Action.JUMP: ("to", "towards", "range"),
+    Action.STAND_UP: (),
+    Action.RECOVER: (),
+    Action.PASS_AMMO: ("target", "weapon", "range"),
+    Action.PASS_SUPPLY: ("target", "range"),
+    Action.WALK: _GOAL,
+    Action.EMERGE: (),
+    Action.WITHDRAW: (),
+    Action.WAIT: ("skills",),
+    Action.THREATEN: _GM_ATTACK,
+    Action.DEAL_DAMAGE: _GM_ATTACK,
+    Action.ADD_TAG: ("target", "mark", "amount"),
+    Action.CLEAR_TAG: ("target", "mark"),
+    Action.END_ROUND: (),
+}
+"""The fields that each move reads, the usual ones first."""
+
+_ALL = tuple(Action)
+_GM_DOWNTIME = (Action.DEATH, Action.AWARD, Action.SET_LINK, Action.STOCK, Action.SALVAGE, Action.ALLOT)
+ACTION_GROUPS: dict[str, tuple[str, ...]] = {
+    "rolled_moves": _ALL[: _ALL.index(Action.RELOAD)],
+    "free_moves": _ALL[_ALL.index(Action.RELOAD) : _ALL.index(Action.THREATEN)],
+    "gm_moves": GM_ACTIONS + _GM_DOWNTIME,
+    "pilot_moves": tuple(action for action in _ALL[_ALL.index(Action.START) :] if action not in _GM_DOWNTIME),
+}

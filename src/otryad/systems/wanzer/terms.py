@@ -29,8 +29,8 @@ class Range(StrEnum):
     HORIZON = "horizon"
 
 
-RANK = {band: rank for rank, band in enumerate(Range)}
-"""Range bands in order, the nearest first."""
+RANGES = tuple(Range)
+RANK = {band: rank for rank, band in enumerate(RANGES)}
 
 
 class Frame(StrEnum):
@@ -154,6 +154,11 @@ class Pick(StrEnum):
     COW = "cow"
     KNOCK_DOWN = "knock_down"
     KEEP_BALANCE = "keep_balance"
+
+    INTERPOSE = "interpose"
+    SOFTEN = "soften"
+    OPEN_UP = "open_up"
+    PUNISH = "punish"
 
     ARRIVE = "arrive"
     OUTRUN = "outrun"

@@ -1,0 +1,187 @@
+"""Plain tactics for either side, from what that side can see."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from otryad.engine.events import Question
+from otryad.field.plane import distance
+from otryad.systems.wanzer import build, hooks, weapons
+from otryad.systems.wanzer.aiming import caught, make_hit
+from otryad.systems.wanzer.armour import armour_against, net_damage
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.declaring import is_legal
+from otryad.systems.wanzer.exchange import Weapon
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Action, Order
+from otryad.systems.wanzer.position import adjacent, has_line, range_between, way_beside, way_towards
+from otryad.systems.wanzer.rolling import is_crippled
+from otryad.systems.wanzer.sight import foes_in_sight
+from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Jam, Pick, Range, Tag
+
+_FAVOURITES = (
+    *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
+    *(Pick.NO_DELAY, Pick.JAM_ARMS, Pick.JAM_GUIDANCE, Pick.JAM_COMPUTERS, Pick.MEND, Pick.SOFTEN, Pick.HARDER),
+    *("snag_slow", "skills:dodge", "skills:pendulum", "left_arm"),
+)
+_LIKING = {option: rank for rank, option in enumerate(_FAVOURITES)}
+_BY_LIKING = ("picks", "picks_again", "picks_up_to", "guard", "snag", "threatened", "double_which", "stinger")
+
+
+def orders(view: Operation, machines: Sequence[Machine]) -> Iterator[Order]:
+    for machine in machines:
+        if not view.over and (order := _move(view, machine)):
+            yield order
+
+
+def end_round(battle: Operation) -> Iterator[Order]:
+    if not battle.over:
+        yield Order(id=f"end-{battle.round}", unit="", action=Action.END_ROUND)
+
+
+def _order(view: Operation, me: Machine, action: Action, **details: Any) -> Order:
+    return Order(id=f"{me.id}-{view.round}", unit=me.id, action=action, **details)
+
+
+def _move(view: Operation, me: Machine) -> Order | None:
+    foes = sorted(foes_in_sight(view, me), key=lambda foe: distance(me, foe))
+    if view.combat_round > view.catalogue.durations.patience + me.player:
+        return _order(view, me, Action.WITHDRAW)
+    if not foes:
+        return _order(view, me, Action.EMERGE if me.hidden else Action.WAIT)
+    if me.cowed or (Jam.INFO in me.jammed and not me.player):
+        return _order(view, me, Action.WAIT)
+    if me.prone and not is_crippled(me):
+        return _order(view, me, Action.STAND_UP)
+    arms = weapons.arsenal(view, me)
+    return (
+        _repair(view, me)
+        or _pulse(view, me, foes[0])
+        or _attack(view, me, foes, arms)
+        or _reload(view, me)
+        or _close_in(view, me, foes, arms)
+    )
+
+
+def _repair(view: Operation, me: Machine) -> Order | None:
+    if not any((item := build.item(view.catalogue, me, hand)) and Tag.REPAIR in item.tags for hand in HANDS):
+        return None
+    hurt = (
+        ally for ally in view.units.values() if ally.side == me.side and ally is not me and (ally.damage or ally.lost)
+    )
+    jobs = (_order(view, me, Action.TECH_WORK, target=ally.id) for ally in hurt if adjacent(view, me, ally))
+    return next((job for job in jobs if is_legal(view, job)), None)
+
+
+def _pulse(view: Operation, me: Machine, foe: Machine) -> Order | None:
+    for mount in SHOULDERS:
+        gun = weapons.weapon_on(view, me, mount)
+        if gun and Tag.EMP in gun.tags and not foe.jammed and weapons.is_ready(me, gun):
+            order = _order(view, me, Action.EMP_ATTACK, target=foe.id, weapon=mount)
+            return order if is_legal(view, order) else None
+    return None
+
+
+def _worth(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> int:
+    """The damage that should get through, less the armour; below 1 it is what is lacking."""
+    hit = make_hit(me, foe, weapon, band, "")
+    armour = armour_against(view, foe, hit)
+    return net_damage(view, foe, hit, armour) or min(0, hit.damage.total - armour.total) - (Tag.VACUUM in weapon.tags)
+
+
+def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon]) -> Order | None:
+    """The nearest foe that it can hurt, with whatever hurts him most."""
+    for foe in foes:
+        band = range_between(view, me, foe)
+        ways = [way for weapon in arms if (way := _way_to_use(view, me, weapon, foe, band))]
+        if not ways:
+            continue
+        if foe.shrugged and "model" in foe.assumed and Jam.INFO not in me.jammed:
+            return _order(view, me, Action.ANALYSE, target=foe.id)
+        _rank, action, weapon, salvo = max(ways, key=lambda way: way[0])
+        hides = me.ambush_holds > 0 and action is Action.OPEN_FIRE
+        mode = "salvo" if salvo else None
+        order = _order(view, me, action, target=foe.id, weapon=weapon.mount, mode=mode, stay_hidden=hides)
+        return _with_skill(view, me, order)
+    return None
+
+
+def _way_to_use(
+    view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range
+) -> tuple[float, Action, Weapon, bool] | None:
+    """A salvo, or a pilot's assault, adds the point that plain fire lacks."""
+    can_rush = RANK[band] <= RANK[Range.NEAR] and not (is_crippled(me) or me.prone or me.stuck)
+    rushes = Tag.MELEE in weapon.tags or (weapon.farthest is Range.ADJACENT and band is not Range.ADJACENT)
+    at = Range.ADJACENT if rushes else band
+    if (rushes and not (can_rush and _clear_run(view, me, foe, band))) or not _can_use(view, me, weapon, foe, at):
+        return None
+    net = _worth(view, me, weapon, foe, at)
+    if net > 0:
+        awkward = rushes or RANK[at] < RANK[weapon.nearest]
+        return net - awkward / 2, Action.ASSAULT if rushes else Action.OPEN_FIRE, weapon, False
+    if net == 0 and Tag.AUTO in weapon.tags:
+        return 0.4, Action.OPEN_FIRE, weapon, True
+    return (0.2, Action.ASSAULT, weapon, False) if net == 0 and me.player and can_rush else None
+
+
+def _clear_run(view: Operation, me: Machine, foe: Machine, band: Range) -> bool:
+    return band is Range.ADJACENT or way_beside(view, me, foe).going is Going.FLAT
+
+
+def _can_use(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
+    if not weapons.reaches(view, weapon, band, foe) or (weapons.needs_line(weapon) and not has_line(view, me, foe)):
+        return False
+    if view.switches.bar_point_blank and band is Range.ADJACENT and weapon.nearest is not band:
+        return False
+    scatters = Tag.AREA in weapon.tags or Tag.SPREAD in weapon.tags
+    victims = caught(view, me, weapons.at_range(weapon, band, moving=False), foe) if scatters else ()
+    return all(victim.side != me.side for victim in victims)
+
+
+def _with_skill(view: Operation, me: Machine, order: Order) -> Order:
+    """The first skill that can be declared with it. Riders are taken when they are offered."""
+    for key in me.known_skills if hooks.combo_left(me) else ():
+        skill = hooks.skill(key)
+        if skill.is_declared and is_legal(view, skilled := replace(order, skills=(key,), frame=Frame.TORSO)):
+            return skilled
+    return order
+
+
+def _reload(view: Operation, me: Machine) -> Order | None:
+    guns = (gun for gun in me.empty if gun not in me.ruined and weapons.reloads_for(view, me, gun))
+    return next((_order(view, me, Action.RELOAD, weapon=gun) for gun in guns if build.item_id(me, gun)), None)
+
+
+def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon]) -> Order:
+    """Go for the nearest foe that it could hurt from closer; with no such hope, leave the field."""
+    for foe in foes:
+        closer = (band for band in Range if RANK[band] < RANK[range_between(view, me, foe)])
+        if not any(_has_hope(view, me, weapon, foe, band) for band in closer for weapon in arms):
+            continue
+        way = way_towards(view, me, foe)
+        if me.stuck or is_crippled(me) or way.going is Going.IMPASSABLE or way.path[0] == way.path[-1]:
+            return _order(view, me, Action.WAIT)
+        return _order(view, me, Action.CROSS_OBSTACLE if way.going is Going.ROUGH else Action.ADVANCE, towards=foe.id)
+    passing = me.jammed or me.hot or me.cooling or me.stuck
+    return _order(view, me, Action.WAIT if passing or me.player else Action.WITHDRAW)
+
+
+def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
+    least = 0 if me.player or Tag.AUTO in weapon.tags else 1
+    return weapons.reaches(view, weapon, band, foe) and _worth(view, me, weapon, foe, band) >= least
+
+
+def answer(view: Operation, question: Question) -> tuple[str, ...]:
+    """The first options, which are the plainest, unless it has a liking for others."""
+    options, code = question.options, question.code
+    if code == "price" and question.details["move"] in ("move.evade", "move.help_hinder"):
+        return ("setback",)
+    if code == "react_before":
+        options = tuple(option for option in options if option != "skills:sacrifice_block")
+    elif code == "sacrifice_or_eject":
+        options = tuple(sorted(options[1:], key=lambda frame: (frame != "left_arm", frame != "legs")))
+    elif code in _BY_LIKING:
+        options = tuple(sorted(options, key=lambda option: _LIKING.get(option, len(_LIKING))))
+    count = 1 if code in ("picks_up_to", "guard") else question.most
+    return (options * max(1, question.least))[: max(question.least, min(count, len(options)))] or ("—",)

@@ -1,0 +1,270 @@
+"""The life of a move: it is paid for and rolled at once, and the rest follows as people answer."""
+
+from msgspec.structs import replace
+
+from otryad.engine.state import Source
+from otryad.engine.table import Table
+from otryad.systems.wanzer import build, hooks, prices, rolling, weapons
+from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
+from otryad.systems.wanzer.attempt import NOTHING, Attempt, Move, Outcome, RefusedError, WaitingError, choice
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.declaring import declare, is_legal, skills_for
+from otryad.systems.wanzer.events import Acted, Offered
+from otryad.systems.wanzer.exchange import SUCCESS_AT, Exchange, Stage
+from otryad.systems.wanzer.landing import land
+from otryad.systems.wanzer.moves import MOVES
+from otryad.systems.wanzer.moves.helping import hinders
+from otryad.systems.wanzer.orders import ATTACKS, Action, Order
+from otryad.systems.wanzer.position import relocate, way_beside
+from otryad.systems.wanzer.sight import give_away, note, seen_by, sees
+from otryad.systems.wanzer.terms import Result, Stat
+from otryad.systems.wanzer.threats import threaten_with
+
+INTERFERE = "interfere"
+
+
+def make_move(table: Table, battle: Operation, order: Order) -> Exchange | None:
+    """Open an exchange, unless the rules refuse the move."""
+    try:
+        attempt = declare(table, battle, order)
+    except RefusedError:
+        return None
+    move, exchange, unit = MOVES[order.action], attempt.exchange, attempt.unit
+    unaware = unit.player and order.source is Source.PERSON and not (attempt.skills or order.skills)
+    missed = _skills_to_declare(battle, order) if unaware else []
+    if order.action in ATTACKS and not order.stay_hidden:
+        give_away(table, unit)
+    exchange.audience = seen_by(battle, unit)
+    _roll(attempt, move, replace(attempt.order, dice=order.dice))
+    if missed and attempt.is_rolled:
+        table.record(Offered(audience=unit.own_side, unit=unit.id, skills=tuple(missed)))
+    _pay(attempt, move)
+    move.commit(attempt)
+    if order.together_with:
+        partner = battle.units[order.together_with]
+        relocate(table, battle, partner, way_beside(battle, partner, unit))
+    # A roll that only lingered for late help is past it once its maker has moved again.
+    battle.exchanges = [each for each in battle.exchanges if each.stage is not Stage.DONE or each.order.unit != unit.id]
+    battle.exchanges.append(exchange)
+    return exchange
+
+
+def _skills_to_declare(battle: Operation, order: Order) -> list[str]:
+    return [key for key in skills_for(battle, order) if hooks.skill(key).is_declared]
+
+
+def _roll(attempt: Attempt, move: Move, order: Order) -> None:
+    """An NPC never rolls: its move comes off unless somebody has hindered it."""
+    unit, exchange, stat = attempt.unit, attempt.exchange, attempt.exchange.stat
+    if stat is None:
+        return
+    if not unit.player:
+        exchange.failed, exchange.aided = unit.hindered, unit.helped
+        unit.hindered, unit.helped = False, 0
+    elif not attempt.sure:
+        exchange.failed = rolling.fails_outright(attempt)
+        if not exchange.failed:
+            roll = rolling.two_dice(unit, rolling.tally_of(attempt, move, stat), order)
+            exchange.total = attempt.table.total(roll)
+            rolling.use_up_forwards(attempt)
+    attempt.table.record(
+        Acted(
+            audience=exchange.audience,
+            unit=unit.id,
+            action=order.action,
+            target=order.target,
+            weapons=tuple(aim.weapon.item for aim in exchange.aims if aim.weapon.mount),
+            mode=order.mode,
+            partner=order.together_with,
+            hinders=order.action is Action.HELP_HINDER and hinders(attempt),
+            result=exchange.result if unit.player or exchange.failed else None,
+            rolled=attempt.is_rolled,
+        )
+    )
+    if attempt.is_rolled and attempt.result is Result.MISS:
+        unit.xp += 1
+        note(attempt.table, unit, "xp", private=True)
+
+
+def _pay(attempt: Attempt, move: Move) -> None:
+    """What was declared is spent whatever the dice say."""
+    table, battle, unit, order = attempt.table, attempt.battle, attempt.unit, attempt.order
+    attempt.exchange.skills = list(attempt.skills)
+    for key in attempt.skills:
+        attempt.use_skill(unit, key)
+    for mount in attempt.loads:
+        weapons.reload(table, battle, unit, mount, order.ammo if mount is order.weapon else None, at_once=True)
+    for aim in attempt.exchange.aims:
+        mount = aim.weapon.mount
+        weapons.discharge(table, unit, aim.weapon)
+        quick = mount and mount in unit.empty and any(hooks.loads_at_once.fire(attempt.skills, attempt, mount))
+        if mount and quick and mount not in attempt.loads and weapons.reloads_for(battle, unit, mount):
+            weapons.reload(table, battle, unit, mount, None, at_once=True)
+    unit.supply_spent += min(attempt.supply, build.supply(battle.catalogue, unit)) if attempt.supply else 0
+    unit.answers = max(0, unit.answers - order.informed)
+    unit.ambush_holds = max(0, unit.ambush_holds - order.take_aim - order.stay_hidden)
+    if order.action not in (Action.ASK, Action.SPEND_HOLD):
+        unit.openings = tuple(each for each in unit.openings if not each.fleeting)
+        unit.moving = move.sets_moving or order.jet == Stat.SPEED
+        unit.beside = order.together_with
+
+
+def carry_on(table: Table, battle: Operation, exchange: Exchange) -> None:
+    """Take an exchange as far as the answers given so far allow."""
+    if exchange.stage is Stage.DONE:
+        return
+    attempt = Attempt(table, battle, exchange)
+    try:
+        while exchange.stage is not Stage.DONE:
+            step, following = _STAGES[exchange.stage]
+            step(attempt)
+            exchange.stage = following
+    except WaitingError:
+        return
+
+
+def _take_effect(attempt: Attempt) -> None:
+    exchange, unit, move = attempt.exchange, attempt.unit, MOVES[attempt.order.action]
+    if exchange.failed and not unit.player:
+        return
+    _let_rival_interfere(attempt)
+    if _has_price(attempt, move) and (move.price_first or attempt.result is Result.MISS):
+        prices.name_price(attempt, move.rule)
+    rider = _rider(attempt)
+    attempt.skills += rider
+    outcome = outcome_of(attempt, move)
+    outcome.picks = _picks(attempt, move, outcome)
+    applies = attempt.result is not Result.MISS or move.applies_on_miss(attempt, outcome)
+    partner = attempt.battle.units.get(attempt.order.together_with or "")
+    joins = partner and attempt.target and applies and attempt.order.action in ATTACKS
+    partners_aim = (
+        pick_weapon(attempt, partner, attempt.target, "partner") if joins and partner and attempt.target else None
+    )
+    if applies:
+        move.apply(attempt, outcome)
+    exchange.skills, exchange.picks = list(attempt.skills), outcome.picks
+    for key in rider:
+        attempt.use_skill(unit, key)
+    hooks.after_move.fire(attempt.skills, attempt)
+    if partner and partners_aim:
+        note(attempt.table, partner, "strikes", f"items:{partners_aim.weapon.item}", other=attempt.target)
+        exchange.hits.append(unrolled_hit(attempt, partner, partners_aim, "partner"))
+    if not unit.player and attempt.order.action in ATTACKS:
+        _turn_into_threats(attempt)
+
+
+def _turn_into_threats(attempt: Attempt) -> None:
+    """An NPC's attack can be evaded or hindered. With a pilot's help it is sure to hit another NPC."""
+    exchange, units = attempt.exchange, attempt.battle.units
+    sure = [hit for hit in exchange.hits if exchange.aided and not units[hit.target].player]
+    unsure = [hit for hit in exchange.hits if hit not in sure]
+    threaten_with(attempt.table, attempt.battle, exchange.id, unsure, weapon_named=True)
+    exchange.hits = sure
+
+
+def _let_rival_interfere(attempt: Attempt) -> None:
+    """When one player attacks another, the roll waits until the other has hindered it or let it be."""
+    exchange, rival = attempt.exchange, attempt.target
+    if rival is None or not rival.player or attempt.order.action not in ATTACKS or "rival" in exchange.said:
+        return
+    if not attempt.is_rolled or attempt.result is Result.MISS or not sees(rival, attempt.unit):
+        return
+    order = Order(id=f"{exchange.id}-x", unit=rival.id, action=Action.HELP_HINDER, target=attempt.unit.id, hinder=True)
+    if is_legal(attempt.battle, order):
+        question = choice(rival, "rule.pvp", "rival", (INTERFERE, NOTHING), other=attempt.unit.id)
+        if attempt.ask(question) == (INTERFERE,):
+            exchange.said["rival"] = ()
+            if made := make_move(attempt.table, attempt.battle, order):
+                made.bears_on = exchange.id
+                carry_on(attempt.table, attempt.battle, made)
+
+
+def _rider(attempt: Attempt) -> list[str]:
+    """Offer the skills that ride on this result, if the move has room for one. One that the order named is taken."""
+    unit, exchange = attempt.unit, attempt.exchange
+    named = [key for key in attempt.order.skills if hooks.skill(key).at is not None]
+    has_room = hooks.combo_left(unit) and all(hooks.skill(key).combines for key in attempt.skills)
+    if exchange.failed or not (named or has_room):
+        return []
+    total = SUCCESS_AT if exchange.total is None else exchange.total
+    fitting = [
+        key
+        for key in named or unit.known_skills
+        if (at := hooks.skill(key).at) is not None and total >= at and hooks.skill(key).applies(attempt)
+    ]
+    if named or not fitting:
+        return fitting if hooks.combo_left(unit) else []
+    options = (*(f"skills:{key}" for key in fitting), NOTHING)
+    # Help may bring more skills within reach, and then he is asked afresh.
+    question = choice(
+        unit, "rule.combo", "rider", options, slot=str(len(fitting)), details={"n": hooks.combo_left(unit)}
+    )
+    (pick,) = attempt.ask(question)
+    return [] if pick == NOTHING else [pick.removeprefix("skills:")]
+
+
+def outcome_of(attempt: Attempt, move: Move) -> Outcome:
+    outcome = move.offer(attempt)
+    hooks.outcome.fire(attempt.skills, attempt, outcome)
+    return outcome
+
+
+def _picks(attempt: Attempt, move: Move, outcome: Outcome) -> tuple[str, ...]:
+    """The order's own picks count if they fit the result. Taking the whole list is no choice."""
+    options, count = outcome.options, outcome.count
+    if not options or not count:
+        return ()
+    if len(options) == 1 or (count >= len(options) and not outcome.repeats and outcome.least is None):
+        return options * (count if outcome.repeats else 1)
+    most = count if outcome.repeats else min(count, len(options))
+    given = tuple(str(pick) for pick in attempt.order.picks if pick in options)
+    question = choice(
+        attempt.unit,
+        move.rule,
+        "picks_again" if given else "picks" if outcome.least is None else "picks_up_to",
+        options,
+        least=outcome.least or most,
+        most=most,
+        repeats=outcome.repeats,
+        other=attempt.order.target,
+        details={"move": move.rule, "n": most, "given": len(given)},
+    )
+    return given if question.accepts(given) else attempt.ask(question)
+
+
+def _land_and_finish(attempt: Attempt) -> None:
+    land(attempt)
+    if attempt.unit.can_act:
+        MOVES[attempt.order.action].finish(attempt)
+
+
+def _has_price(attempt: Attempt, move: Move) -> bool:
+    owes = attempt.result is Result.MISS or (attempt.result is Result.PARTIAL and move.price)
+    return owes and attempt.unit.player and attempt.unit.can_act
+
+
+def _pay_price(attempt: Attempt) -> None:
+    move = MOVES[attempt.order.action]
+    if _has_price(attempt, move):
+        prices.exact(attempt, prices.name_price(attempt, move.rule))
+    attempt.exchange.threat = None
+
+
+def _close(attempt: Attempt) -> None:
+    """Fire from an ambush may give it away on 9 or less, and is sure to once its holds are gone."""
+    land(attempt)
+    unit = attempt.unit
+    if unit.player and unit.hidden and attempt.order.stay_hidden:
+        spotted = attempt.result is Result.MISS or not unit.ambush_holds
+        if spotted or attempt.result is Result.PARTIAL:
+            options = ("yes", "no") if spotted else ("no", "yes")
+            if attempt.gm_chooses(unit, "rule.ambush_reveal", "spotted", options) == "yes":
+                give_away(attempt.table, unit)
+
+
+_STAGES = {
+    Stage.OPEN: (_take_effect, Stage.LANDING),
+    Stage.LANDING: (_land_and_finish, Stage.PRICE),
+    Stage.PRICE: (_pay_price, Stage.CLOSING),
+    Stage.CLOSING: (_close, Stage.DONE),
+}

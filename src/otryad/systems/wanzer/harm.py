@@ -1,0 +1,112 @@
+"""What damage does to a machine: hits, frames, falls, jammed systems and its end."""
+
+from collections.abc import Iterable
+
+from otryad.engine.table import Roll, Table
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer import hooks
+from otryad.systems.wanzer.attempt import Attempt, Blow
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.build import kind_of
+from otryad.systems.wanzer.events import Struck
+from otryad.systems.wanzer.machine import NPC_HITS, Machine
+from otryad.systems.wanzer.sight import note, seen_by
+from otryad.systems.wanzer.terms import LIMBS, Frame, Jam, Kind, Tag
+
+CRITICAL, FIFTY_FIFTY = 2, 3
+SACRIFICE_FROM = 4
+MOST_DAMAGE = 100
+
+
+def on_npc_scale(machine: Machine) -> bool:
+    return machine.hits == NPC_HITS
+
+
+def is_wanzer(battle: Operation, machine: Machine) -> bool:
+    return kind_of(battle.catalogue, machine) is Kind.WANZER
+
+
+def limbs(battle: Operation, machine: Machine) -> list[Frame]:
+    """Those that it has left to lose."""
+    return [limb for limb in LIMBS if limb not in machine.lost] if is_wanzer(battle, machine) else []
+
+
+def frames_to_give_up(battle: Operation, machine: Machine, net: int) -> list[Frame]:
+    """What a player may give up instead of this damage. A mended frame has nothing left to give."""
+    reached = machine.damage + (1 if battle.switches.sacrifice_after_three else net)
+    if not (machine.player and net and reached >= SACRIFICE_FROM):
+        return []
+    return [limb for limb in limbs(battle, machine) if machine.is_intact(limb)]
+
+
+def hurt(blow: Blow, net: int) -> None:
+    table, victim, hit = blow.attempt.table, blow.victim, blow.hit
+    victim.damage = min(MOST_DAMAGE, victim.damage + net)
+    victim.shrugged |= not net
+    table.record(
+        Struck(
+            audience=seen_by(blow.attempt.battle, victim),
+            unit=victim.id,
+            by=hit.attacker,
+            net=net,
+            damage=victim.damage,
+            npc_scale=on_npc_scale(victim),
+            melee=Tag.MELEE in hit.weapon.tags,
+        )
+    )
+    if not victim.is_standing or (net and on_npc_scale(victim) and victim.damage == FIFTY_FIFTY and _burns_out(blow)):
+        destroy(table, victim, blow.attacker)
+
+
+def _burns_out(blow: Blow) -> bool:
+    """The even chance of the NPC scale. The die is the attacker's, since an NPC rolls none."""
+    attempt, victim = blow.attempt, blow.victim
+    roll = Roll(
+        unit=(blow.attacker or victim).id,
+        purpose="wreck",
+        dice=1,
+        sides=6,
+        tally=Tally.of("rule.npc_harm", 3, "at_most"),
+        audience=seen_by(attempt.battle, victim),
+        slot=f"{attempt.exchange.id}-{blow.hit.id}",
+        under=True,
+        other=victim.id,
+    )
+    return attempt.table.passes(roll)
+
+
+def destroy(table: Table, machine: Machine, by: Machine | None) -> None:
+    machine.wrecked, machine.felled_by = True, by and by.id
+    machine.ward, machine.defend_holds, machine.flag = None, 0, ""
+    note(table, machine, "destroyed" if on_npc_scale(machine) else "ejected")
+
+
+def lose_frame(table: Table, machine: Machine, frame: Frame, code: str = "frame_lost") -> None:
+    if frame not in machine.lost:
+        machine.lost += (frame,)
+        machine.mended = tuple(each for each in machine.mended if each is not frame)
+        machine.rolling &= frame is not Frame.LEGS
+        note(table, machine, code, frame)
+
+
+def falls(attempt: Attempt, machine: Machine, slot: str) -> bool:
+    """Whether a blow that topples a wanzer topples this one. For a steady one that is the GM's call."""
+    if machine.prone or not machine.is_standing or not is_wanzer(attempt.battle, machine):
+        return False
+    if not hooks.is_steady(attempt.battle, machine):
+        return True
+    return attempt.gm_chooses(machine, "tag.steady", "steady", ("no", "yes"), slot) == "yes"
+
+
+def topple(table: Table, machine: Machine) -> None:
+    machine.prone, machine.moving, machine.rolling = True, False, False
+    note(table, machine, "toppled")
+
+
+def jam(table: Table, battle: Operation, machine: Machine, effects: Iterable[str], rounds: int) -> None:
+    """The systems stay off until the GM has ended that many combat rounds."""
+    jams = tuple(map(Jam, effects))
+    for each in jams:
+        machine.jammed_until[each] = max(machine.jammed_until.get(each, 0), battle.combat_round + rounds - 1)
+    machine.jammed = tuple(dict.fromkeys(machine.jammed + jams))
+    note(table, machine, "jammed", *(f"state.{each}" for each in jams), n=rounds)

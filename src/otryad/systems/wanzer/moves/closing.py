@@ -1,0 +1,178 @@
+"""The assault and the ram: moves made on the run, in which damage goes both ways."""
+
+from otryad.field.plane import Point
+from otryad.systems.wanzer import harm, prices, rolling
+from otryad.systems.wanzer.aiming import (
+    hits_of,
+    make_hit,
+    ordered_weapon,
+    pick_weapon,
+    take_aim,
+    unrolled_hit,
+    with_mode,
+)
+from otryad.systems.wanzer.attempt import Attempt, Move, Outcome, by_result
+from otryad.systems.wanzer.exchange import Aim, Hit, Weapon
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.moves.footwork import check_afoot
+from otryad.systems.wanzer.orders import Action
+from otryad.systems.wanzer.position import flies, leave_position, relocate, way_beside, way_to
+from otryad.systems.wanzer.sight import note
+from otryad.systems.wanzer.terms import RANK, Going, Pick, Range, Stat, Tag
+from otryad.systems.wanzer.threats import call_off
+
+RAM = "ram"
+ASSAULT_PICKS = (Pick.CONTROL, Pick.TAKE_LESS, Pick.DEAL_MORE, Pick.COW)
+RAM_PICKS = (Pick.TAKE_LESS, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.KEEP_BALANCE)
+
+
+def _start(attempt: Attempt, mark: Machine | Point | None, rule: str) -> Range:
+    start = attempt.exchange.start = attempt.range_to(mark) if mark else Range.NEAR
+    attempt.require(RANK[start] <= RANK[Range.NEAR], rule, "too_far_to_rush", range=start)
+    check_afoot(attempt)
+    attempt.sure = attempt.target is not None and attempt.target.is_defenceless
+    return start
+
+
+def close_with(attempt: Attempt, target: Machine) -> None:
+    if attempt.exchange.start is not Range.ADJACENT:
+        attempt.way = way_beside(attempt.battle, attempt.unit, target)
+        attempt.require(attempt.way.going is not Going.IMPASSABLE, "rule.terrain_impassable", "impassable")
+        attempt.require(attempt.way.going is not Going.ROUGH, "rule.terrain_rough", "rough")
+        if attempt.sure or not attempt.unit.player:
+            attempt.require(not rolling.is_crippled(attempt.unit), "rule.legs_loss", "immobile")
+
+
+def _prepare_assault(attempt: Attempt) -> None:
+    target, order = attempt.target, attempt.order
+    band = _start(attempt, target or order.to, "move.assault")
+    if target:
+        weapon = with_mode(attempt, ordered_weapon(attempt))
+        if order.close_in or weapon.farthest is Range.ADJACENT:
+            band = Range.ADJACENT
+            close_with(attempt, target)
+        take_aim(attempt, weapon, target, band if RANK[band] <= RANK[Range.NEAR] else Range.NEAR)
+
+
+def _rush(attempt: Attempt) -> None:
+    if not attempt.exchange.failed and not rolling.is_crippled(attempt.unit):
+        leave_position(attempt.unit)
+        if attempt.way:
+            relocate(attempt.table, attempt.battle, attempt.unit, attempt.way)
+
+
+def _offer(attempt: Attempt, options: tuple[Pick, ...]) -> Outcome:
+    """Against a defenceless machine there is only the damage; and an NPC gets no picks."""
+    return Outcome(options, by_result(attempt, 3, 2)) if attempt.is_rolled else Outcome()
+
+
+def _assault(attempt: Attempt, outcome: Outcome) -> None:
+    exchange, unit, target = attempt.exchange, attempt.unit, attempt.target
+    hits, reply = hits_of(attempt), None
+    if target and attempt.is_rolled:
+        reply = pick_weapon(attempt, target, unit, "reply", exchange.aims[0].range)
+    _note_picks(attempt, outcome)
+    own = None
+    if target and reply:
+        own = unrolled_hit(attempt, target, reply, "reply")
+        own.past_cover = True
+    _trade(attempt, outcome, hits, own, "move.assault")
+    if target and target.can_act and Pick.COW in outcome.picks:
+        target.cowed = True
+        call_off(attempt.table, attempt.battle, target)
+
+
+def _trade(attempt: Attempt, outcome: Outcome, hits: list[Hit], own: Hit | None, rule: str) -> None:
+    """The picks' +1 and -1 count once, however many weapons strike. Both sides' damage is dealt at once."""
+    if hits:
+        hits[0].damage.add(rule, outcome.worth(Pick.DEAL_MORE), "picked")
+    if own:
+        own.damage.add(rule, -outcome.worth(Pick.TAKE_LESS), "picked")
+        hits.append(own)
+    for hit in hits:
+        hit.trade = attempt.is_rolled or rule == "special.ram"
+    attempt.exchange.hits += hits
+
+
+def _note_picks(attempt: Attempt, outcome: Outcome) -> None:
+    if outcome.picks:
+        note(attempt.table, attempt.unit, "picked", *(f"got.{pick}" for pick in outcome.picks))
+    if outcome.doubled:
+        note(attempt.table, attempt.unit, "doubled", f"got.{outcome.doubled}")
+
+
+def _take_position(attempt: Attempt) -> None:
+    """Whoever takes a position has its cover, height and flag, and its holder has them no longer."""
+    battle, unit, target, order = attempt.battle, attempt.unit, attempt.target, attempt.order
+    if Pick.CONTROL not in attempt.exchange.picks or rolling.is_crippled(unit) or (target and flies(battle, target)):
+        return
+    if order.to:
+        relocate(attempt.table, battle, unit, way_to(battle, unit, order.to, 0))
+    elif target:
+        relocate(attempt.table, battle, unit, way_beside(battle, unit, target))
+    if target:
+        unit.cover, unit.high_ground = max(unit.cover, target.cover), target.high_ground
+        unit.indoors, unit.flag = target.indoors, target.flag
+        leave_position(target)
+    if unit.flag:
+        note(attempt.table, unit, "holds_flag", text=unit.flag)
+
+
+def _prepare_ram(attempt: Attempt) -> None:
+    target = attempt.target
+    if target is None:
+        attempt.refuse("special.ram", "needs_target")
+    _start(attempt, target, "special.ram")
+    attempt.require(not flies(attempt.battle, target), "special.ram", "ram_in_air")
+    close_with(attempt, target)
+    power = rolling.boosted(attempt, Stat.POWER).total
+    hull = Weapon(RAM, 1 + max(0, power), (Tag.IMPACT, Tag.MELEE, Tag.POWERFUL))
+    attempt.exchange.aims.append(Aim(hull, target.id, Range.ADJACENT))
+
+
+def _ram(attempt: Attempt, outcome: Outcome) -> None:
+    hits = hits_of(attempt)
+    own = make_hit(None, attempt.unit, attempt.exchange.aims[0].weapon, Range.ADJACENT, "own")
+    own.reaction = own.past_cover = True
+    for hit in (*hits, own):
+        hit.past_shield = True
+    _note_picks(attempt, outcome)
+    _trade(attempt, outcome, hits, own, "special.ram")
+    if outcome.picks and Pick.KEEP_BALANCE not in outcome.picks:
+        prices.set_back(attempt)
+
+
+def _knock_down(attempt: Attempt) -> None:
+    target = attempt.target
+    if target and Pick.KNOCK_DOWN in attempt.exchange.picks and harm.falls(attempt, target, RAM):
+        harm.topple(attempt.table, target)
+
+
+def _trades_on_miss(attempt: Attempt, outcome: Outcome) -> bool:
+    return attempt.is_rolled and attempt.battle.switches.assault_miss_trades
+
+
+MOVES = {
+    Action.ASSAULT: Move(
+        rule="move.assault",
+        stat=Stat.SPEED,
+        prepare=_prepare_assault,
+        commit=_rush,
+        offer=lambda attempt: _offer(attempt, ASSAULT_PICKS),
+        apply=_assault,
+        applies_on_miss=_trades_on_miss,
+        finish=_take_position,
+        sets_moving=True,
+    ),
+    Action.RAM: Move(
+        rule="special.ram",
+        stat=Stat.SPEED,
+        prepare=_prepare_ram,
+        commit=_rush,
+        offer=lambda attempt: _offer(attempt, RAM_PICKS),
+        apply=_ram,
+        applies_on_miss=_trades_on_miss,
+        finish=_knock_down,
+        sets_moving=True,
+    ),
+}

@@ -1,0 +1,154 @@
+"""Getting about the field: racing, forcing a way, walking, rolling and jumping."""
+
+from otryad.field.plane import Point
+from otryad.systems.wanzer import build, prices, rolling
+from otryad.systems.wanzer.attempt import Attempt, Move, Outcome, by_result
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Action
+from otryad.systems.wanzer.position import Way, relocate, way_from, way_to, way_towards
+from otryad.systems.wanzer.sight import note
+from otryad.systems.wanzer.terms import RANK, Going, Pick, Range, Stat, Tag
+
+ADVANCE_PICKS = (Pick.ARRIVE, Pick.OUTRUN, Pick.OUTFLANK, Pick.ESCAPE)
+OBSTACLE_PICKS = (Pick.GET_THROUGH, Pick.NO_DELAY, Pick.KEEP_BALANCE)
+
+
+def check_afoot(attempt: Attempt) -> None:
+    attempt.require(not attempt.unit.prone, "tag.prone", "must_stand")
+    attempt.require(not attempt.unit.stuck, "move.cross_obstacle", "stuck")
+
+
+def _check_legs(attempt: Attempt) -> None:
+    attempt.require(not rolling.is_crippled(attempt.unit), "rule.legs_loss", "immobile")
+
+
+def _goal(attempt: Attempt) -> Machine | Point | None:
+    order = attempt.order
+    return order.to or attempt.battle.units.get(order.towards or "") or attempt.target
+
+
+def _way(attempt: Attempt) -> Way | None:
+    """Without a goal the machine moves only in the story."""
+    goal = _goal(attempt)
+    if goal is None:
+        return None
+    return (way_from if attempt.order.retreat else way_towards)(attempt.battle, attempt.unit, goal)
+
+
+def _check_way(attempt: Attempt) -> Going:
+    check_afoot(attempt)
+    way = _way(attempt)
+    going = way.going if way else attempt.unit.going
+    attempt.require(going is not Going.IMPASSABLE, "rule.terrain_impassable", "impassable")
+    return going
+
+
+def _go(attempt: Attempt) -> None:
+    if way := _way(attempt):
+        relocate(attempt.table, attempt.battle, attempt.unit, way)
+
+
+def _prepare_advance(attempt: Attempt) -> None:
+    attempt.require(_check_way(attempt) is not Going.ROUGH, "rule.terrain_rough", "rough")
+    if not attempt.unit.player:
+        _check_legs(attempt)
+
+
+def _offer(attempt: Attempt, options: tuple[Pick, ...], on_success: int) -> Outcome:
+    return Outcome(options, by_result(attempt, on_success, 1)) if attempt.is_rolled else Outcome()
+
+
+def _advance(attempt: Attempt, outcome: Outcome) -> None:
+    unit, goal = attempt.unit, _goal(attempt)
+    if outcome.picks:
+        note(attempt.table, unit, "picked", *(f"got.{pick}" for pick in outcome.picks))
+    _go(attempt)
+    if isinstance(goal, Machine) and attempt.order.rear and (Pick.OUTFLANK in outcome.picks or not unit.player):
+        unit.behind = goal.id
+        note(attempt.table, unit, "behind", other=goal)
+
+
+def _prepare_crossing(attempt: Attempt) -> None:
+    _check_way(attempt)
+    _check_legs(attempt)
+
+
+def _cross(attempt: Attempt, outcome: Outcome) -> None:
+    """What he has not picked befalls him."""
+    table, unit = attempt.table, attempt.unit
+    picks = outcome.picks if attempt.is_rolled else OBSTACLE_PICKS
+    note(table, unit, "got_through" if Pick.GET_THROUGH in picks else "held_up")
+    if Pick.GET_THROUGH in picks:
+        _go(attempt)
+        unit.going = Going.FLAT
+    if Pick.NO_DELAY not in picks:
+        unit.stuck = True
+        note(table, unit, "stuck")
+    if Pick.KEEP_BALANCE not in picks:
+        prices.set_back(attempt)
+
+
+def _prepare_walk(attempt: Attempt) -> None:
+    if _goal(attempt) is None:
+        attempt.refuse("rule.terrain_flat", "needs_goal")
+    rough = _check_way(attempt) is Going.ROUGH
+    attempt.require(not (rough and attempt.unit.rolling), "rule.terrain_rough", "rough")
+    _check_legs(attempt)
+
+
+def _prepare_roller(attempt: Attempt) -> None:
+    if not attempt.unit.rolling:
+        attempt.require(build.extension(attempt.battle.catalogue, attempt.unit) == "roller", "rule.roller", "no_roller")
+        check_afoot(attempt)
+
+
+def _switch_roller(attempt: Attempt) -> None:
+    attempt.unit.rolling = not attempt.unit.rolling
+    note(attempt.table, attempt.unit, "roller_on" if attempt.unit.rolling else "roller_off")
+
+
+def _prepare_jump(attempt: Attempt) -> None:
+    """A jumper costs nothing, so the jetpack is used only without one."""
+    catalogue, unit, goal = attempt.battle.catalogue, attempt.unit, _goal(attempt)
+    attempt.require(not unit.prone, "tag.prone", "must_stand")
+    if build.extension(catalogue, unit) != "jumper" or rolling.is_crippled(unit):
+        pack = build.pack(catalogue, unit)
+        attempt.require(pack and Tag.JUMP in pack.tags, "tag.jump", "cannot_jump")
+        attempt.supply += bool(pack and Tag.JUMP in pack.tags)
+    if goal:
+        band = attempt.range_to(goal)
+        attempt.require(RANK[band] <= RANK[Range.NEAR], "rule.jumper", "too_far_to_rush", range=band)
+
+
+def _jump(attempt: Attempt) -> None:
+    """With no goal, it is a leap onto the nearest height."""
+    battle, unit, goal = attempt.battle, attempt.unit, _goal(attempt)
+    note(attempt.table, unit, "jumped" if goal else "jumped_up")
+    if goal:
+        short_by = battle.catalogue.distances.stops[Range.ADJACENT] if isinstance(goal, Machine) else 0
+        relocate(attempt.table, battle, unit, way_to(battle, unit, goal, short_by, leap=True))
+    else:
+        unit.high_ground, unit.cover = True, 0
+    unit.going, unit.stuck = Going.FLAT, False
+
+
+MOVES = {
+    Action.ADVANCE: Move(
+        rule="move.advance",
+        stat=Stat.SPEED,
+        prepare=_prepare_advance,
+        offer=lambda attempt: _offer(attempt, ADVANCE_PICKS, 1),
+        apply=_advance,
+        price=True,
+    ),
+    Action.CROSS_OBSTACLE: Move(
+        rule="move.cross_obstacle",
+        stat=Stat.POWER,
+        prepare=_prepare_crossing,
+        offer=lambda attempt: _offer(attempt, OBSTACLE_PICKS, 3),
+        apply=_cross,
+    ),
+    Action.WALK: Move(rule="rule.terrain_flat", prepare=_prepare_walk, commit=_go),
+    Action.ROLLER: Move(rule="rule.roller", prepare=_prepare_roller, commit=_switch_roller),
+    Action.JUMP: Move(rule="tag.jump", prepare=_prepare_jump, commit=_jump, sets_moving=True),
+}

@@ -1,0 +1,110 @@
+"""Technical work: patching an ally, mending a lost frame, or seeing to a device."""
+
+from otryad.systems.wanzer import build, harm, weapons
+from otryad.systems.wanzer.aiming import make_hit
+from otryad.systems.wanzer.attempt import Attempt, Move, Outcome, by_result
+from otryad.systems.wanzer.exchange import Weapon
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Action
+from otryad.systems.wanzer.sight import note
+from otryad.systems.wanzer.terms import HANDS, MOUNTS, Frame, Jam, Mount, Pick, Range, Result, Stat, Tag
+
+RULE = "special.tech_work"
+SNAG, ONE_DAMAGE = "snag", "one_damage"
+SPOIL, SLOW, SURPRISE = "snag_spoil", "snag_slow", "snag_surprise"
+
+
+def repairs_for(attempt: Attempt) -> tuple[Pick, ...]:
+    """What the target needs."""
+    target = attempt.target
+    if target is None or target.side != attempt.unit.side:
+        return ()
+    return tuple(pick for pick, needed in ((Pick.PATCH, target.damage), (Pick.MEND, target.lost)) if needed)
+
+
+def _prepare(attempt: Attempt) -> None:
+    battle, unit, target = attempt.battle, attempt.unit, attempt.target
+    held = ((hand, build.item(battle.catalogue, unit, hand)) for hand in HANDS)
+    attempt.order.weapon = next((hand for hand, item in held if item and Tag.REPAIR in item.tags), None)
+    attempt.require(attempt.order.weapon, RULE, "no_toolkit")
+    attempt.require(Jam.ARMS not in unit.jammed, "special.emp_attack", "arms_jammed")
+    attempt.require(not weapons.in_motion(battle, unit), "tag.moving", "work_on_the_move")
+    if target:
+        band = attempt.range_to(target)
+        attempt.require(band is Range.ADJACENT, RULE, "not_adjacent", range=band)
+        attempt.require(repairs_for(attempt), RULE, "nothing_to_repair")
+        attempt.require(build.supply(battle.catalogue, unit), "rule.supply", "no_supply", n=1, left=0)
+
+
+def _offer(attempt: Attempt) -> Outcome:
+    return Outcome(repairs_for(attempt) or (Pick.DEVICE,), by_result(attempt, 1, 1))
+
+
+def _frames(attempt: Attempt, target: Machine, count: int) -> list[Frame]:
+    chosen: list[Frame] = []
+    for number in range(min(count, len(target.lost))):
+        left = [frame for frame in target.lost if frame not in chosen]
+        named = attempt.order.frame
+        pick = named if named in left else attempt.choose(attempt.unit, RULE, "mend_which", left, str(number))
+        chosen.append(Frame(pick or left[0]))
+    return chosen
+
+
+def _work(attempt: Attempt, outcome: Outcome) -> None:
+    table, unit, target, picks = attempt.table, attempt.unit, attempt.target, outcome.picks
+    device = Pick.DEVICE in picks
+    frames = _frames(attempt, target, picks.count(Pick.MEND)) if target else []
+    snag = words = ""
+    if attempt.result is Result.PARTIAL:
+        snag = attempt.choose(unit, RULE, SNAG, (SPOIL, SLOW, SURPRISE) if device else (SPOIL, SLOW))
+        if device and snag != SLOW:
+            words = attempt.gm_tells(unit, RULE, "what_happens", snag)
+    spoilt = _spoilt(attempt, target) if target and snag == SPOIL and not device else None
+    spent = int(snag == SLOW)
+    if target and not device:
+        patched = min(target.damage, picks.count(Pick.PATCH))
+        spent += max(1, patched + len(frames) - outcome.discount)
+        _repair(attempt, target, patched, frames)
+        if spoilt:
+            _spoil(attempt, target, spoilt)
+    else:
+        note(table, unit, "device")
+    if words:
+        note(table, unit, "price", text=words)
+    if snag == SLOW:
+        unit.stuck = True
+        note(table, unit, "stuck")
+    unit.supply_spent += min(spent, build.supply(attempt.battle.catalogue, unit))
+    if spent:
+        note(table, unit, "supply_left", n=build.supply(attempt.battle.catalogue, unit), private=True)
+
+
+def _spoilt(attempt: Attempt, target: Machine) -> str:
+    guns = [mount for mount in MOUNTS if build.item_id(target, mount) and mount not in target.ruined]
+    return attempt.gm_chooses(target, RULE, "spoilt", (ONE_DAMAGE, *guns, *harm.limbs(attempt.battle, target)))
+
+
+def _spoil(attempt: Attempt, target: Machine, what: str) -> None:
+    """The damage is done from inside, so no armour counts."""
+    if what == ONE_DAMAGE:
+        slip = make_hit(None, target, Weapon(SNAG, 1, ()), Range.ADJACENT, SNAG)
+        slip.reaction = slip.past_cover = True
+        attempt.exchange.hits.append(slip)
+    elif what in MOUNTS:
+        target.ruined += (Mount(what),)
+        note(attempt.table, target, "spoilt", f"items:{build.item_id(target, Mount(what))}")
+    else:
+        harm.lose_frame(attempt.table, target, Frame(what))
+
+
+def _repair(attempt: Attempt, target: Machine, patched: int, frames: list[Frame]) -> None:
+    if patched:
+        target.damage -= patched
+        note(attempt.table, target, "patched", n=patched)
+    for frame in frames:
+        target.lost = tuple(each for each in target.lost if each is not frame)
+        target.mended += (frame,)
+        note(attempt.table, target, "mended", frame)
+
+
+MOVES = {Action.TECH_WORK: Move(rule=RULE, stat=Stat.ACCURACY, prepare=_prepare, offer=_offer, apply=_work)}

@@ -1,0 +1,170 @@
+"""Skills for evading, for taking a hit, and for answering one."""
+
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer import harm, hooks, weapons
+from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
+from otryad.systems.wanzer.armour import Armour
+from otryad.systems.wanzer.attempt import Attempt, Blow
+from otryad.systems.wanzer.exchange import SUCCESS_AT, Aim, Hit, Weapon
+from otryad.systems.wanzer.hooks import declared, passive, reaction, rider
+from otryad.systems.wanzer.landing import cancel
+from otryad.systems.wanzer.machine import Machine, Opening
+from otryad.systems.wanzer.sight import give_away, note
+from otryad.systems.wanzer.skills.conditions import evading
+from otryad.systems.wanzer.terms import ARMS, RANK, Frame, Plating, Range, Stat, Tag
+
+
+@declared(when=evading(Tag.MELEE))
+@hooks.roll_mod
+def dodge(attempt: Attempt, tally: Tally) -> None:
+    tally.add("skill.dodge", 1)
+
+
+@declared(when=evading(Tag.PRECISE))
+@hooks.roll_mod
+def pendulum(attempt: Attempt, tally: Tally) -> None:
+    tally.add("skill.pendulum", 1)
+
+
+@passive
+@hooks.roll_mod
+def roller(attempt: Attempt, tally: Tally) -> None:
+    if attempt.unit.rolling and attempt.exchange.stat is Stat.AGILITY and "pendulum" not in attempt.skills:
+        tally.add("skill.roller", 1)
+
+
+@declared(when=lambda attempt: evading()(attempt) and attempt.exchange.stat is Stat.AGILITY)
+@hooks.plan
+def wide_manoeuvre(attempt: Attempt) -> None:
+    attempt.exchange.stat = Stat.SPEED
+
+
+@declared(when=evading(Tag.GUIDED))
+@hooks.plan
+def interference(attempt: Attempt) -> None:
+    attempt.exchange.stat = Stat.GUIDANCE
+
+
+def _flak(attempt: Attempt) -> Weapon | None:
+    ready = weapons.arsenal(attempt.battle, attempt.unit)
+    return next((gun for gun in ready if Tag.ASSAULT in gun.tags and attempt.order.weapon in (None, gun.mount)), None)
+
+
+@declared(when=lambda attempt: evading(Tag.GUIDED)(attempt) and _flak(attempt) is not None)
+@hooks.plan
+def intercept(attempt: Attempt) -> None:
+    if gun := _flak(attempt):
+        attempt.exchange.stat = Stat.ACCURACY
+        attempt.exchange.aims.append(Aim(weapons.retagged(gun, (Tag.RELOAD,)), None, gun.nearest))
+
+
+@rider(when=lambda attempt: evading()(attempt) and attempt.target is not None, at=SUCCESS_AT)
+@hooks.after_move
+def diagonal_pass(attempt: Attempt) -> None:
+    attempt.unit.openings += (Opening("skill.diagonal_pass", attempt.order.target or "", fleeting=True),)
+
+
+@passive
+@hooks.own_armour
+def deflection(hit: Hit, machine: Machine, armour: Armour) -> None:
+    if armour.plating is Plating.PIERCING and armour.plates and Tag.MELEE not in hit.weapon.tags:
+        armour.skills["skill.deflection"] = 1
+
+
+@passive
+@hooks.own_armour
+def turbo(hit: Hit, machine: Machine, armour: Armour) -> None:
+    if armour.plating is Plating.THERMAL and (machine.is_moving or hit.at_speed):
+        armour.skills["skill.turbo"] = 1
+
+
+@passive
+@hooks.own_armour
+def break_in(hit: Hit, machine: Machine, armour: Armour) -> None:
+    if armour.plating is Plating.IMPACT:
+        armour.skills["skill.break_in"] = 1
+
+
+@passive
+@hooks.own_armour
+def shield_bearer(hit: Hit, machine: Machine, armour: Armour) -> None:
+    """Nothing helps against a hit from the rear, nor the one who does the ramming."""
+    if not hit.rear and not (hit.past_shield and hit.attacker is None):
+        armour.shield = armour.best_shield(off_type=1)
+
+
+@passive
+@hooks.steadies
+def steadiness(machine: Machine) -> bool:
+    return True
+
+
+def _can_parry(blow: Blow) -> bool:
+    ready = weapons.arsenal(blow.attempt.battle, blow.victim)
+    return Tag.MELEE in blow.hit.weapon.tags and any(Tag.LONG in weapon.tags for weapon in ready)
+
+
+@reaction(when=_can_parry)
+@hooks.before_hit
+def block(blow: Blow) -> None:
+    blow.attempt.use_skill(blow.victim, "block")
+    note(blow.attempt.table, blow.victim, "blocked")
+    cancel(blow)
+
+
+def _spare_arms(blow: Blow) -> list[Frame]:
+    limbs = harm.limbs(blow.attempt.battle, blow.victim)
+    return [arm for arm in limbs if arm in ARMS and blow.victim.is_intact(arm)]
+
+
+def _can_take_on_an_arm(blow: Blow) -> bool:
+    scatters = any(tag in blow.hit.weapon.tags for tag in (Tag.AREA, Tag.SALVO, Tag.SPREAD))
+    return not scatters and RANK[blow.hit.range] <= RANK[Range.NEAR] and bool(_spare_arms(blow))
+
+
+@reaction(when=_can_take_on_an_arm)
+@hooks.before_hit
+def sacrifice_block(blow: Blow) -> None:
+    attempt, victim = blow.attempt, blow.victim
+    arm = attempt.choose(victim, "skill.sacrifice_block", "block_with", _spare_arms(blow), blow.hit.id)
+    attempt.use_skill(victim, "sacrifice_block")
+    harm.lose_frame(attempt.table, victim, Frame(arm), "frame_given_up")
+    cancel(blow)
+
+
+def _can_answer(blow: Blow) -> bool:
+    foe, hit = blow.attacker, blow.hit
+    return (
+        foe is not None
+        and foe.can_act
+        and bool(weapons.weapons_against(blow.attempt.battle, blow.victim, foe, hit.range))
+    )
+
+
+def _answer(blow: Blow, skill: str) -> Hit | None:
+    attempt, victim, key = blow.attempt, blow.victim, f"{skill}-{blow.hit.id}"
+    aim = pick_weapon(attempt, victim, blow.attacker, key, blow.hit.range) if blow.attacker else None
+    if aim is None:
+        return None
+    give_away(attempt.table, victim)
+    attempt.use_skill(victim, skill)
+    reply = unrolled_hit(attempt, victim, aim, key)
+    reply.reaction = True
+    return reply
+
+
+@reaction(when=lambda blow: not (blow.hit.trade and blow.victim is blow.attempt.unit) and _can_answer(blow))
+@hooks.before_hit
+def initiative(blow: Blow) -> None:
+    """The reply to his own assault is no attack to forestall."""
+    if reply := _answer(blow, "initiative"):
+        reply.damage.add("skill.initiative", 1)
+        blow.hit.damage.add("skill.initiative", 1)
+        blow.attempt.exchange.hits.insert(0, reply)
+
+
+@reaction(when=lambda blow: not blow.hit.trade and not blow.victim.prone and _can_answer(blow))
+@hooks.after_hurt
+def revenge(blow: Blow) -> None:
+    if reply := _answer(blow, "revenge"):
+        blow.attempt.exchange.hits.append(reply)

@@ -1,0 +1,174 @@
+"""Skills with guns and rockets."""
+
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer import build, harm, hooks, weapons
+from otryad.systems.wanzer.aiming import take_aim, with_mode
+from otryad.systems.wanzer.armour import Armour
+from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome
+from otryad.systems.wanzer.exchange import TRIUMPH_AT, Hit, Weapon
+from otryad.systems.wanzer.hooks import declared, rider
+from otryad.systems.wanzer.orders import Action
+from otryad.systems.wanzer.position import cover_against, range_between
+from otryad.systems.wanzer.skills.conditions import attacking, firing, making, twin, twin_has
+from otryad.systems.wanzer.terms import ARM_OF, HANDS, RANK, TWIN, Frame, Kind, Mount, Pick, Stat, Tag
+
+
+def _second_gun(attempt: Attempt, *, own_target: bool) -> None:
+    """The second gun takes the first one's mode if it has it."""
+    first, other, also_at = attempt.exchange.aims[0], twin(attempt), attempt.order.also_at
+    if len(also_at) > own_target:
+        attempt.refuse("tag.sector", "one_target")
+    target = attempt.battle.units[also_at[0]] if also_at else attempt.target
+    band = range_between(attempt.battle, attempt.unit, target) if also_at and target else first.range
+    if other:
+        take_aim(attempt, with_mode(attempt, other) if Tag.AUTO in other.tags else other, target, band)
+    attempt.sure &= target is not None and target.is_defenceless
+
+
+@declared(when=lambda attempt: firing()(attempt) and attempt.exchange.stat is Stat.ACCURACY and twin_has(attempt))
+@hooks.plan
+def double_fire(attempt: Attempt) -> None:
+    _second_gun(attempt, own_target=True)
+
+
+@declared(when=lambda attempt: firing(Tag.GUIDED, Tag.SHOULDER)(attempt) and twin_has(attempt, Tag.GUIDED))
+@hooks.plan
+def double_volley(attempt: Attempt) -> None:
+    _second_gun(attempt, own_target=False)
+
+
+def _can_focus(attempt: Attempt) -> bool:
+    target = attempt.target
+    return firing(Tag.PRECISE)(attempt) and target is not None and harm.is_wanzer(attempt.battle, target)
+
+
+@declared(when=_can_focus)
+@hooks.plan
+def focus(attempt: Attempt) -> None:
+    """The frame is named before the roll, when nobody yet knows whether it will be a triumph."""
+    limbs = harm.limbs(attempt.battle, attempt.target) if attempt.target else []
+    if attempt.order.frame not in (Frame.TORSO, *limbs):
+        attempt.refuse("skill.focus", "needs_aim")
+
+
+@hooks.dealt.of("focus")
+def _at_that_frame(attempt: Attempt, hit: Hit) -> None:
+    hit.frame = attempt.order.frame
+    if hit.triumph and hit.frame is Frame.TORSO:
+        hit.damage.add("skill.focus", 1)
+
+
+@hooks.foes_armour.of("focus")
+def _only_that_frames_armour(hit: Hit, armour: Armour) -> None:
+    armour.plates, armour.skills = [frame for frame in armour.plates if frame is hit.frame], {}
+
+
+@hooks.after_hit.of("focus")
+def _shoot_it_off(blow: Blow) -> None:
+    if blow.hit.triumph and blow.hit.frame and blow.hit.frame is not Frame.TORSO:
+        harm.lose_frame(blow.attempt.table, blow.victim, blow.hit.frame)
+
+
+@rider(when=attacking(Tag.ARTILLERY))
+@hooks.dealt
+def artillery(attempt: Attempt, hit: Hit) -> None:
+    hit.damage.add("skill.artillery", 1)
+
+
+@declared(when=firing(Tag.AUTO))
+@hooks.roll_mod
+def damping(attempt: Attempt, tally: Tally) -> None:
+    tally.add("skill.damping", 1)
+
+
+@rider(when=firing(Tag.PRECISE))
+@hooks.dealt
+def kill_zone(attempt: Attempt, hit: Hit) -> None:
+    hit.damage.add("skill.kill_zone", 1)
+
+
+@rider(when=lambda attempt: attacking(Tag.GUIDED)(attempt) and not attempt.has(Tag.SALVO))
+@hooks.dealt
+def stinger(attempt: Attempt, hit: Hit) -> None:
+    options = (Pick.PAST_COVER, Pick.HARDER)
+    named = [pick for pick in attempt.order.picks if pick in options]
+    if attempt.choose(attempt.unit, "skill.stinger", "stinger", named if len(named) == 1 else options) == Pick.HARDER:
+        hit.damage.add("skill.stinger", 1)
+    else:
+        hit.past_cover = True
+
+
+@hooks.foes_armour.of("stinger")
+def _round_the_shield(hit: Hit, armour: Armour) -> None:
+    if not any(mod.rule == "skill.stinger" for mod in hit.damage.mods):
+        armour.shield = 0
+
+
+@declared(when=firing(Tag.GUIDED, Tag.SALVO))
+@hooks.wield
+def rocket_salvo(attempt: Attempt, weapon: Weapon) -> Weapon:
+    """Naming the skill is choosing the mode."""
+    return weapons.retagged(weapon, (Tag.SALVO, Tag.RELOAD)) if Tag.GUIDED in weapon.tags else weapon
+
+
+def _loads_by_hand(attempt: Attempt, mount: Mount) -> bool:
+    other = TWIN[mount]
+    return (
+        mount in HANDS
+        and weapons.has_free(attempt.battle, attempt.unit, other)
+        and attempt.unit.is_intact(ARM_OF[other])
+    )
+
+
+def _needs_loading(attempt: Attempt) -> bool:
+    unit, mount = attempt.unit, attempt.order.weapon
+    if mount is None or not (mount in unit.empty or attempt.has(Tag.RELOAD)):
+        return False
+    return _loads_by_hand(attempt, mount) and weapons.reloads_for(attempt.battle, unit, mount) > 0
+
+
+@declared(when=_needs_loading)
+@hooks.loads_at_once
+def manual_reload(attempt: Attempt, mount: Mount) -> bool:
+    return _loads_by_hand(attempt, mount)
+
+
+@declared(when=lambda attempt: any(RANK[aim.range] < RANK[aim.weapon.nearest] for aim in attempt.exchange.aims))
+@hooks.fires_point_blank
+def tight_combat(attempt: Attempt) -> bool:
+    return True
+
+
+def _is_classic_armour(attempt: Attempt, unit_id: str | None) -> bool:
+    machine = attempt.battle.units.get(unit_id or "")
+    return machine is not None and build.kind_of(attempt.battle.catalogue, machine) in (Kind.VEHICLE, Kind.HELICOPTER)
+
+
+@rider(when=lambda attempt: attacking()(attempt) and _is_classic_armour(attempt, attempt.order.target))
+@hooks.dealt
+def steel_hunt(attempt: Attempt, hit: Hit) -> None:
+    hit.damage.add("skill.steel_hunt", int(_is_classic_armour(attempt, hit.target)))
+
+
+def _in_the_open(attempt: Attempt) -> bool:
+    foe = attempt.target
+    if foe is None or not attacking()(attempt):
+        return False
+    return not foe.hidden and not cover_against(attempt.battle, foe, attempt.unit)
+
+
+@rider(when=_in_the_open)
+@hooks.dealt
+def terror(attempt: Attempt, hit: Hit) -> None:
+    hit.damage.add("skill.terror", int(hit.target == attempt.order.target))
+
+
+@hooks.after_move.of("terror")
+def _invite_the_reply(attempt: Attempt) -> None:
+    attempt.unit.provoked += (("skill.terror", attempt.order.target or ""),)
+
+
+@rider(when=making(Action.EMP_ATTACK), at=TRIUMPH_AT)
+@hooks.outcome
+def jammer(attempt: Attempt, outcome: Outcome) -> None:
+    outcome.count *= 2

@@ -1,0 +1,53 @@
+"""Attacks that the GM has announced, from the warning to the moment they land."""
+
+from collections.abc import Iterable
+
+from otryad.engine.audience import EVERYONE
+from otryad.engine.table import Table
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.events import Threatened
+from otryad.systems.wanzer.exchange import Exchange, Hit, Stage, Threat
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Action, Order
+from otryad.systems.wanzer.sight import note, seen_by
+
+HAZARD = "hazard"
+
+
+def announce(table: Table, battle: Operation, threat: Threat, text: str = "", *, weapon_named: bool = False) -> None:
+    battle.threats.append(threat)
+    target = battle.units[threat.target]
+    weapon = None if weapon_named or threat.weapon.item == HAZARD else threat.weapon.item
+    readers = seen_by(battle, target)
+    table.record(Threatened(audience=readers, unit=threat.source, target=target.id, weapon=weapon, text=text))
+
+
+def threaten_with(
+    table: Table, battle: Operation, key: str, hits: Iterable[Hit], text: str = "", *, weapon_named: bool = False
+) -> None:
+    """One threat for each victim, who meets it for himself. A rammer's own damage goes with his ram."""
+    threats: dict[str, Threat] = {}
+    for hit in hits:
+        if hit.reaction and threats:
+            next(iter(threats.values())).hits.append(hit)
+        else:
+            made = Threat(id=f"{key}-{hit.target}", source=hit.attacker, target=hit.target, weapon=hit.weapon)
+            threats.setdefault(hit.target, made).hits.append(hit)
+    for threat in threats.values():
+        announce(table, battle, threat, text, weapon_named=weapon_named)
+
+
+def let_land(battle: Operation, key: str, victim: Machine, hits: list[Hit]) -> None:
+    """Damage without a move. It is an exchange all the same, since it may wait for a guard, a reaction or a frame."""
+    order = Order(id=key, unit=victim.id, action=Action.DEAL_DAMAGE)
+    battle.exchanges.append(Exchange(id=key, order=order, audience=EVERYONE, stage=Stage.CLOSING, hits=hits))
+
+
+def call_off(table: Table, battle: Operation, source: Machine) -> bool:
+    """Drop the attacks that a machine has in the air, and say whether there were any."""
+    own = [threat for threat in battle.threats if threat.source == source.id]
+    for threat in own:
+        battle.threats.remove(threat)
+        if target := battle.units.get(threat.target):
+            note(table, target, "threat_gone")
+    return bool(own)

@@ -1,0 +1,164 @@
+"""Weapons in use: their tags in force, whether they are ready, and what a shot costs."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from otryad.engine.table import Table
+from otryad.systems.wanzer import build, hooks
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.catalogue import Item
+from otryad.systems.wanzer.exchange import Weapon
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.position import flies, has_line, range_between
+from otryad.systems.wanzer.sight import note
+from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, TWIN, Jam, Kind, Mount, Range, Tag
+
+FIST = "fist"
+_HARMLESS = (Tag.EMP, Tag.SMOKE, Tag.SHIELD)
+
+
+def retagged(weapon: Weapon, add: tuple[Tag, ...] = (), remove: tuple[Tag, ...] = ()) -> Weapon:
+    return replace(weapon, tags=tuple(tag for tag in dict.fromkeys(weapon.tags + add) if tag not in remove))
+
+
+def weapon_on(battle: Operation, machine: Machine, mount: Mount, ammo: str | None = None) -> Weapon | None:
+    """What is on a mount, with its ammunition's tags. A wanzer's free hand is a fist."""
+    catalogue = battle.catalogue
+    key = build.item_id(machine, mount)
+    if key is None:
+        if not has_free(battle, machine, mount) or FIST not in catalogue.items:
+            return None
+        key = FIST
+    item, pack = catalogue.items[key], build.pack(catalogue, machine)
+    ammo = ammo or build.ammo_id(catalogue, machine, mount)
+    added = catalogue.ammo[ammo].tags if ammo else ()
+    if battle.switches.all_mortars_area and item.family == "mortar":
+        added += (Tag.AREA,)
+    return _profile(key, item, mount, added, pack.removes if pack else ())
+
+
+@lru_cache(maxsize=1024)
+def _profile(key: str, item: Item, mount: Mount, added: tuple[Tag, ...], removed: tuple[Tag, ...]) -> Weapon:
+    ranges = item.ranges or (Range.ADJACENT,)
+    return retagged(Weapon(key, item.damage, item.tags, mount, ranges[0], ranges[-1]), added, removed)
+
+
+def has_free(battle: Operation, machine: Machine, hand: Mount) -> bool:
+    """Whether that is a working hand which holds nothing and steadies nothing."""
+    if hand not in HANDS or ARM_OF[hand] in machine.lost or build.item_id(machine, hand):
+        return False
+    other = build.item(battle.catalogue, machine, TWIN[hand])
+    return build.kind_of(battle.catalogue, machine) is Kind.WANZER and not (other and Tag.TWO_HANDED in other.tags)
+
+
+def in_motion(battle: Operation, machine: Machine) -> bool:
+    """As it matters to the machine's own move: a steady one can stop at will, though not on its rollers."""
+    return machine.rolling or (machine.moving and not hooks.is_steady(battle, machine))
+
+
+def at_range(weapon: Weapon, band: Range, *, moving: bool) -> Weapon:
+    """The tags that come and go by themselves."""
+    if Tag.SPREAD in weapon.tags:
+        weapon = retagged(weapon, (Tag.POWERFUL if band is Range.ADJACENT else Tag.SECTOR,))
+    if moving and Tag.PRECISE in weapon.tags and Tag.ASSAULT not in weapon.tags:
+        weapon = retagged(weapon, remove=(Tag.PRECISE,))
+    return weapon
+
+
+def hitch(machine: Machine, weapon: Weapon) -> tuple[str, str] | None:
+    """Why a weapon cannot be used at all just now, as a rule and a message. Being empty is not counted."""
+    mount, tags = weapon.mount, weapon.tags
+    if mount is None:
+        return None
+    if mount in machine.ruined:
+        return "tag.overheat", "melted"
+    if machine.jammed and (Jam.ARMS if mount in HANDS else Jam.GUIDANCE) in machine.jammed:
+        return "special.emp_attack", "weapon_jammed"
+    if Tag.TWO_HANDED in tags and ARM_OF[TWIN[mount]] in machine.lost:
+        return "tag.two_handed", "needs_both_arms"
+    if machine.prone and (Tag.ASSAULT not in tags or Tag.TWO_HANDED in tags):
+        return "tag.prone", "prone_weapon"
+    return None
+
+
+def is_hot(machine: Machine, weapon: Weapon) -> bool:
+    return Tag.OVERHEAT in weapon.tags and (weapon.mount in machine.hot or weapon.mount in machine.cooling)
+
+
+def is_ready(machine: Machine, weapon: Weapon) -> bool:
+    return weapon.mount not in machine.empty and not is_hot(machine, weapon) and hitch(machine, weapon) is None
+
+
+def reaches(battle: Operation, weapon: Weapon, band: Range, target: Machine | None) -> bool:
+    if Tag.MELEE in weapon.tags and target and flies(battle, target):
+        return False
+    return RANK[band] <= RANK[weapon.farthest]
+
+
+def needs_line(weapon: Weapon) -> bool:
+    return Tag.ARTILLERY not in weapon.tags and Tag.GUIDED not in weapon.tags
+
+
+def arsenal(battle: Operation, machine: Machine) -> list[Weapon]:
+    """The ready weapons that deal damage."""
+    mounted = (weapon_on(battle, machine, mount) for mount in MOUNTS)
+    return [
+        weapon
+        for weapon in mounted
+        if weapon and is_ready(machine, weapon) and not any(tag in weapon.tags for tag in _HARMLESS)
+    ]
+
+
+def weapons_against(battle: Operation, machine: Machine, foe: Machine, band: Range | None = None) -> list[Weapon]:
+    """What it could hurt the foe with at once, the heaviest first. A fist counts only if there is nothing else."""
+    if not machine.can_act:
+        return []
+    band = band or range_between(battle, machine, foe)
+    barred = battle.switches.bar_point_blank and band is Range.ADJACENT
+    usable = [
+        at_range(weapon, band, moving=in_motion(battle, machine))
+        for weapon in arsenal(battle, machine)
+        if reaches(battle, weapon, band, foe)
+        and not (barred and weapon.nearest is not band)
+        and (not needs_line(weapon) or has_line(battle, machine, foe))
+    ]
+    usable.sort(key=lambda weapon: (RANK[band] < RANK[weapon.nearest], -weapon.damage))
+    return [weapon for weapon in usable if weapon.item != FIST] or usable[:1]
+
+
+def discharge(table: Table, machine: Machine, weapon: Weapon) -> None:
+    """A shot heats a weapon or melts it, and may leave it empty."""
+    if weapon.mount is None:
+        return
+    if is_hot(machine, weapon):
+        machine.ruined += (weapon.mount,)
+        note(table, machine, "melted", f"items:{weapon.item}")
+    elif Tag.OVERHEAT in weapon.tags:
+        machine.hot += (weapon.mount,)
+    if Tag.RELOAD in weapon.tags and weapon.mount not in machine.empty:
+        machine.empty += (weapon.mount,)
+
+
+def reloads_for(battle: Operation, machine: Machine, mount: Mount) -> int:
+    return build.own_reloads(battle.catalogue, machine, mount) + build.spare_reloads(battle.catalogue, machine)
+
+
+def in_pack(battle: Operation, machine: Machine, ammo: str | None) -> bool:
+    pack = build.pack(battle.catalogue, machine)
+    return bool(pack and pack.reloads) and ammo in machine.spare_ammo
+
+
+def reload(table: Table, battle: Operation, machine: Machine, mount: Mount, ammo: str | None, *, at_once: bool) -> None:
+    """It takes the gun's own ammunition first, and then the shared."""
+    if build.own_reloads(battle.catalogue, machine, mount):
+        machine.reloaded += (mount,)
+    elif build.spare_reloads(battle.catalogue, machine):
+        machine.spare_spent += 1
+    machine.empty = tuple(each for each in machine.empty if each is not mount)
+    terms = [f"items:{build.item_id(machine, mount)}"]
+    if ammo and ammo != build.ammo_id(battle.catalogue, machine, mount):
+        machine.swapped[mount] = ammo
+        terms.append(f"ammo:{ammo}")
+    code = "reloaded_at_once" if at_once else "reloaded"
+    note(table, machine, code, *terms, n=reloads_for(battle, machine, mount), private=True)

@@ -1,0 +1,175 @@
+"""A wanzer battle in words. The Russian is in the present tense with names in the nominative, so it suits anyone."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from otryad.engine.events import Event
+from otryad.engine.glossary import Glossary
+from otryad.engine.system import Review
+from otryad.engine.telling import Cast, Phrase
+from otryad.systems.wanzer import build, events, hangar, harm
+from otryad.systems.wanzer.battle import FOLDER, Operation
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.terms import Mount
+from otryad.text import translator
+from otryad.text.spelling import number, signed
+
+_ = translator(__name__)
+WORST_HARM = 6
+_MARKS = ("prone", "rolling", "moving", "stuck", "cowed", "defenceless", "high_ground")
+
+
+@cache
+def _glossary() -> Glossary:
+    return Glossary(FOLDER)
+
+
+def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
+    match event:
+        case events.Acted():
+            yield Phrase(event.unit, _move(event, cast))
+        case events.Noted():
+            yield Phrase(event.unit, _note(event, cast))
+        case events.Swayed():
+            yield Phrase(event.unit, _sway(event, cast))
+        case events.Threatened():
+            yield Phrase(event.unit, _threat(event, cast))
+        case events.Struck():
+            yield Phrase(event.unit, _harm(event, cast))
+        case events.Relocated():
+            where = _(" to «{landmark}»", landmark=event.landmark) if event.landmark else ""
+            yield Phrase(event.unit, _("moves {n} m", n=round(event.metres)) + where)
+        case events.Damaged():
+            sums = {"damage": cast.working(event.damage), "armour": cast.working(event.armour)}
+            text = _("hit by {weapon}; {damage}; {armour}", weapon=_weapon(event.weapon, cast), **sums)
+            yield Phrase(event.unit, text, mechanics=True)
+        case events.Offered():
+            skills = ", ".join(cast.value(f"skills:{key}") for key in event.skills)
+            text = _("could have declared a skill: {skills}", skills=skills)
+            yield Phrase(event.unit, text, mechanics=True)
+
+
+def _term(key: str, cast: Cast[Operation]) -> str:
+    """Gear reads as a common noun inside a line."""
+    name = cast.value(key)
+    return name[0].lower() + name[1:] if key.startswith(("items:", "ammo:")) and name[1:2].islower() else name
+
+
+def _weapon(key: str, cast: Cast[Operation]) -> str:
+    return _term(f"items:{key}" if key in cast.battle.catalogue.items else f"weapon.{key}", cast)
+
+
+def _move(event: events.Acted, cast: Cast[Operation]) -> str:
+    text = cast.glossary.term("message", "does.hinder" if event.hinders else f"does.{event.action}")
+    if event.target:
+        text += f" {'←' if event.action == 'evade' else '→'} {cast.name(event.target)}"
+    details = [_weapon(key, cast) for key in event.weapons] + ([cast.value(event.mode)] if event.mode else [])
+    if event.partner:
+        details.append(_("together with {name}", name=cast.name(event.partner)))
+    if details:
+        text += f" ({', '.join(details)})"
+    if event.result is None:
+        return text
+    result = cast.value(event.result)
+    return f"{text} — " + (result if event.rolled else _("{result} with no roll", result=result))
+
+
+def _note(event: events.Noted, cast: Cast[Operation]) -> str:
+    template = cast.glossary.term("message", f"did.{event.code}")
+    terms = ", ".join(_term(key, cast) for key in event.terms)
+    text = template.format(other=cast.name(event.other), n=number(event.n), terms=terms, text=event.text)
+    return text.rstrip(": ")
+
+
+def _sway(event: events.Swayed, cast: Cast[Operation]) -> str:
+    values = {"name": cast.name(event.by), "n": signed(event.value), "was": cast.value(event.was)}
+    if not event.value:
+        return _("{name} adds nothing to what the roll already has", name=values["name"])
+    if event.now is event.was:
+        return _("{n} to the roll from {name}, still {was}", **values)
+    return _("{n} to the roll from {name}: {was} becomes {now}", **values, now=cast.value(event.now))
+
+
+def _threat(event: events.Threatened, cast: Cast[Operation]) -> str:
+    name = cast.name(event.target)
+    text = _("{name} is under threat", name=name)
+    if event.weapon:
+        text += f" ({_weapon(event.weapon, cast)})"
+    return f"{text}: {event.text}" if event.text else text
+
+
+def _harm(event: events.Struck, cast: Cast[Operation]) -> str:
+    if not event.net:
+        return _("the hit does no damage")
+    if event.npc_scale:
+        level = cast.value(f"harm.{min(event.damage, WORST_HARM)}")
+        return _("takes {n} damage, {level}", n=event.net, level=level)
+    return _("takes {n} damage, {total} of 6 in all", n=event.net, total=event.damage)
+
+
+def condition(battle: Operation, machine: Machine) -> str:
+    """Of a stranger, only what is plain to see: the rest of his fields are at their defaults."""
+    cast = Cast(_glossary(), battle, battle)
+    if not machine.can_act:
+        return cast.value(
+            "state.dead" if machine.dead else "state.withdrawn" if machine.is_standing else "state.wrecked"
+        )
+    parts = []
+    if not harm.on_npc_scale(machine):
+        parts.append(_("damage {n}/{hits}", n=machine.damage, hits=machine.hits))
+    elif machine.damage:
+        parts.append(cast.value(f"harm.{machine.damage}"))
+    parts += [cast.value(f"lost.{frame}") for frame in machine.lost]
+    parts += [_("{frame} barely works", frame=cast.value(frame)) for frame in machine.mended]
+    parts += [cast.value(mark) for mark in _MARKS if getattr(machine, mark)]
+    parts += [cast.value(f"state.{jam}") for jam in machine.jammed]
+    if machine.cover:
+        parts.append(_("cover {n}", n=signed(machine.cover)))
+    return ", ".join([*parts, *_carried(machine, cast)])
+
+
+def _carried(machine: Machine, cast: Cast[Operation]) -> Iterator[str]:
+    """All that a player would otherwise have to remember from post to post."""
+
+    def guns(mounts: Iterable[Mount]) -> str:
+        held = (key for mount in dict.fromkeys(mounts) if (key := build.item_id(machine, mount)))
+        return ", ".join(_weapon(key, cast) for key in held)
+
+    counts = {
+        "empty": guns(machine.empty),
+        "hot": guns(mount for mount in machine.hot + machine.cooling if mount not in machine.ruined),
+        "ruined": guns(machine.ruined),
+        "forward": machine.forward and signed(machine.forward),
+        "helped": machine.helped and signed(machine.helped),
+        "hindered": machine.hindered,
+        "openings": ", ".join(cast.name(each.against) for each in machine.openings if _stands(cast, each.against)),
+        "questions": machine.assess_holds + machine.analyse_holds,
+        "answers": machine.answers,
+        "defend_holds": machine.defend_holds,
+        "ambush_holds": machine.ambush_holds,
+        "combo": machine.used_skills and f"{len(machine.used_skills)}/{machine.combo}",
+    }
+    return (cast.glossary.term("message", f"has.{key}").format(n=value) for key, value in counts.items() if value)
+
+
+def _stands(cast: Cast[Operation], unit_id: str) -> bool:
+    return unit_id in cast.units and cast.units[unit_id].can_act
+
+
+def reminders(battle: Operation) -> Iterator[Phrase]:
+    cast = Cast(_glossary(), battle, battle)
+    for threat in battle.threats:
+        if not threat.scan:
+            source = cast.name(threat.source) if threat.source else _weapon(threat.weapon.item, cast)
+            yield Phrase(threat.target, _("under threat: {source}", source=source))
+    for machine in battle.units.values():
+        if machine.can_act and (carried := ", ".join(_carried(machine, cast))):
+            yield Phrase(machine.id, carried)
+
+
+def review(battle: Operation, machine: Machine) -> Review:
+    cast, objections = Cast(_glossary(), battle, battle), []
+    for fault in hangar.faults(battle, machine):
+        details = {key: cast.value(value) if isinstance(value, str) else value for key, value in fault.details.items()}
+        objections.append(cast.glossary.term("message", fault.code).format(**details))
+    return Review(hangar.derived(battle, machine), objections)
