@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from otryad.engine.draft import Draft
-from otryad.engine.knowledge import players
+from otryad.engine.knowledge import players, reader_for
 from otryad.engine.muster import muster
 from otryad.engine.registry import load_system, system_ids
 from otryad.engine.resolution import resolve
@@ -44,9 +44,14 @@ def test_a_hidden_enemy_changes_no_byte_of_a_players_picture(system_id, name):
     )
     row = {"name": "Lurker", "side": enemy.side, "hidden": True, "x": enemy.x, "y": enemy.y}
     secretive.units = {unit.id: unit for unit in muster(system, secretive, [row])} | secretive.units
-    pictures = []
+
+    def is_spotted(seed):
+        after = resolve(system, secretive, Draft(), seeded_dice(seed, secretive)).after
+        return "Lurker" in [unit.name for unit in system.known(after, reader_for(after, hero)).units.values()]
+
+    seed, pictures = next(itertools.filterfalse(is_spotted, range(50))), []
     for battle in (plain, secretive):
-        played = resolve(system, battle, Draft(), seeded_dice(1, battle))
+        played = resolve(system, battle, Draft(), seeded_dice(seed, battle))
         edition = Edition(system=system, battle=played.after, played=played)
         pictures.append([picture(edition, who) for who in (PUBLIC, hero.id, THE_GM)])
     assert pictures[0][:2] == pictures[1][:2]
@@ -104,7 +109,7 @@ def test_a_name_that_finds_no_room_is_listed_with_its_square():
 
 def test_tokens_and_labels_never_overlap():
     room, chance = Room(400, 400), random.Random(1)
-    spots = [room.seat((chance.uniform(150, 250), chance.uniform(150, 250)), 20) for _token in range(25)]
+    spots = room.seat_all([(chance.uniform(150, 250), chance.uniform(150, 250)) for _token in range(25)], 20)
     labels = [room.label(spot, 12, 60, 18, lines=Room(400, 400)) for spot in spots]
     boxes = [Box.around(spot, 20, 20) for spot in spots] + list(filter(None, labels))
     assert len(boxes) > 30

@@ -56,10 +56,11 @@ class Action:
         )
         self._size = max(7, min(13, self.radius * 0.9))
         self._room, self._lines = Room(frame.width, frame.height), Room(frame.width, frame.height)
-        self._spots: dict[int, XY] = {}
-        for index, token in sorted(enumerate(scene.tokens), key=lambda pair: not pair[1].active):
-            self._spots[index] = self._room.seat(frame.xy(token.at), self.radius * 1.95)
-        self._marker_spots = [self._room.seat(frame.xy(marker), self.radius * 1.7) for marker in scene.markers]
+        order = sorted(range(len(scene.tokens)), key=lambda index: not scene.tokens[index].active)
+        wanted = [*(frame.xy(scene.tokens[index].at) for index in order), *map(frame.xy, scene.markers)]
+        seats = self._room.seat_all(wanted, self.radius * 1.95)
+        self._spots, self._marker_spots = dict(zip(order, seats, strict=False)), seats[len(order) :]
+        self._tethers = [symbols.tether(*pair) for pair in zip(wanted, seats, strict=True) if pair[0] != pair[1]]
         for place in scene.places:
             self._room.take(Box.around(frame.xy(place), 14, 14))
         self.unlabelled: list[Label] = []
@@ -69,11 +70,7 @@ class Action:
 
     def _pieces(self) -> Iterator[str]:
         scene = self._scene
-        true_spots = [self._frame.xy(scene.tokens[index].at) for index in self._spots]
-        true_spots += map(self._frame.xy, scene.markers)
-        for true, spot in zip(true_spots, [*self._spots.values(), *self._marker_spots], strict=True):
-            if true != spot:
-                yield symbols.tether(true, spot)
+        yield from self._tethers
         for marker, spot in zip(scene.markers, self._marker_spots, strict=True):
             yield tag("g", tag("title", plain(marker.name)), marker_symbol(scene, marker, spot, self.radius))
         for index, spot in reversed(self._spots.items()):
@@ -123,7 +120,7 @@ class Action:
 
     def _labels(self, crowded: bool) -> Iterator[str]:
         """Each as near as it fits: all get a try at close quarters before any is led further out."""
-        waiting = list(self._wanted(crowded))
+        waiting, names = list(self._wanted(crowded)), []
         size = LABEL * self._frame.zoom
         for further in (0, 14, 30):
             left = []
@@ -139,9 +136,12 @@ class Action:
                     yield stroke(
                         line((polar(label.spot, label.gap - 2, heading(label.spot, end)), end)), label.colour, 1
                     )
-                yield text(words, box.centre, size, bold=label.bold, fill=label.colour, anchor="middle", halo=PAPER)
+                names.append(
+                    text(words, box.centre, size, bold=label.bold, fill=label.colour, anchor="middle", halo=PAPER)
+                )
             waiting = left
         self.unlabelled = waiting
+        yield from names  # Last, so that no leader line strikes through one.
 
     def _wanted(self, crowded: bool) -> Iterator[Label]:
         """The most needed first."""

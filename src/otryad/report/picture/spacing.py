@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from otryad.report.picture.svg import XY, polar
@@ -51,18 +51,25 @@ class Room:
             box.meets(other) for bucket in _buckets(box) for other in self._buckets.get(bucket, ())
         )
 
-    def seat(self, wanted: XY, size: float) -> XY:
-        """The nearest free spot for a token. In a great crowd it stays where it is."""
+    def seat_all(self, wanted: Sequence[XY], size: float) -> list[XY]:
+        """Spots for tokens. All that fit where they belong go first, so that none is pushed off by a displaced one."""
+        fitting = [self._claim(spot, size) for spot in wanted]
+        return [spot if fits else self._aside(spot, size) for spot, fits in zip(wanted, fitting, strict=True)]
+
+    def _claim(self, spot: XY, size: float) -> bool:
+        box = Box.around(spot, size, size)
+        if free := self.is_free(box):
+            self.take(box)
+        return free
+
+    def _aside(self, wanted: XY, size: float) -> XY:
+        """The nearest free spot. In a great crowd the token stays where it is."""
         around = (
-            polar(wanted, ring * size * 1.25, n * math.tau / (8 * ring))
+            polar(wanted, ring * size * 1.25, (n + 1) * math.tau / (8 * ring))
             for ring in range(1, _MOST_RINGS + 1)
             for n in range(8 * ring)
         )
-        spot = wanted
-        if not self.is_free(Box.around(wanted, size, size)):
-            spot = next((each for each in around if self.is_free(Box.around(each, size, size))), wanted)
-        self.take(Box.around(spot, size, size))
-        return spot
+        return next((spot for spot in around if self._claim(spot, size)), wanted)
 
     def label(self, centre: XY, gap: float, width: float, height: float, *, lines: "Room") -> Box | None:
         """A free box `gap` away from a point, if there is one; off the `lines`, if there is a choice."""
