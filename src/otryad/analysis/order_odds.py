@@ -80,15 +80,16 @@ def weigh(
     cast = Cast(system.glossary, view, view)
     rehearsal = Rehearsal(system, view, draft)
     figures: list[Chance | Spread] = []
-    assumed, samples = [], None
+    assumed, samples, rolls = [], None, None
     for prospect in system.outlook.prospects(view, order) if system.outlook else ():
         if brief and not prospect.compared:
             continue
         followed = rehearsal.follow(prospect)
+        rolls = list(rehearsal.rolls.values()) if rolls is None else rolls
         samples = followed.samples or samples
         figures += _figures(system, prospect, followed)
         assumed += [system.glossary.term("label", prospect.assumes)] if prospect.assumes else []
-    own = (roll for roll in rehearsal.rolls.values() if roll.unit == order.unit)
+    own = (roll for roll in rolls or () if roll.unit == order.unit)
     form = Form(system.order, system.glossary, view)
     stated = {
         key: value

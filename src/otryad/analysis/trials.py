@@ -14,7 +14,7 @@ from otryad.engine.events import Objection
 from otryad.engine.forecast import ForecastTable, QuickDice
 from otryad.engine.live import Answerer, LiveTable
 from otryad.engine.odds import CERTAIN, ways
-from otryad.engine.outlook import Facts, Prospect, Trial
+from otryad.engine.outlook import Facts, Prospect, Regardless, Trial
 from otryad.engine.resolution import doctrine_answer
 from otryad.engine.state import AnyBattle, pack_battle, unpack_battle
 from otryad.engine.system import AnySystem
@@ -91,6 +91,7 @@ class Rehearsal:
         return Followed({outcome: Fraction(times, samples) for outcome, times in seen.items()}, samples)
 
     def _play(self, step: _Step, battle: AnyBattle, facts: Facts, dice: Table) -> None:
+        dice = _Ones() if isinstance(step, Regardless) else dice
         prefix = f"{battle.number}.{battle.round}."
         table = _Table(dice, self._draft, prefix, partial(doctrine_answer, self._system, battle))
         step(Trial(table, battle, facts, table.events))
@@ -101,6 +102,11 @@ class Rehearsal:
         for event in table.events:
             if isinstance(event, Objection):
                 self.objections.setdefault((event.unit, event.code), event)
+
+
+class _Ones(Table):
+    def total(self, roll: Roll) -> int:
+        return roll.total(roll.dice)
 
 
 class _Table(LiveTable):

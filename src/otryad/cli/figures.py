@@ -27,7 +27,7 @@ def show_weighing(weighing: "Weighing") -> None:
         for line in (*order.rolls, *(f"! {warning}" for warning in order.warnings)):
             print(f"  {line}")
         for chance in order.chances:
-            print(f"  {chance.label}: {chance.text}" + (f" = {chance.exact}" if "/" in (chance.exact or "") else ""))
+            print(f"  {chance.label}: {chance.text}" + (f" = {chance.exact}" if _is_readable(chance.exact) else ""))
         for spread in order.spreads:
             _show_bars(_("{label}, on average {mean}", label=spread.label, mean=spread.text), spread.shares)
     if weighing.choices:
@@ -134,12 +134,17 @@ def show_luck(players: Sequence["Luck"]) -> None:
         print(_("This game has no players' characters."))
 
 
+def _is_readable(fraction: str | None) -> bool:
+    return fraction is not None and "/" in fraction and len(fraction) <= 13
+
+
 def _heading(odds: "Odds") -> str:
     return f"{odds.unit}: {odds.title}" + (f" → {odds.target}" if odds.target else "")
 
 
 def _show_choices(choices: Sequence["Odds"]) -> None:
-    columns = {figure.id: figure.label for odds in choices for figure in odds.figures}
+    columns = {chance.id: chance.label for odds in choices for chance in odds.chances}
+    columns |= {spread.id: spread.label for odds in choices for spread in odds.spreads}
     cells = ({figure.id: figure.text for figure in odds.figures} for odds in choices)
     rows = (
         (odds.title, *(own.get(column, "") for column in columns), "; ".join(odds.warnings))

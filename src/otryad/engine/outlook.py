@@ -29,6 +29,16 @@ class Trial(Generic[B]):
 
 
 @dataclass(frozen=True)
+class Regardless(Generic[B]):
+    """A step whose dice have no bearing on the facts wanted. It is played once, with every die showing 1."""
+
+    step: Callable[[Trial[B]], None]
+
+    def __call__(self, trial: Trial[B]) -> None:
+        self.step(trial)
+
+
+@dataclass(frozen=True)
 class Prospect(Generic[B]):
     """Some short steps of the rules, and the `facts` wanted of them, as they stand before the first.
 
@@ -54,7 +64,7 @@ class Outlook(Generic[B, U, O]):
     """Both functions get a reader's view, and must not change it."""
 
     prospects: Callable[[B, O], Iterable[Prospect[B]]]
-    """What may come of an order. Each prospect starts afresh from the view."""
+    """What may come of an order. Each starts afresh from the view. The first is the order itself, whose rolls are shown."""
 
     choices: Callable[[B, U, U], Iterable[O]]
     """The orders worth comparing for a unit against a target: each weapon and each way to use it."""

@@ -14,6 +14,7 @@ from otryad.systems.skirmish.fire import GRENADE, rounds_left
 from otryad.systems.skirmish.morale import keeps_nerve
 from otryad.systems.skirmish.movement import allowance
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order
+from otryad.systems.skirmish.sight import sight_held
 from otryad.systems.skirmish.terrain import in_reach
 from otryad.systems.skirmish.turn import act
 
@@ -70,7 +71,8 @@ def _answering_fire(fighter: Fighter, target: Fighter | None) -> Order | None:
 def _carry_out(view: Skirmish, orders: list[Order], trial: Trial[Skirmish]) -> None:
     """The facts are about the first order. Damage is to all the enemy, since a blast may catch several."""
     order, units = orders[0], trial.battle.units
-    act(trial.table, trial.battle, orders)
+    with sight_held(trial.battle):
+        act(trial.table, trial.battle, orders)
     fighter, target = units[order.unit], units.get(order.target or "")
     lost = {key: unit.wounds - view.units[key].wounds for key, unit in units.items()}
     friends = {key for key, unit in units.items() if unit.side == fighter.side and unit is not target}
