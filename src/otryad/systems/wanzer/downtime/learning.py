@@ -1,0 +1,127 @@
+"""The interface, and the three ways to buy a skill with XP."""
+
+from otryad.engine.table import Table
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.build import frame_skills
+from otryad.systems.wanzer.downtime.camp import Talk
+from otryad.systems.wanzer.downtime.events import InterfaceSet
+from otryad.systems.wanzer.downtime.moves import Move, Picks, Step, change_xp, say
+from otryad.systems.wanzer.machine import COMBO_AND_SLOTS, Machine
+
+INSTALL, LEARN = "pilot_move.install_interface", "pilot_move.learn"
+INTERFACES = {f"combo_{combo}": combo for combo in (3, 2, 1)}
+
+
+def install_interface(move: Move) -> None:
+    table, battle, order = move
+    pilot = move.pilot(INSTALL)
+    move.expect_free_time("rule.slots")
+    if not order.slots:
+        talk = Talk(step="interface", entry=order.id, unit=pilot.id)
+        if order.combo:
+            _set_combo(table, battle, talk, order.combo)
+        else:
+            battle.camp.talks.append(talk)
+        return
+    combo, slotted = order.combo or pilot.combo, tuple(dict.fromkeys(order.slots))
+    slots = COMBO_AND_SLOTS - combo
+    move.expect(len(slotted) <= slots, "rule.slots", "too_many_to_slot", slots=slots)
+    for skill in slotted:
+        move.expect(skill in pilot.activated, "rule.slots", "not_activated", skill=f"skills:{skill}")
+    pilot.combo, pilot.slotted = combo, slotted
+    pilot.activated += tuple(skill for skill in slotted if skill not in pilot.activated)
+    _show_interface(table, pilot)
+
+
+def learn(move: Move) -> None:
+    """With a target it is that pilot's lesson. Otherwise the interface learns a skill first, and the pilot next."""
+    pilot, skill = move.pilot(LEARN), move.order.study
+    if skill is None:
+        raise move.refusal(LEARN, "needs_skill")
+    if skill in pilot.skills:
+        raise move.refusal(LEARN, "already_learnt", skill=f"skills:{skill}")
+    move.expect_free_time(LEARN)
+    if move.order.target:
+        _take_lesson(move, pilot, skill)
+    elif skill in pilot.activated:
+        _pay(move, pilot, Tally.of("rule.xp_pilot_skill", -move.battle.catalogue.training.pilot, "on_learning"))
+        master(move.table, move.battle, pilot, skill)
+    else:
+        _activate(move, pilot, skill)
+
+
+def master(table: Table, battle: Operation, pilot: Machine, skill: str, teacher: str | None = None) -> None:
+    """The pilot's own skill needs no slot, so it gives its slot up."""
+    pilot.skills += (skill,)
+    pilot.slotted = tuple(each for each in pilot.slotted if each != skill)
+    say(table, battle, pilot.id, "was_taught" if teacher else "mastered", f"skills:{skill}", other=teacher)
+
+
+def _activate(move: Move, pilot: Machine, skill: str) -> None:
+    catalogue, rule, name = move.battle.catalogue, "rule.xp_activate", f"skills:{skill}"
+    move.expect(pilot.is_standing, rule, "no_machine")
+    move.expect(skill in frame_skills(catalogue, pilot), "rule.frame_skills", "not_on_frames", skill=name)
+    cost = Tally.of(rule, -catalogue.training.interface, "on_activation")
+    if "fast_learner" in pilot.known_skills:
+        cost.add("skill.fast_learner", catalogue.training.interface // 2)
+    _pay(move, pilot, cost)
+    pilot.activated += (skill,)
+    has_room = len(pilot.slotted) < pilot.slots
+    if has_room:
+        pilot.slotted += (skill,)
+    say(move.table, move.battle, pilot.id, "activated_in_slot" if has_room else "activated_no_slot", name)
+
+
+def _take_lesson(move: Move, pilot: Machine, skill: str) -> None:
+    rule = "rule.xp_peer"
+    teacher = move.other(rule, move.order.target)
+    move.expect(teacher.side == pilot.side and not teacher.dead, rule, "not_a_squadmate")
+    move.expect(skill in teacher.skills, rule, "teacher_lacks_skill", skill=f"skills:{skill}")
+    price = move.battle.catalogue.training.lesson
+    _pay(move, pilot, Tally.of(rule, -price, "on_a_lesson").add("stat.link", min(price, pilot.link_to(teacher))))
+    master(move.table, move.battle, pilot, skill, teacher.id)
+
+
+def _pay(move: Move, pilot: Machine, change: Tally) -> None:
+    move.expect(-change.total <= pilot.xp, change.mods[0].rule, "too_little_xp", cost=-change.total, held=pilot.xp)
+    change_xp(move.table, pilot, change)
+
+
+def _set_combo(table: Table, battle: Operation, talk: Talk, combo: int) -> None:
+    """Where the slots no longer hold all that they did, they are empty until the player says what stays."""
+    pilot = battle.units[talk.unit]
+    pilot.combo = combo
+    if len(pilot.slotted) > pilot.slots:
+        pilot.slotted = ()
+        battle.camp.talks.append(Talk(step=f"keep_{pilot.slots}", entry=talk.entry, unit=pilot.id))
+    else:
+        _show_interface(table, pilot)
+
+
+def _choose_interface(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    _set_combo(table, battle, talk, INTERFACES[picks[0]])
+
+
+def _activated(battle: Operation, talk: Talk) -> list[str]:
+    return [f"skills:{skill}" for skill in battle.units[talk.unit].activated]
+
+
+def _keep(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    pilot = battle.units[talk.unit]
+    pilot.slotted = tuple(pick.removeprefix("skills:") for pick in picks)[: pilot.slots]
+    _show_interface(table, pilot)
+
+
+def _show_interface(table: Table, pilot: Machine) -> None:
+    table.record(
+        InterfaceSet(
+            audience=pilot.own_side, unit=pilot.id, combo=pilot.combo, slots=pilot.slots, slotted=pilot.slotted
+        )
+    )
+
+
+STEPS = {
+    "interface": Step(INSTALL, _choose_interface, tuple(INTERFACES), for_player=True),
+    **{f"keep_{slots}": Step("rule.slots", _keep, _activated, for_player=True, picks=slots) for slots in (1, 2, 3)},
+}

@@ -1,0 +1,144 @@
+"""The link table, the hooks that change it, and the roll that spends one."""
+
+from otryad.engine.table import Table
+from otryad.engine.tally import Tally
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.downtime.camp import Cause, Occasion, Talk
+from otryad.systems.wanzer.downtime.events import Hooked, LinkChanged
+from otryad.systems.wanzer.downtime.moves import NO, YES, Move, Picks, Step, change_xp, is_over, learn_from_miss, say
+from otryad.systems.wanzer.exchange import TRIUMPH_AT, result_of
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.terms import Result
+
+OVERFLOW = 4
+HOOKS, FEEL = "rule.hooks", "pilot_move.feel_links"
+_SEEN_BY_ALL = (Cause.DISOBEYED, Cause.LOST_WANZER)
+
+
+def set_link(table: Table, pilot: Machine, other: Machine, reached: int) -> None:
+    """A link that reaches 4 either way starts again from 1, and teaches its owner something."""
+    overflows = abs(reached) >= OVERFLOW
+    was, now = pilot.link_to(other), reached // abs(reached) if overflows else reached
+    pilot.links[other.id] = now
+    table.record(LinkChanged(audience=pilot.own_side, unit=pilot.id, other=other.id, was=was, reached=reached, now=now))
+    if overflows:
+        change_xp(table, pilot, Tally.of("rule.link_overflow", 1, "for_overflow"))
+
+
+def shift_link(table: Table, pilot: Machine, other: Machine, by: int) -> None:
+    set_link(table, pilot, other, pilot.link_to(other) + by)
+
+
+def state_link(move: Move) -> None:
+    """The GM writes a cell of the table himself."""
+    pilot, other = move.pilot("rule.link_table"), move.other("rule.link_table", move.order.target)
+    if move.order.link is None:
+        raise move.refusal("rule.link_table", "needs_link")
+    set_link(move.table, pilot, other, move.order.link)
+
+
+def hook(move: Move) -> None:
+    """An incident that everyone saw needs no more words; any other, the GM confirms."""
+    table, battle, order = move
+    pilot, other = move.pilot(HOOKS), move.other(HOOKS, order.target)
+    incidents = [each for each in battle.camp.occasions if each.unit == other.id and each.cause in _SEEN_BY_ALL]
+    for incident in incidents:
+        if order.occasion in (None, incident.cause) and pilot.id not in incident.taken_by:
+            _mark(table, pilot, other, incident)
+            return
+    if order.occasion is None:
+        raise move.refusal(HOOKS, "needs_occasion")
+    if order.occasion is Cause.LOST_WANZER:
+        taken = any(each.cause is Cause.LOST_WANZER for each in incidents)
+        move.expect(False, HOOKS, "hook_taken" if taken else "no_wanzer_lost")
+    elif order.occasion is Cause.NEAR_THE_DEAD:
+        move.expect(_unmarked_death(battle, pilot), "pilot_move.farewell", "no_death_to_mark")
+    elif order.occasion is Cause.IMPRESSED_ME:
+        marked = [each for each in battle.camp.occasions if pilot.id in each.taken_by]
+        rescued = any(each.cause is Cause.RESCUED_ME and each.unit == other.id for each in marked)
+        move.expect(is_over(battle), HOOKS, "battle_not_over")
+        move.expect(all(each.cause is not Cause.IMPRESSED_ME for each in marked), HOOKS, "already_impressed")
+        move.expect(not incidents and not rescued, HOOKS, "has_other_cause")
+    move.ask("hook_stands", other.id, cause=order.occasion)
+
+
+def feel_links(move: Move) -> None:
+    table, _battle, order = move
+    pilot, other = move.pilot(FEEL), move.other(FEEL, order.target)
+    move.expect(pilot.player, FEEL, "players_only")
+    move.expect(not other.dead, FEEL, "other_is_dead")
+    move.expect(other.id in pilot.hooks, FEEL, "no_hook")
+    move.expect_stake(FEEL, pilot.xp, "too_little_xp")
+
+    if other.id in pilot.hooks:
+        place = pilot.hooks.index(other.id)
+        pilot.hooks = pilot.hooks[:place] + pilot.hooks[place + 1 :]
+    say(table, move.battle, pilot.id, "hook_spent", other=other.id)
+    change_xp(table, pilot, Tally().add(FEEL, -order.spend, "on_the_roll"))
+    total = move.roll(pilot, "feel_links", Tally().add(FEEL, order.spend, "xp_spent"), other.id)
+    result = result_of(total)
+    if total >= TRIUMPH_AT:
+        shift_link(table, pilot, other, +2)
+        move.ask("share_link", other.id)
+    elif result is Result.SUCCESS:
+        shift_link(table, pilot, other, +1)
+    elif result is Result.MISS:
+        shift_link(table, pilot, other, -1)
+        learn_from_miss(table, pilot)
+    elif other.player:
+        move.ask("strain_link", other.id)
+    else:
+        say(table, move.battle, pilot.id, "link_stays", other=other.id)
+
+
+def _unmarked_death(battle: Operation, pilot: Machine) -> Occasion | None:
+    deaths = (each for each in battle.camp.occasions if each.cause is Cause.NEAR_THE_DEAD)
+    return next((death for death in deaths if pilot.id not in death.taken_by), None)
+
+
+def _mark(table: Table, pilot: Machine, other: Machine, occasion: Occasion) -> None:
+    occasion.taken_by.append(pilot.id)
+    pilot.hooks += (other.id,)
+    table.record(Hooked(audience=pilot.own_side, unit=pilot.id, other=other.id, cause=occasion.cause))
+
+
+def _confirm_hook(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    pilot, other = battle.units[talk.unit], battle.units[talk.other or ""]
+    if picks == NO or talk.cause is None:
+        say(table, battle, pilot.id, "hook_denied", other=other.id)
+    elif talk.cause is Cause.NEAR_THE_DEAD:
+        waived = Occasion(talk.cause, other.id, pilot.own_side)
+        _mark(table, pilot, other, _unmarked_death(battle, pilot) or waived)
+    else:
+        battle.camp.occasions.append(Occasion(talk.cause, other.id, pilot.own_side))
+        _mark(table, pilot, other, battle.camp.occasions[-1])
+
+
+def _share(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    """The pilot allows it, and the other may take it. For an NPC that is the GM's choice."""
+    if picks == YES and talk.other:
+        battle.camp.talks.append(Talk(step="take_link", entry=talk.entry, unit=talk.other, other=talk.unit))
+
+
+def _take(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    if picks == YES:
+        shift_link(table, battle.units[talk.unit], battle.units[talk.other or ""], +1)
+
+
+def _strain(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    pilot, other = battle.units[talk.unit], battle.units[talk.other or ""]
+    if picks == YES:
+        shift_link(table, pilot, other, +1)
+        shift_link(table, other, pilot, -1)
+    else:
+        say(table, battle, pilot.id, "link_stays", other=other.id)
+
+
+STEPS = {
+    "hook_stands": Step(
+        HOOKS, _confirm_hook, YES + NO, default=YES, details=lambda battle, talk: {"cause": str(talk.cause)}
+    ),
+    "share_link": Step(FEEL, _share, YES + NO, for_player=True),
+    "take_link": Step(FEEL, _take, YES + NO, for_player=True),
+    "strain_link": Step(FEEL, _strain, YES + NO, for_player=True),
+}

@@ -1,0 +1,193 @@
+"""The stock, and the salvage that a battle adds to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from otryad.engine.events import Details
+from otryad.engine.table import Table
+from otryad.systems.wanzer import build
+from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.catalogue import Catalogue
+from otryad.systems.wanzer.downtime.camp import Goods, Talk
+from otryad.systems.wanzer.downtime.events import GoodsMoved
+from otryad.systems.wanzer.downtime.moves import Move, Picks, Step, audience_of, is_over, squad_sides
+from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.orders import Order
+from otryad.systems.wanzer.terms import HANDS, LIMBS, MOUNTS, Frame, Mount
+
+STOCK, SALVAGE = "rule.stock", "rule.salvage"
+NOTHING_LEFT = 5
+"""The harm at which an NPC's machine leaves no frame behind."""
+
+
+def named_goods(catalogue: Catalogue, order: Order) -> list[Goods]:
+    """The item and the frame that an order names."""
+    is_shield = order.gear and catalogue.items[order.gear].family == "shield"
+    named = (Goods(gear=order.gear, plating=order.plating if is_shield else None), Goods(part=order.part))
+    return [goods for goods in named if goods.gear or goods.part]
+
+
+def mounted(catalogue: Catalogue, machine: Machine, place: str) -> Goods | None:
+    """What could be taken off that place and used again. What is destroyed, melted or patched up is scrap."""
+    if place in tuple(Frame):
+        whole = machine.is_standing if place == Frame.TORSO else machine.is_intact(Frame(place))
+        part = build.frame_id(catalogue, machine, Frame(place))
+        return Goods(part=part) if part and whole else None
+    if place not in MOUNTS:
+        return Goods(gear=machine.pack) if machine.pack else None
+    gear = build.item_id(machine, Mount(place))
+    if gear is None or gear == "fist" or place in machine.ruined:
+        return None
+    is_shield = place in HANDS and catalogue.items[gear].family == "shield"
+    return Goods(gear=gear, plating=getattr(machine, f"{place}_plating") if is_shield else None)
+
+
+def find(pile: Sequence[Goods], wanted: Goods, owner: str | None = None) -> Goods | None:
+    """The best match that `owner` may take: his own before the common, and a shield already of the type wanted."""
+    fitting = (
+        goods
+        for goods in pile
+        if goods.key == wanted.key
+        and goods.owner in (None, owner)
+        and (wanted.plating is None or goods.plating in (None, wanted.plating))
+    )
+    return min(fitting, key=lambda goods: (goods.owner is None, goods.plating is None), default=None)
+
+
+def of_key(key: str) -> Goods:
+    section, _colon, entry = key.partition(":")
+    return Goods(gear=entry) if section == "items" else Goods(part=entry)
+
+
+def keys(pile: Iterable[Goods]) -> list[str]:
+    return list(dict.fromkeys(goods.key for goods in pile))
+
+
+def report(table: Table, battle: Operation, unit_id: str, code: str, goods: Iterable[Goods]) -> None:
+    table.record(GoodsMoved(audience=audience_of(battle, unit_id), unit=unit_id or None, code=code, goods=tuple(goods)))
+
+
+def stock(move: Move) -> None:
+    """The GM adds to the stock or, with a negative quantity, takes from it. With nothing named he is asked."""
+    _change_pile(move, move.battle.camp.stock, STOCK, "stock")
+
+
+def salvage(move: Move) -> None:
+    move.expect_free_time(SALVAGE)
+    move.battle.camp.field_searched = True
+    _change_pile(move, move.battle.camp.salvage, SALVAGE, "salvage")
+
+
+def allot(move: Move) -> None:
+    """The commander gives salvage to the move's pilot or, with none, to the common stock."""
+    table, battle, order = move
+    if order.unit:
+        move.pilot(SALVAGE)
+    if not battle.camp.salvage:
+        raise move.refusal(SALVAGE, "no_salvage")
+    if named := named_goods(battle.catalogue, order):
+        left = _without(move, battle.camp.salvage, named * max(1, order.quantity), SALVAGE)
+        _hand_over(table, battle, order.unit, left)
+    else:
+        move.ask("allotted")
+
+
+def search_field(battle: Operation) -> None:
+    """When the squad is left holding the field, the GM is asked once what it can carry off."""
+    camp = battle.camp
+    if camp.fighting and not camp.field_searched and is_over(battle):
+        camp.field_searched = True
+        sides = squad_sides(battle)
+        if any(unit.holds_field and unit.side in sides for unit in battle.units.values()):
+            camp.talks.append(Talk(step="salvage", entry="", unit=""))
+
+
+def _change_pile(move: Move, pile: list[Goods], rule: str, name: str) -> None:
+    table, battle, order = move
+    named = named_goods(battle.catalogue, order) * abs(order.quantity)
+    if not named:
+        if rule == SALVAGE and not any(_on_wrecks(battle)):
+            raise move.refusal(rule, "no_wrecks")
+        battle.camp.talks = [talk for talk in battle.camp.talks if talk.step != name]
+        battle.camp.talks.append(Talk(step=name, entry=order.id, unit=""))
+    elif order.quantity > 0:
+        pile += named
+        report(table, battle, "", f"{name}_added", named)
+    else:
+        report(table, battle, "", "written_off", _without(move, pile, named, rule))
+
+
+def _without(move: Move, pile: list[Goods], wanted: Sequence[Goods], rule: str) -> list[Goods]:
+    """Take all of these out of a pile, or none; and return them."""
+    left, taken = list(pile), []
+    for each in wanted:
+        found = find(left, each, move.order.unit)
+        if found is None:
+            raise move.refusal(rule, "not_that_many", goods=each.key)
+        left.remove(found)
+        taken.append(found)
+    pile[:] = left
+    return taken
+
+
+def _hand_over(table: Table, battle: Operation, unit_id: str, goods: list[Goods]) -> None:
+    battle.camp.stock += [replace(each, owner=unit_id or None) for each in goods]
+    report(table, battle, unit_id, "salvage_given" if unit_id else "stock_added", goods)
+
+
+def _on_wrecks(battle: Operation) -> Iterator[Goods]:
+    sides = squad_sides(battle)
+    for unit in battle.units.values():
+        if unit.side not in sides and not unit.is_standing and (unit.damage < NOTHING_LEFT or unit.boss):
+            yield from filter(None, (mounted(battle.catalogue, unit, place) for place in (*MOUNTS, "pack", *LIMBS)))
+
+
+def _list_stock(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    battle.camp.stock += map(of_key, picks)
+    report(table, battle, "", "stock_holds", battle.camp.stock)
+
+
+def _carry_off(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    # Taken from the wrecks themselves where they have it, so that a shield keeps its type.
+    lying, carried = list(_on_wrecks(battle)), []
+    for pick in picks:
+        found = find(lying, of_key(pick))
+        carried.append(lying.pop(lying.index(found)) if found else of_key(pick))
+    battle.camp.salvage += carried
+    report(table, battle, "", "salvage_added", carried)
+
+
+def _share_out(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
+    pile, given = battle.camp.salvage, []
+    for pick in picks:
+        if found := find(pile, of_key(pick)):
+            given.append(pile.pop(pile.index(found)))
+    _hand_over(table, battle, talk.unit, given)
+
+
+def _all_goods(battle: Operation, talk: Talk) -> list[str]:
+    catalogue = battle.catalogue
+    return [
+        *(f"items:{key}" for key in catalogue.items if key != "fist"),
+        *(f"frames:{key}" for key in catalogue.frames),
+    ]
+
+
+def _commander(battle: Operation, talk: Talk) -> Details:
+    first, second = (*battle.camp.strengths, "?", "?")[:2]
+    return {"first": first, "second": second, "flaw": battle.camp.flaw or "?"}
+
+
+STEPS = {
+    "stock": Step(STOCK, _list_stock, _all_goods, picks=None, repeats=True),
+    "salvage": Step(SALVAGE, _carry_off, lambda battle, talk: keys(_on_wrecks(battle)), picks=None, repeats=True),
+    "allotted": Step(
+        SALVAGE,
+        _share_out,
+        lambda battle, talk: keys(battle.camp.salvage),
+        picks=None,
+        repeats=True,
+        details=_commander,
+    ),
+}
