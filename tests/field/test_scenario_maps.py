@@ -70,3 +70,7 @@ def test_the_gm_puts_units_on_squares_but_not_off_the_map(cli):
     cli("publish", "game")
     units = {unit["name"]: (unit["x"], unit["y"]) for unit in cli("status", "game", "--json").json["units"]}
     assert (units["Fox"], units["Scout"]) == ((40, 15), (20, 40))
+
+
+def test_a_row_that_looks_like_a_long_dotted_key_is_a_row():
+    assert scenario(f'rows = "{".T" * 100}"').ground.width == 200

@@ -58,7 +58,7 @@ class Action:
         self._room, self._lines = Room(frame.width, frame.height), Room(frame.width, frame.height)
         order = sorted(range(len(scene.tokens)), key=lambda index: not scene.tokens[index].active)
         wanted = [*(frame.xy(scene.tokens[index].at) for index in order), *map(frame.xy, scene.markers)]
-        seats = self._room.seat_all(wanted, self.radius * 1.95)
+        seats = self._room.seat_all(wanted, self.radius * (1.95 if scene.ground else 2.5))
         self._spots, self._marker_spots = dict(zip(order, seats, strict=False)), seats[len(order) :]
         self._tethers = [symbols.tether(*pair) for pair in zip(wanted, seats, strict=True) if pair[0] != pair[1]]
         for place in scene.places:

@@ -25,7 +25,7 @@ from otryad.report.picture.svg import (
 )
 
 _COLOURS = ("#0b5cad", "#c2410c", "#0a7355", "#8a3d8f", "#7a6200", "#3d4451")
-GOLD, FIRE = "#ffd23f", "#a31515"
+GOLD, FIRE, STEEL = "#ffd23f", "#a31515", "#9aa0a8"
 LEAST_FOR_TAGS = 9
 NEUTRAL = 5
 """The side whose grey and whose circle stand for any side in the key."""
@@ -92,7 +92,7 @@ def _undercarriage(figure: Figure, at: XY, radius: float) -> str:
     x, y = at
     if figure == "vehicle":
         tracks = (line(((x + way * radius, y - radius * 0.8), (x + way * radius, y + radius * 0.8))) for way in (-1, 1))
-        return stroke("".join(tracks), INK, radius * 0.55)
+        return stroke("".join(tracks), STEEL, radius * 0.5)
     if figure == "gun":
         return stroke(line((at, polar(at, radius * 1.6, -math.pi / 4))), INK, radius * 0.45, stroke_linecap="butt")
     if figure == "aircraft":
