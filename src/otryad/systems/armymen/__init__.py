@@ -1,7 +1,7 @@
 """Army Men: spot the enemy on d6, then destroy him on a d100."""
 
 from otryad.engine.system import System
-from otryad.systems.armymen import calculator, doctrine, drawing, events, orders, sheet, sight, turn, words
+from otryad.systems.armymen import calculator, doctrine, drawing, events, orders, sheet, sight, survivors, turn, words
 from otryad.systems.armymen.battle import FOLDER, Battle
 from otryad.systems.armymen.soldier import Soldier, Stat, Trigger
 
@@ -27,6 +27,7 @@ SYSTEM = System(
     tell=words.tell,
     is_routine=words.is_routine,
     condition=words.condition,
+    campaign=survivors.CAMPAIGN,
     maps=drawing.MAPS,
     checks=calculator.CHECKS,
     callable_checks=(*Trigger, *Stat),

@@ -5,7 +5,7 @@ from otryad.engine.tally import Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
 from otryad.systems.armymen.ground import in_line_of_sight, is_covered, terrain_of
-from otryad.systems.armymen.orders import Order
+from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sheet import perks
 from otryad.systems.armymen.sight import seeing_both, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
@@ -70,8 +70,9 @@ def attack_roll(
         relief = battle.catalogue.additions.natural_hit + tally.total - needed.total
         needed.add("fire.difficulty", min(0, relief), "natural_hit")
     told = seeing_both(battle, shooter, target) if target else seen_by(battle, shooter)
+    purpose = "throw" if order.action is Action.THROW else "shot"
     return Roll(
-        shooter.id, "shot", 1, 100, tally, told, str(number),
+        shooter.id, purpose, 1, 100, tally, told, str(number),
         difficulty=needed, other=target.id if target else None, order=order, first_die=number - 1,
     )  # fmt: skip
 

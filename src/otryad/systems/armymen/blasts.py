@@ -10,14 +10,17 @@ from otryad.systems.armymen.aiming import aim, attack_roll
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
 from otryad.systems.armymen.contacts import give_away
-from otryad.systems.armymen.events import Backfired, Caught, Exploded, Launched, Planted
+from otryad.systems.armymen.events import Backfired, Caught, Exploded, Heard, Launched, Planted
 from otryad.systems.armymen.ground import COMPASS, in_line_of_sight, is_covered, square_at, square_of, squares
 from otryad.systems.armymen.orders import Action, Order
-from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy
+from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy, without
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier, Trigger
 from otryad.systems.armymen.targets import barred, target_of
 from otryad.systems.armymen.weapons import EXPLOSIVE, MINE, damage_roll, lose, reach, spend
 from otryad.systems.armymen.wounds import hurt
+
+IN_PERSON = "1"
+"""The slot of a blast that is its owner's action. A mine or a charge goes by its square."""
 
 
 def launch(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon_id: str) -> None:
@@ -39,14 +42,12 @@ def launch(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon_
     if backfires(table, battle, soldier, weapon_id):
         return
     spend(battle, soldier, weapon_id)
-    soldier.idle = 0
     give_away(table, battle, soldier)
-    hit = table.passes(
-        attack_roll(battle, soldier, None, aim(battle, soldier, weapon, distance, blind=order.blind), order)
-    )
+    tally = aim(battle, soldier, weapon, distance, blind=order.blind)
+    hit = table.passes(attack_roll(battle, soldier, None, tally, order))
     spot = mark if hit else scatter(table, battle, soldier, mark)
     table.record(Launched(audience=seen_by(battle, soldier), unit=soldier.id, weapon=weapon_id, at=spot, hit=hit))
-    explode(table, battle, soldier, weapon, spot, "1")
+    explode(table, battle, soldier, weapon, spot, IN_PERSON)
 
 
 def _mark(table: Table, battle: Battle, soldier: Soldier, order: Order) -> Point | None:
@@ -69,8 +70,11 @@ def scatter(table: Table, battle: Battle, soldier: Soldier, mark: Point) -> Poin
 
 def explode(table: Table, battle: Battle, owner: Soldier, weapon: Weapon, spot: Point, slot: str) -> None:
     """One roll of damage for all whom it catches, made even if it catches nobody: its absence would tell."""
-    table.record(Exploded(audience=_witnesses(battle, owner, weapon, spot), at=spot, radius=weapon.radius))
-    told = seen_by(battle, owner) if slot == "1" else owner.own_side
+    laid, witnesses = slot != IN_PERSON, _witnesses(battle, owner, weapon, spot)
+    told = owner.own_side if laid else seen_by(battle, owner)
+    table.record(Exploded(audience=witnesses, at=spot, radius=weapon.radius, laid=laid))
+    if not laid and (others := without(battle, witnesses, told)):
+        table.record(Heard(audience=others, at=spot))
     damage = table.total(damage_roll(battle, owner, weapon, told, slot))
     for victim in caught(battle, weapon, spot):
         catch(table, battle, owner, victim, spot, damage, slot)
@@ -123,10 +127,10 @@ def backfires(table: Table, battle: Battle, soldier: Soldier, weapon_id: str) ->
     told = seen_by(battle, soldier)
     table.record(Backfired(audience=told, unit=soldier.id, weapon=weapon_id))
     if weapon.radius:
-        explode(table, battle, soldier, weapon, square_of(soldier), "1")
+        explode(table, battle, soldier, weapon, square_of(soldier), IN_PERSON)
     else:
-        damage = table.total(damage_roll(battle, soldier, weapon, told, "1"))
-        catch(table, battle, soldier, soldier, square_of(soldier), damage, "1")
+        damage = table.total(damage_roll(battle, soldier, weapon, told, IN_PERSON))
+        catch(table, battle, soldier, soldier, square_of(soldier), damage, IN_PERSON)
     return True
 
 

@@ -7,7 +7,7 @@ from otryad.engine.table import Table
 from otryad.field.plane import Located, Point
 from otryad.field.survey import Survey
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.events import Revealed, Vanished
+from otryad.systems.armymen.events import Revealed, Spotted, Vanished
 from otryad.systems.armymen.ground import mapped, square_of
 from otryad.systems.armymen.sight import circle_of, from_outside, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
@@ -36,7 +36,13 @@ def give_away(table: Table, battle: Battle, soldier: Soldier) -> None:
         could_notice = other.side != soldier.side and other.can_act and not knows(battle, other, soldier)
         if could_notice and (field is None or field.sees(other, soldier)):
             make_contact(battle, other, soldier)
-            table.record(Revealed(audience=other.own_side, unit=soldier.id, at=square_of(soldier)))
+            if not other.is_lurking:
+                table.record(Revealed(audience=other.own_side, unit=soldier.id, at=square_of(soldier)))
+
+
+def bump_into(table: Table, battle: Battle, soldier: Soldier, foe: Soldier) -> None:
+    make_contact(battle, soldier, foe)
+    table.record(Spotted(audience=soldier.own_side, unit=soldier.id, others={foe.id: square_of(foe)}))
 
 
 def come_out(battle: Battle, soldier: Soldier) -> None:
@@ -72,8 +78,10 @@ def check_contacts(table: Table, battle: Battle) -> None:
 
 def hide_or_reveal(battle: Battle, soldier: Soldier) -> None:
     """The GM has set `hidden`: every enemy forgets him, or else every enemy learns where he is."""
-    for known in (*battle.contacts.values(), *battle.last_known.values()):
-        known.pop(soldier.id, None)
+    for contacts in battle.contacts.values():
+        contacts.pop(soldier.id, None)
+    for lost in battle.last_known.values():
+        lost.pop(soldier.id, None)
     for other in () if soldier.hidden else battle.units.values():
         if other.side != soldier.side:
             battle.contacts.setdefault(audience.side(other.side)[0], {})[soldier.id] = ""

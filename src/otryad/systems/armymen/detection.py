@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from otryad.engine.table import Roll, Table
 from otryad.engine.tally import Tally
+from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import make_contact, watchers
 from otryad.systems.armymen.events import Spotted
@@ -28,22 +29,35 @@ class Look(NamedTuple):
 
 def detect(table: Table, battle: Battle, phase: str) -> None:
     """Everyone looks for each enemy whom his squad has not spotted; at the turn's close, only if either has stirred."""
-    field, opening = mapped(battle), phase == OPENING
     circles = watchers(battle)
-    unexposed = [other for men in circles.values() for other in men if not is_in_plain_view(battle, other)]
+    everyone = [other for men in circles.values() for other in men]
     for men in circles.values():
-        known = contacts_of(battle, men[0])
-        unseen = [other for other in unexposed if other.side != men[0].side and other.id not in known]
-        if not unseen:
-            continue
-        lookouts = [(man, _farthest(battle, man)) for man in men]
-        # By id, so that the order of the sightings says nothing about the enemy's roster.
-        for other in sorted(unseen, key=lambda other: other.id):
-            stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
-            for man, farthest in lookouts:
-                due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
-                if due and (field is None or field.sees(man, other)) and try_to_spot(table, battle, man, other, phase):
-                    break
+        look_for(table, battle, men, everyone, phase)
+
+
+def look_for(table: Table, battle: Battle, men: list[Soldier], others: list[Soldier], phase: str) -> None:
+    """Men of one circle look for those of the `others` who are enemies not yet spotted."""
+    known, side = contacts_of(battle, men[0]), men[0].side
+    unseen = [
+        other
+        for other in others
+        if other.side != side and other.id not in known and not is_in_plain_view(battle, other)
+    ]
+    if not unseen:
+        return
+    field, opening = mapped(battle), phase == OPENING
+    lookouts = [(man, _farthest(battle, man)) for man in men]
+    found: dict[str, dict[str, Point]] = {}
+    # By id, so that the order of the sightings says nothing about the enemy's roster.
+    for other in sorted(unseen, key=lambda other: other.id):
+        stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
+        for man, farthest in lookouts:
+            due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
+            if due and (field is None or field.sees(man, other)) and try_to_spot(table, battle, man, other, phase):
+                found.setdefault(man.id, {})[other.id] = square_of(other)
+                break
+    for man_id, sightings in found.items():
+        table.record(Spotted(audience=men[0].own_side, unit=man_id, others=sightings))
 
 
 def try_to_spot(table: Table, battle: Battle, observer: Soldier, other: Soldier, phase: str) -> bool:
@@ -55,7 +69,6 @@ def try_to_spot(table: Table, battle: Battle, observer: Soldier, other: Soldier,
         if not look(table, observer, other, roll).success:
             return False
     make_contact(battle, observer, other)
-    table.record(Spotted(audience=observer.own_side, unit=observer.id, other=other.id, at=square_of(other)))
     return True
 
 
@@ -75,10 +88,10 @@ def concealing_dice(soldier: Soldier) -> int:
 
 
 def spotting_roll(battle: Battle, observer: Soldier, other: Soldier, phase: str) -> Roll | None:
-    """None if the other stands too far above him to be seen."""
+    """None if the other stands too far above him to be seen, and has not just fired."""
     catalogue, conditions = battle.catalogue, battle.conditions
     above = level_of(battle, observer) - level_of(battle, other)
-    if -above > catalogue.detection.levels_up:
+    if -above > catalogue.detection.levels_up and not other.flashed:
         return None
     per_point, flat = catalogue.detection.squares_per_point, squares(observer, other)
     counted = _with_height(battle, flat, above)
@@ -116,7 +129,7 @@ def _farthest(battle: Battle, observer: Soldier) -> float:
     optics = 1
     for perk in own:
         best, optics = best + perk.spot, max(optics, perk.optics)
-    reach = (best + 1) * catalogue.detection.squares_per_point * optics
+    reach: float = (best + 1) * catalogue.detection.squares_per_point * optics
     if battle.switches.height_helps:
         reach *= (catalogue.detection.percent_per_level / 100) ** level_of(battle, observer)
     return max(reach, 1) + 0.5

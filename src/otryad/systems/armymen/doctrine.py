@@ -28,6 +28,8 @@ TRAIL = 3
 """The turns for which he looks where an enemy was last seen."""
 STAND_OFF = 5
 DASH = 6
+WARY_WITHIN = 30
+"""Nearer than this to his goal, he goes only a dash at a time."""
 MEAN_FACE = 3.5
 
 
@@ -118,7 +120,9 @@ class _Plan:
         return hits * self._damage(soldier, weapon, foe)
 
     def _blast(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
-        """Nothing, if a comrade is close to the mark."""
+        """Nothing, if a comrade is close to the mark, or enough is already coming its way."""
+        if self.coming[foe.id] >= foe.health:
+            return 0
         if distance > reach(soldier, weapon) or (
             weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe)
         ):
@@ -157,12 +161,13 @@ class _Plan:
             if trail:
                 return self._ready(soldier, to=square_of(min(trail, key=lambda foe: squares(soldier, foe))))
             goal = soldier.objective if view.round <= PATIENCE else None
-            return self._ready(soldier, to=goal or meeting_place(view))
+            goal = goal or meeting_place(view)
+            return self._ready(soldier, to=goal, squares=DASH if squares(soldier, goal) < WARY_WITHIN else None)
         foe = next((foe for foe in near if not foe.vehicle), near[0])
         distance = squares(soldier, foe)
         if distance <= min(DASH, allowance(view, soldier)) and not soldier.vehicle and not foe.vehicle:
             return _order(soldier, Action.MELEE, target=foe.id)
-        steps = distance - STAND_OFF if soldier.idle < 2 and distance > DASH else None
+        steps = min(DASH, max(1, distance - STAND_OFF)) if distance < WARY_WITHIN else None
         return self._ready(soldier, towards=foe.id, squares=steps)
 
     def _ready(self, soldier: Soldier, **way: Any) -> Order:

@@ -13,8 +13,7 @@ class Echo(Event, kw_only=True):
 
 
 class Spotted(Event, kw_only=True, tag="spotted"):
-    other: str
-    at: Point
+    others: dict[str, Point]
 
 
 class Revealed(Event, kw_only=True, tag="revealed"):
@@ -102,8 +101,17 @@ class Launched(Event, kw_only=True, tag="launched"):
 
 
 class Exploded(Event, kw_only=True, tag="exploded"):
+    """A blast that was `laid` is a mine's or a charge's. Any other has its words in `Launched`, or in `Heard`."""
+
     at: Point
     radius: int
+    laid: bool = False
+
+
+class Heard(Echo, kw_only=True, tag="heard"):
+    """An explosion caused by someone whom the audience cannot see."""
+
+    at: Point
 
 
 class Caught(Event, kw_only=True, tag="caught"):
@@ -187,6 +195,6 @@ class Bargained(Event, kw_only=True, tag="bargained"):
 
 ALL = (
     Spotted, Revealed, Vanished, Moved, Route, FellShort, Postured, Sprinted, Waited, LetGoFirst, Fired, Fought,
-    Assailed, Busy, Launched, Exploded, Caught, Damaged, Backfired, Planted, Aided, Crafted, Inspired, TookCommand,
-    Shaken, NerveChanged, Panicked, Negotiated, Narrated, Bargained,
+    Assailed, Busy, Launched, Exploded, Heard, Caught, Damaged, Backfired, Planted, Aided, Crafted, Inspired,
+    TookCommand, Shaken, NerveChanged, Panicked, Negotiated, Narrated, Bargained,
 )  # fmt: skip

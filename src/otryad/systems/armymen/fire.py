@@ -15,7 +15,7 @@ from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sight import known_foes, seeing_both, seeing_only, show_busy
 from otryad.systems.armymen.soldier import Posture, Soldier, Trigger
 from otryad.systems.armymen.targets import barred, may_attack, target_of
-from otryad.systems.armymen.weapons import action_for, chosen, damage_roll, fault, reach
+from otryad.systems.armymen.weapons import GRENADE, action_for, chosen, damage_roll, fault, reach
 from otryad.systems.armymen.wounds import hurt
 
 _RULES = {"out_of_range": "fire.weapon_range", "no_line_of_sight": "addition.map", "behind_cover": "fire.peeking"}
@@ -23,26 +23,33 @@ _RULES = {"out_of_range": "fire.weapon_range", "no_line_of_sight": "addition.map
 
 def use_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
     """Carry out an order to fire, throw or plant."""
-    weapon_id = chosen(battle, soldier, order)
+    weapon_id = ready_weapon(table, battle, soldier, order)
     if weapon_id is None:
-        table.record(objection(soldier, order, "addition.weapons", "unarmed"))
         return
     weapon = battle.catalogue.weapons[weapon_id]
-    if (action_for(weapon) is Action.PLANT) != (order.action is Action.PLANT):
-        table.record(objection(soldier, order, "addition.weapons", "wrong_weapon"))
-        return
-    code = fault(battle, soldier, weapon_id)
-    if code and barred(table, soldier, order, "addition.weapons", code):
-        return
     if order.action is Action.PLANT:
         blasts.plant(table, battle, soldier, order, weapon_id)
-        return
-    if order.blind and not is_covered(battle, soldier) and barred(table, soldier, order, "fire.blind", "no_cover"):
-        return
-    if weapon.kind != "gun":
+    elif weapon.kind != "gun":
         blasts.launch(table, battle, soldier, order, weapon_id)
-    elif target := _pick_target(table, battle, soldier, order, weapon):
+    elif target := pick_target(table, battle, soldier, order, weapon):
         fire_at(table, battle, soldier, order, weapon_id, target)
+
+
+def ready_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -> str | None:
+    """The weapon for this order, unless the rules object to it."""
+    weapon_id, planting = chosen(battle, soldier, order), order.action is Action.PLANT
+    if weapon_id is None:
+        table.record(objection(soldier, order, "addition.weapons", "unarmed"))
+        return None
+    weapon = battle.catalogue.weapons[weapon_id]
+    if action_for(weapon) is not order.action and (weapon.kind, order.action) != (GRENADE, Action.FIRE):
+        table.record(objection(soldier, order, "addition.weapons", "wrong_weapon"))
+        return None
+    code = fault(battle, soldier, weapon_id)
+    if code and barred(table, soldier, order, "addition.weapons", code):
+        return None
+    in_the_open = order.blind and not planting and not is_covered(battle, soldier)
+    return None if in_the_open and barred(table, soldier, order, "fire.blind", "no_cover") else weapon_id
 
 
 def nearest_shot(battle: Battle, soldier: Soldier, weapon: Weapon, figures: Iterable[Soldier]) -> Soldier | None:
@@ -52,7 +59,7 @@ def nearest_shot(battle: Battle, soldier: Soldier, weapon: Weapon, figures: Iter
     return None
 
 
-def _pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon: Weapon) -> Soldier | None:
+def pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon: Weapon) -> Soldier | None:
     if order.at_will:
         foes = known_foes(battle, soldier)
         named = nearest_shot(battle, soldier, weapon, (foe for foe in foes if foe.id == order.target))
@@ -71,6 +78,24 @@ def _pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, w
 
 def fire_at(table: Table, battle: Battle, shooter: Soldier, order: Order, weapon_id: str, target: Soldier) -> None:
     """A single shot or a burst, with all that follows from it."""
+    aimed = take_aim(table, battle, shooter, order, weapon_id, target)
+    if aimed is None:
+        return
+    (tally, shots), weapon, wounds = aimed, battle.catalogue.weapons[weapon_id], target.wounds
+    hits = sum([shoot(table, battle, shooter, order, weapon, target, tally, number) for number in range(1, shots + 1)])
+    shape, told = target.shape if target.wounds > wounds else None, seeing_both(battle, shooter, target)
+    table.record(
+        Fired(audience=told, unit=shooter.id, target=target.id, shots=shots, hits=hits, shape=shape, blind=order.blind)
+    )
+    if witnesses := seeing_only(battle, target, told):
+        table.record(Assailed(audience=witnesses, unit=target.id, hit=hits > 0, shape=shape))
+    show_busy(table, battle, shooter, Action.FIRE, told)
+
+
+def take_aim(
+    table: Table, battle: Battle, shooter: Soldier, order: Order, weapon_id: str, target: Soldier
+) -> tuple[Tally, int] | None:
+    """All up to the first shot. Returns the modifiers and the number of shots, unless the gun bursts in his hands."""
     weapon = battle.catalogue.weapons[weapon_id]
     distance = table.distance(order, squares(shooter, target))
     burst = order.burst and (
@@ -80,8 +105,8 @@ def fire_at(table: Table, battle: Battle, shooter: Soldier, order: Order, weapon
     if not order.blind and is_covered(battle, shooter, target):
         shooter.posture = Posture.PEEKING
     if blasts.backfires(table, battle, shooter, weapon_id):
-        return
-    shooter.idle, target.was_attacked = 0, True
+        return None
+    target.was_attacked = True
     come_out(battle, target)
     if weapon.sniper:
         come_out(battle, shooter)
@@ -90,15 +115,7 @@ def fire_at(table: Table, battle: Battle, shooter: Soldier, order: Order, weapon
     else:
         give_away(table, battle, shooter)
     tally = aim_at(battle, shooter, weapon, target, distance, burst=burst, blind=order.blind)
-    shots, wounds = len(battle.catalogue.additions.burst) if burst else 1, target.wounds
-    hits = sum([shoot(table, battle, shooter, order, weapon, target, tally, number) for number in range(1, shots + 1)])
-    shape, told = target.shape if target.wounds > wounds else None, seeing_both(battle, shooter, target)
-    table.record(
-        Fired(audience=told, unit=shooter.id, target=target.id, shots=shots, hits=hits, shape=shape, blind=order.blind)
-    )
-    if witnesses := seeing_only(battle, target, told):
-        table.record(Assailed(audience=witnesses, unit=target.id, hit=hits > 0, shape=shape))
-    show_busy(table, battle, shooter, Action.FIRE, told)
+    return tally, len(battle.catalogue.additions.burst) if burst else 1
 
 
 def shoot(

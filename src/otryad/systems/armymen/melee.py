@@ -30,7 +30,7 @@ def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, or
     dice = melee_dice(battle, defender) if defender.can_act else 0
     if unaware or defender.is_panicking:
         dice //= 2
-    attacker.idle, defender.was_attacked = 0, True
+    defender.was_attacked = True
     come_out(battle, defender)
     give_away(table, battle, attacker)
     told = seeing_both(battle, attacker, defender)

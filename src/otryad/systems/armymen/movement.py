@@ -3,17 +3,18 @@
 from math import hypot
 
 from otryad.engine.events import Question
+from otryad.engine.state import Source
 from otryad.engine.table import Roll, Table, objection
 from otryad.engine.tally import Tally
 from otryad.field.plane import Located, Point
 from otryad.field.survey import Walk
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.contacts import follow
+from otryad.systems.armymen.contacts import bump_into, follow
 from otryad.systems.armymen.events import FellShort, Moved, Postured, Route, Sprinted
-from otryad.systems.armymen.ground import COMPASS, landmark_covers, square_at, square_of, squares, walk
+from otryad.systems.armymen.ground import COMPASS, is_covered, landmark_covers, square_at, square_of, squares, walk
 from otryad.systems.armymen.orders import Action, Direction, Order
-from otryad.systems.armymen.sight import as_known, comrades, known_foes, lost_foes, seen_by
+from otryad.systems.armymen.sight import as_known, known_figures, known_foes, knows, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
 from otryad.systems.armymen.targets import barred
 from otryad.systems.armymen.weapons import MINE
@@ -42,9 +43,13 @@ def move(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: in
         if len(route.path) > 1:
             before = Posture.PRONE if order.crawl else Posture.STANDING
             go(table, battle, soldier, route.path, before)
-        if order.to and not route.arrived and soldier.can_act and (left := squares(soldier, where)) > 1:
+        is_on_his_way = order.to and order.source is not Source.DOCTRINE and soldier.can_act and not route.arrived
+        if is_on_his_way and (left := squares(soldier, where)) > 1:
             table.record(FellShort(audience=soldier.own_side, unit=soldier.id, squares=left))
     if order.posture and order.posture is not before and soldier.can_act and not soldier.vehicle:
+        in_the_open = order.posture is Posture.PEEKING and not is_covered(battle, soldier)
+        if in_the_open and barred(table, soldier, order, "fire.peeking", "nothing_to_peek_from"):
+            return
         soldier.posture = order.posture
         table.record(Postured(audience=seen_by(battle, soldier), unit=soldier.id, posture=order.posture))
 
@@ -55,8 +60,7 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
         changes = (soldier.posture is not on_the_way) + (order.posture not in (None, on_the_way))
         budget -= changes * battle.catalogue.additions.posture_cost
     # Only those he knows of are in his way: stopping short of anyone else would give that one away.
-    others = (*comrades(battle, soldier), *known_foes(battle, soldier))
-    taken = {Point(other.x, other.y) for other in others if other is not soldier}
+    taken = {Point(other.x, other.y) for other in known_figures(battle, soldier) if other is not soldier}
     route = walk(battle, soldier, goal, budget / 2 if order.crawl else budget, short_by, taken)
     if order.squares is None or len(route.path) - 1 <= order.squares:
         return route
@@ -67,10 +71,13 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
 
 
 def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], posture: Posture) -> None:
-    """Follow a path to its end, or to the first enemy mine beside it."""
+    """Follow a path to its end, or to the first enemy mine beside it, or up to an enemy on its last square."""
     mine = blasts.first_mine(battle, soldier, path)
     if mine:
         path = path[: mine[0] + 1]
+    elif foe := _in_the_way(battle, soldier, path[-1]):
+        path = path[:-1]
+        bump_into(table, battle, soldier, foe)
     start, end = square_of(soldier), path[-1]
     soldier.x, soldier.y, soldier.posture = end.x, end.y, posture
     soldier.moving = soldier.has_moved = True
@@ -82,6 +89,14 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
         table.record(Route(audience=soldier.own_side, unit=soldier.id, path=path))
     if mine:
         blasts.set_off(table, battle, mine[1], MINE, mine[2])
+
+
+def _in_the_way(battle: Battle, soldier: Soldier, end: Point) -> Soldier | None:
+    """An unseen enemy on that very square. Any neighbour is spotted anyway, so stopping for him tells nothing more."""
+    for other in battle.units.values():
+        if other.x == end.x and other.y == end.y and other.side != soldier.side and other.can_act:
+            return None if knows(battle, soldier, other) else other
+    return None
 
 
 def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: int) -> tuple[Located, float] | None:

@@ -8,7 +8,7 @@ from otryad.systems.armymen.events import Panicked
 from otryad.systems.armymen.fire import fire_at, nearest_shot
 from otryad.systems.armymen.movement import move
 from otryad.systems.armymen.orders import Action, Direction, Order
-from otryad.systems.armymen.sight import comrades, known_foes, seen_by
+from otryad.systems.armymen.sight import known_figures, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
 from otryad.systems.armymen.weapons import usable
 
@@ -43,6 +43,6 @@ def _wild_shot(battle: Battle, soldier: Soldier) -> tuple[str, Soldier] | None:
     gun = next((key for key in usable(battle, soldier, Action.FIRE) if weapons[key].kind == "gun"), None)
     if gun is None:
         return None
-    figures = (other for other in (*known_foes(battle, soldier), *comrades(battle, soldier)) if other is not soldier)
+    figures = (other for other in known_figures(battle, soldier) if other.can_act and other is not soldier)
     target = nearest_shot(battle, soldier, weapons[gun], figures)
     return (gun, target) if target else None

@@ -69,6 +69,20 @@ def comrades(battle: Battle, soldier: Soldier) -> list[Soldier]:
     ]
 
 
+def known_figures(battle: Battle, soldier: Soldier) -> list[Soldier]:
+    """All whom he `knows`, standing or fallen."""
+    contacts, side, knows_all = contacts_of(battle, soldier), soldier.side, soldier.is_lurking
+    return [
+        other
+        for other in battle.units.values()
+        if (
+            (knows_all or not other.hidden or other.player)
+            if other.side == side
+            else (other.id in contacts or is_in_plain_view(battle, other))
+        )
+    ]
+
+
 def lost_foes(battle: Battle, soldier: Soldier) -> dict[str, Soldier]:
     """The enemies whom his squad has lost sight of, as it last saw them."""
     shared = battle.last_known.get(audience.side(soldier.side)[0], {})
@@ -83,6 +97,8 @@ def as_known(battle: Battle, soldier: Soldier, unit_id: str | None) -> Soldier |
 
 def seeing_both(battle: Battle, one: Soldier, other: Soldier) -> Audience:
     first, second = seen_by(battle, one), seen_by(battle, other)
+    if len(first) == len(second) == 2 and first == second[::-1]:
+        return first
     if EVERYONE in (first, second):
         return second if first == EVERYONE else first
     return tuple(circle for circle in dict.fromkeys(first + second) if _is_in(circle, first) and _is_in(circle, second))
@@ -90,9 +106,12 @@ def seeing_both(battle: Battle, one: Soldier, other: Soldier) -> Audience:
 
 def seeing_only(battle: Battle, one: Soldier, others: Audience) -> Audience:
     """Those who see him but are not among the `others`."""
+    return without(battle, seen_by(battle, one), others)
+
+
+def without(battle: Battle, seers: Audience, others: Audience) -> Audience:
     if others == EVERYONE:
         return ()
-    seers = seen_by(battle, one)
     if seers == EVERYONE:
         seers = tuple(dict.fromkeys(audience.side(unit.side)[0] for unit in battle.units.values()))
     return tuple(circle for circle in seers if not _is_in(circle, others))

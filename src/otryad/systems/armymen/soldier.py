@@ -120,7 +120,7 @@ class Soldier(Unit, kw_only=True):
     was_attacked: Annotated[bool, INTERNAL] = False
     has_bargained: Annotated[bool, INTERNAL] = False
     idle: Annotated[int, INTERNAL] = 0
-    """Turns since he last attacked."""
+    """Turns since he last saw himself do any harm."""
 
     @property
     def combat_skill(self) -> int:

@@ -75,15 +75,21 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
 
 def act(table: Table, battle: Battle, soldier: Soldier, order: Order | None) -> None:
     """One soldier's move and action; or, if he is panicking, whatever that makes him do."""
+    if take_position(table, battle, soldier, order) and order and (action := _ACTIONS.get(order.action)):
+        action(table, battle, soldier, order)
+
+
+def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order | None) -> bool:
+    """All that comes before his action. Returns whether he goes on to it."""
     if not soldier.can_act:
         if not _is_allowed(table, soldier, order, "addition.wounds", "out_of_action"):
-            return
+            return False
     elif soldier.is_panicking and not _is_allowed(table, soldier, order, "morale.panic", "panicking"):
         soldier.sprints = 0
         run_amok(table, battle, soldier)
-        return
+        return False
     if order is None:
-        return
+        return False
     was_able, posture = soldier.can_act, soldier.posture
     if order.action is Action.SPRINT:
         move(table, battle, soldier, order, try_to_sprint(table, battle, soldier, order))
@@ -91,11 +97,10 @@ def act(table: Table, battle: Battle, soldier: Soldier, order: Order | None) -> 
         soldier.sprints = 0
         move(table, battle, soldier, order)
     if was_able and not soldier.can_act:
-        return
-    if action := _ACTIONS.get(order.action):
-        action(table, battle, soldier, order)
-    elif order.action is Action.WAIT and not soldier.has_moved and order.posture in (None, posture):
+        return False
+    if order.action is Action.WAIT and not soldier.has_moved and order.posture in (None, posture):
         table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
+    return True
 
 
 def _is_allowed(table: Table, soldier: Soldier, order: Order | None, rule: str, code: str) -> bool:

@@ -20,7 +20,7 @@ from otryad.text.spelling import number
 _ = translator(__name__)
 _UNEVENTFUL = (
     events.Moved, events.Route, events.FellShort, events.Postured, events.Waited, events.LetGoFirst, events.Busy,
-    events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Exploded,
+    events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Heard,
 )  # fmt: skip
 
 
@@ -29,7 +29,7 @@ def is_routine(event: Event) -> bool:
     if isinstance(event, Rolled):
         if event.purpose in (REACTION, REROLL, SPOT, CONCEAL, "scatter", "bearing"):
             return True
-        return event.passed is (event.purpose != "shot")
+        return event.passed is (event.purpose not in ("shot", "throw"))
     if isinstance(event, events.Fired | events.Assailed | events.Caught | events.Fought):
         return event.shape is None
     return isinstance(event, _UNEVENTFUL)
@@ -106,8 +106,8 @@ def _harm(shape: Shape | None, unit_id: str | None, cast: Cast[Battle]) -> str:
 def _sighting(event: Event, cast: Cast[Battle]) -> str | None:
     match event:
         case events.Spotted():
-            where = _square(cast.battle, event.at)
-            return _("spots {other} at {where}", other=cast.name(event.other), where=where)
+            found = (f"{cast.name(other)} ({_square(cast.battle, at)})" for other, at in event.others.items())
+            return _("spots {others}", others=", ".join(found))
         case events.Revealed():
             return _("is revealed at {where}", where=_square(cast.battle, event.at))
         case events.Vanished():
@@ -164,7 +164,7 @@ def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
             if event.hit:
                 return _("{weapon}, on target at {where}", weapon=weapon, where=where)
             return _("{weapon}, wide, lands at {where}", weapon=weapon, where=where)
-        case events.Exploded():
+        case events.Exploded(laid=True) | events.Heard():
             return _("an explosion at {where}", where=_square(cast.battle, event.at))
         case events.Caught():
             return _("caught in the blast, {harm}", harm=_harm(event.shape, event.unit, cast))

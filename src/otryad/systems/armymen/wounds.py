@@ -30,6 +30,8 @@ def hurt(
     table.record(
         Damaged(audience=victim.own_side, unit=victim.id, damage=damage, halved=halved, armour=armour, lost=lost)
     )
+    if lost and knows(battle, by, victim):
+        by.idle = 0
     if was_up and not victim.is_standing:
         if victim.player and not victim.vehicle:
             _ask_his_fate(table, victim, f"{by.id}-{slot}")

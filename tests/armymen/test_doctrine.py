@@ -1,0 +1,87 @@
+import pytest
+
+from otryad.engine.draft import Draft
+from otryad.engine.knowledge import side_reader
+from otryad.engine.resolution import resolve
+from otryad.systems.armymen import SYSTEM
+from tests.armymen.staging import Field, order
+from tests.support import CASES, seeded_dice
+
+
+def plan(scene, name="joe"):
+    view = SYSTEM.view(scene.battle, side_reader(scene[name].side, npc=True))
+    (given,) = SYSTEM.doctrine(view, [scene[name]])
+    return given
+
+
+def fight_out(battle, seed, most=60):
+    while not battle.over and battle.round <= most:
+        battle = resolve(SYSTEM, battle, Draft(), seeded_dice(seed, battle), auto=True).after
+    return battle
+
+
+@pytest.mark.rule("armymen", "addition.doctrine")
+def test_he_fires_lying_down_and_throws_at_a_man_behind_cover(scene):
+    scene.face_off(9)
+    assert (plan(scene).action, plan(scene).burst, plan(scene).posture) == ("fire", True, "prone")
+    scene["foe"].cover = True
+    assert plan(scene).action == "throw"
+    scene.green("mate", x=8)
+    assert plan(scene).towards == "foe"
+
+
+def test_he_dashes_to_cover_that_faces_the_enemy(scene):
+    scene.draw("....=..........", "...............")
+    scene.face_off(14)
+    assert (plan(scene).to.x, plan(scene).to.y) == (3, 0)
+
+
+def test_the_commander_rallies_and_an_idle_man_aids_the_fallen(fog):
+    fog.face_off(40, {"commander": True})
+    fog.green("mate", y=2, stress=9)
+    fog.green("nurse", y=3)
+    fog.green("down", y=5, wounds=10)
+    assert (plan(fog).action, plan(fog, "nurse").action, plan(fog, "nurse").target) == ("inspire", "aid", "down")
+
+
+def test_he_does_not_go_for_an_enemy_whom_nobody_has_spotted(fog):
+    fog.face_off(20, {"x": 5, "y": 5})
+    first = plan(fog)
+    fog["foe"].y = 40
+    assert plan(fog) == first
+
+
+def test_an_absent_player_keeps_firing_but_spends_no_grenade(scene):
+    scene.face_off()
+    assert SYSTEM.repeat(scene.battle, scene["joe"], order("joe", "fire", "foe", burst=True)).burst
+    assert SYSTEM.repeat(scene.battle, scene["joe"], order("joe", "throw", "foe")) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("weather", "sheet"),
+    [
+        ("clear", {}),
+        ("blizzard", {"holds": True}),
+        ("rain", {"cover": True, "hidden": True}),
+        ("clear", {"weapon": None}),
+    ],
+)
+def test_sides_that_have_never_seen_each_other_find_each_other_and_finish(seed, weather, sheet):
+    scene = Field()
+    scene.battle.conditions.weather = weather
+    for number in range(3):
+        scene.green(f"green{number}", x=-20, y=40 + number, **sheet)
+        scene.tan(f"tan{number}", x=70, y=number, player=False, **sheet)
+    assert fight_out(scene.battle, seed).over
+
+
+def test_a_roster_without_a_map_plays_to_its_end_from_the_command_line(cli):
+    cli("new", "kitchen", "armymen", "--roster", CASES / "rosters" / "armymen.csv", "--seed", 3)
+    assert {unit["side"] for unit in cli("status", "kitchen", "--as", "Глаз", "--json").json["units"]} == {"Зелёные"}
+    for _round in range(30):
+        cli("resolve", "kitchen", "--auto")
+        cli("publish", "kitchen")
+        if cli("status", "kitchen", "--json").json["over"]:
+            return
+    pytest.fail("the battle does not end")
