@@ -71,7 +71,9 @@ def orders(
 )
 def order(
     game: Game,
-    unit: Annotated[str, typer.Argument(help=_("A unit, or a group's name without its number."))],
+    unit: Annotated[
+        str, typer.Argument(help=_("A unit, or a group's name without its number. In a feed, - is the GM himself."))
+    ],
     fields: Pairs = None,
     withdraw: Annotated[bool, typer.Option("--withdraw", help=_("Take the order out of the draft."))] = False,
     entry: Annotated[str | None, typer.Option(help=_("In a feed, the id of the move to correct."))] = None,
@@ -84,7 +86,8 @@ def order(
             withdraw_order(store, game, entry or unit)
             show(as_json, {"orders": []}, _("The order is withdrawn."))
         else:
-            show_orders(give_order(store, game, [unit], read_pairs(fields), entry=entry), [], as_json=as_json)
+            units = [] if unit == "-" else [unit]
+            show_orders(give_order(store, game, units, read_pairs(fields), entry=entry), [], as_json=as_json)
 
 
 @command(app, "resolve", _("Roll the round, and show the draft. Doing it again changes no die."), "resolve Barricade")
@@ -140,7 +143,9 @@ def amend(
 @command(app, "answer", _("Answer one of the round's questions."), "answer Barricade Bull no")
 def answer(
     game: Game,
-    question: Annotated[str, typer.Argument(help=_("The question's name, or its unit's."))],
+    question: Annotated[
+        str, typer.Argument(help=_("The question's name; or its unit, its middle part, or both: Bull.charge."))
+    ],
     picks: Annotated[list[str] | None, typer.Argument(help=_("Options by number or in words."))] = None,
     as_json: Json = False,
 ) -> None:

@@ -78,7 +78,7 @@ def retract(store: Store, game: str, amendment_id: str) -> Worksheet:
 
 
 def answer(store: Store, game: str, question: str, picks: Sequence[str], *, seen: int | None = None) -> Worksheet:
-    """`question` is its name, or the name of a unit with one question. A pick is an option's id, number or words."""
+    """`question` is its name, or else its unit, its code or «unit.code». A pick is an id, a number or first words."""
     with drafting(store, game) as journal:
         row = _find_question(current_worksheet(journal).questions, question)
         asked = next(each.question for each in play(journal).record.questions if each.question.name == row.name)
@@ -100,7 +100,10 @@ def read_picks(question: Question, options: dict[str, str], picks: Sequence[str]
     known |= {str(number): option for number, option in enumerate(options, 1)}
     for pick in picks:
         if options and fold(pick) not in known:
-            raise unknown(_("option"), pick, options.values())
+            begun = [option for option, words in options.items() if f"{fold(words)} ".startswith(f"{fold(pick)} ")]
+            if len(begun) != 1:
+                raise unknown(_("option"), pick, options.values())
+            known[fold(pick)] = begun[0]
     chosen = tuple(known[fold(pick)] for pick in picks) if options else (one_line(" ".join(picks)),)
     if not question.accepts(chosen):
         wanted = str(question.most) if question.least == question.most else f"{question.least}–{question.most}"
@@ -129,10 +132,15 @@ def write_prose(
         return journal.version
 
 
+def _short_names(row: QuestionRow) -> tuple[str, ...]:
+    code = row.name.split(".")[bool(row.unit)]
+    return fold(row.unit), fold(code), fold(f"{row.unit}.{code}")
+
+
 def _find_question(questions: list[QuestionRow], reference: str) -> QuestionRow:
     if found := next((row for row in questions if row.name == reference), None):
         return found
-    own = [row for row in questions if fold(row.unit) == fold(reference)]
+    own = [row for row in questions if fold(reference) in _short_names(row)]
     waiting = [row for row in own if row.answer is None] or own
     if len(waiting) == 1:
         return waiting[0]

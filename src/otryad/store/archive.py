@@ -78,7 +78,7 @@ def import_game(connection: Connection, text: str, name: str | None = None) -> J
             for version, each in enumerate(archive.entries, 1)
         ]
         round_number = _check_history(load_system(archive.system), history, parts)
-    except (msgspec.DecodeError, KeyError, RecursionError) as error:
+    except (msgspec.DecodeError, codec.DamagedError, KeyError, RecursionError) as error:
         raise _damaged(error) from None
     secret = archive.secret or new_secret()
     journal = create_game(connection, name or archive.name, archive.system, secret, seeded=archive.seeded)

@@ -2,7 +2,8 @@
 
 import hashlib
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -18,6 +19,18 @@ from otryad.text import InputError, translator
 
 _ = translator(__name__)
 T = TypeVar("T")
+
+
+class DamagedError(ValueError):
+    """What was stored is not what we would have written."""
+
+
+@contextmanager
+def _undamaged() -> Iterator[None]:
+    try:
+        yield
+    except msgspec.DecodeError as error:
+        raise DamagedError(str(error)) from None
 
 
 def encode(value: object) -> str:
@@ -38,6 +51,7 @@ def encode_battle(battle: AnyBattle) -> tuple[str, dict[str, str]]:
     return encode(fields), parts
 
 
+@_undamaged()
 def decode_battle(system: AnySystem, body: str, part: Callable[[str], str]) -> Any:
     fields = msgspec.json.decode(body, type=dict[str, Raw])
     for name in fields.keys() & BULKY_FIELDS:
@@ -45,6 +59,7 @@ def decode_battle(system: AnySystem, body: str, part: Callable[[str], str]) -> A
     return msgspec.json.decode(msgspec.json.encode(fields), type=system.battle)
 
 
+@_undamaged()
 def decode(system: AnySystem, kind: str, body: str) -> Any:
     """The body of any entry but a state."""
     return _decoders(system.order, system.all_events)[kind].decode(body)

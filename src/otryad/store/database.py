@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
 import platformdirs
 from sqlalchemy import Connection, exc, inspect, text
 
 from otryad.store.backends import Backend, PostgreSQL, SQLite
+from otryad.store.codec import DamagedError
 from otryad.store.schema import REVISION
 from otryad.text import InputError, translator
 
@@ -79,7 +79,7 @@ class Store:
             raise  # Our fault, not the database's.
         except exc.DatabaseError as error:
             raise self._failure(self.backend.explain(error.orig)) from None
-        except (msgspec.DecodeError, exc.NoResultFound) as error:
+        except (DamagedError, exc.NoResultFound) as error:
             raise self._failure(_("a saved game is damaged ({cause})", cause=error)) from None
 
     def _upgrade(self) -> None:
