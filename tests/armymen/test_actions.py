@@ -99,6 +99,15 @@ def test_on_a_map_he_pays_for_ground_and_height_and_stops_before_a_comrade(scene
     assert scene.where("joe") == (6, 0)
 
 
+def test_neither_a_body_nor_a_comrade_keeps_him_from_reaching_his_man(scene):
+    scene.face_off(4)
+    scene.green("mate", x=3)
+    scene.green("body", x=3, y=-1, wounds=20)
+    scene.spare_nerves()
+    scene.play(order("joe", "melee", "foe"), dice={"joe.melee": [1] * 5, "foe.parry": [1] * 5})
+    assert scene.where("joe") in ((3, -1), (3, 1))
+
+
 def test_a_move_without_a_destination_asks_the_gm(scene):
     scene.face_off(30, {"cover": True})
     scene.play(order("joe", "move"), answers={"joe.which_way": "south"})

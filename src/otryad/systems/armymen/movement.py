@@ -12,7 +12,16 @@ from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import bump_into, follow
 from otryad.systems.armymen.events import FellShort, Moved, Postured, Route, Sprinted
-from otryad.systems.armymen.ground import COMPASS, is_covered, landmark_covers, square_at, square_of, squares, walk
+from otryad.systems.armymen.ground import (
+    COMPASS,
+    in_line_of_sight,
+    is_covered,
+    landmark_covers,
+    square_at,
+    square_of,
+    squares,
+    walk,
+)
 from otryad.systems.armymen.orders import Action, Direction, Order
 from otryad.systems.armymen.sight import as_known, known_figures, known_foes, knows, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
@@ -61,13 +70,26 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
         budget -= changes * battle.catalogue.additions.posture_cost
     # Only those he knows of are in his way: stopping short of anyone else would give that one away.
     taken = {Point(other.x, other.y) for other in known_figures(battle, soldier) if other is not soldier}
-    route = walk(battle, soldier, goal, budget / 2 if order.crawl else budget, short_by, taken)
+    budget = budget / 2 if order.crawl else budget
+    route = walk(battle, soldier, goal, budget, short_by, taken)
+    if short_by and not route.arrived and order.squares is None and squares(soldier, goal) <= budget + 1:
+        route = _round_the_side(battle, soldier, goal, budget, taken) or route
     if order.squares is None or len(route.path) - 1 <= order.squares:
         return route
     path = route.path[: order.squares + 1]
     while len(path) > 1 and path[-1] in taken:
         path = path[:-1]
     return Walk(path, route.cost, arrived=True)
+
+
+def _round_the_side(battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: set[Point]) -> Walk | None:
+    """A way to some free square next to the goal, for when a comrade holds the nearest one."""
+    beside = (square_at(battle, goal.x + east, goal.y + south) for east, south in COMPASS)
+    for spot in sorted(beside, key=lambda spot: hypot(spot.x - soldier.x, spot.y - soldier.y)):
+        is_free = spot not in taken and in_line_of_sight(battle, spot, goal)
+        if is_free and (route := walk(battle, soldier, spot, budget, 0, taken)).arrived:
+            return route
+    return None
 
 
 def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], posture: Posture) -> None:

@@ -70,12 +70,13 @@ def comrades(battle: Battle, soldier: Soldier) -> list[Soldier]:
 
 
 def known_figures(battle: Battle, soldier: Soldier) -> list[Soldier]:
-    """All whom he `knows`, standing or fallen."""
+    """All whom he `knows` and who can still fight."""
     contacts, side, knows_all = contacts_of(battle, soldier), soldier.side, soldier.is_lurking
     return [
         other
         for other in battle.units.values()
-        if (
+        if other.can_act
+        and (
             (knows_all or not other.hidden or other.player)
             if other.side == side
             else (other.id in contacts or is_in_plain_view(battle, other))
