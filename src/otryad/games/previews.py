@@ -7,9 +7,11 @@ from msgspec import Struct
 from otryad.engine.draft import Prose
 from otryad.engine.knowledge import players
 from otryad.games.access import reading, writing
-from otryad.games.posts import Posting, edition, posting, who_reads
+from otryad.games.maps import picture
+from otryad.games.posts import Posting, edition, opening, posting, who_reads
 from otryad.games.rostering import stamp
-from otryad.report.compose import PUBLIC
+from otryad.report.compose import PUBLIC, THE_GM
+from otryad.report.edition import Edition
 from otryad.report.messages import find_format
 from otryad.report.post import Letter, Post
 from otryad.store.database import Store
@@ -26,10 +28,22 @@ class Habits(Struct, frozen=True):
     zone: str = "Europe/Moscow"
 
 
+class Which(NamedTuple):
+    """A published `round`, or a battle's `opening`; with neither, the draft or else the latest post.
+
+    The `reader` is a unit, whose player it is, or "gm"; if empty, everyone.
+    """
+
+    reader: str = ""
+    round: int | None = None
+    opening: int | None = None
+
+
 class Preview(NamedTuple):
-    """`round` is 0 for the opening. `readers` are the players, each by one of his units' ids."""
+    """`round` is 0 for a battle's opening. `readers` are the players, each by one of his units' ids."""
 
     round: int
+    battle: int
     version: int
     picture_version: str
     is_draft: bool
@@ -42,24 +56,17 @@ class Preview(NamedTuple):
     habits: Habits
 
 
-def preview(
-    store: Store,
-    game: str,
-    *,
-    as_unit: str | None = None,
-    gm: bool = False,
-    round_number: int | None = None,
-    whole: bool = False,
-) -> Preview:
+def preview(store: Store, game: str, which: Which, *, whole: bool = False) -> Preview:
     with reading(store, game) as journal:
-        chosen, habits = edition(journal, round_number, whole=whole), _habits(journal)
+        chosen, habits = _edition(journal, which, whole=whole), _habits(journal)
         number = chosen.played.before.round if chosen.played else 0
         is_draft = number == journal.round
         is_republished = len(journal.entries("publish", round_number=number)) > (0 if is_draft else 1)
         version, prose = journal.version, journal.draft().prose
-    who = who_reads(chosen.battle, as_unit, gm=gm)
+    who = _who(chosen, which.reader)
     return Preview(
         round=number,
+        battle=chosen.battle.number,
         version=version,
         picture_version=stamp(chosen.battle.units),
         is_draft=is_draft,
@@ -73,6 +80,12 @@ def preview(
     )
 
 
+def preview_picture(store: Store, game: str, which: Which, kind: str) -> bytes:
+    with reading(store, game) as journal:
+        chosen = _edition(journal, which, whole=True)
+    return picture(chosen, _who(chosen, which.reader), kind)
+
+
 def get_habits(store: Store, game: str) -> Habits:
     with reading(store, game) as journal:
         return _habits(journal)
@@ -83,6 +96,17 @@ def keep_habits(store: Store, game: str, habits: Habits) -> None:
     with writing(store, game) as journal:
         if habits != _habits(journal):
             journal.put_setting(_SETTING, habits)
+
+
+def _edition(journal: Journal, which: Which, *, whole: bool) -> Edition:
+    if which.opening:
+        return opening(journal, which.opening)
+    # A page left open on a round that has since been reopened shows its draft.
+    return edition(journal, which.round if (which.round or 0) < journal.round else None, whole=whole)
+
+
+def _who(chosen: Edition, reader: str) -> str:
+    return THE_GM if reader == THE_GM else who_reads(chosen.battle, reader or None, gm=False)
 
 
 def _habits(journal: Journal) -> Habits:

@@ -7,6 +7,7 @@ from babel.dates import format_datetime, get_timezone_location
 
 from otryad.text import InputError, language, translator
 from otryad.text.errors import unknown
+from otryad.text.spelling import signed
 
 _ = translator(__name__)
 ZONES = (
@@ -40,7 +41,9 @@ def deadline_words(when: str, zone: str) -> str:
     day = format_datetime(moment, "d MMMM (EEE), HH:mm", locale=language())
     if zone == "Europe/Moscow":
         return _("{day} Moscow time", day=day)
-    offset = format_datetime(moment, "O", locale="en").replace("GMT", "UTC").replace("-", "−")
+    offset = "UTC" + signed(
+        (moment.utcoffset() or timedelta()) // timedelta(hours=1)
+    )  # All our zones keep whole hours.
     return f"{day} UTC" if zone == "UTC" else f"{day} ({_city(zone)}, {offset})"
 
 

@@ -1,5 +1,7 @@
 """The form of one order, which shows only what its action reads."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -8,6 +10,7 @@ from otryad.engine.state import Order
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.games.bench import Bench
+from otryad.text import InputError
 from otryad.web.widgets import Control, controls
 
 USUAL_FIELDS = 4
@@ -39,11 +42,14 @@ def fields_read(system: AnySystem, form: Form, action: str) -> list[str]:
     return [name for name in system.order_fields.get(action, form.fields) if name not in _EVERY_ORDER]
 
 
-def order_form(bench: Bench, units: list[str], order: Order | None, action: str = "") -> OrderForm:
-    """With an `action` other than the order's own, the form as it must be once the GM has picked that one."""
+def order_form(
+    bench: Bench, units: list[str], order: Order | None, sent: Mapping[str, object] | None = None
+) -> OrderForm:
+    """With what was `sent` from the form so far, the form as it must be for that action."""
     system = bench.system
     form = Form(system.order, system.glossary, bench.battle)
     actions = [key for group in action_choices(system, form).values() for key in group]
+    action = str((sent or {}).get("action"))
     action = action if action in actions else order.action if order else actions[0]
     names = fields_read(system, form, action)
     filled = [
@@ -55,6 +61,13 @@ def order_form(bench: Bench, units: list[str], order: Order | None, action: str 
         names += [name for name in filled if name not in names]
     shown = [_in_words(bench, form, control, order) for control in controls(form, order, only=[*names, "dice"])]
     folded = {name for name in names[USUAL_FIELDS:] if name not in filled}
+    offers = _offers(bench, form, units, order, action, sent or {})
+    shown = [
+        _offered(control, offers[control.name]) if control.name in offers and control.many else control
+        for control in shown
+    ]
+    folded = folded - {name for name, values in offers.items() if values}
+    shown = [control for control in shown if control.kind != "ticks" or control.options]
     return OrderForm(units, order.id if order else "", action, shown, folded, order.text if order else "")
 
 
@@ -66,6 +79,27 @@ def carried_over(system: AnySystem, form: Form, order: Order, action: str) -> di
         for name in names
         if getattr(order, name) != form.fields[name].default
     }
+
+
+def _offers(
+    bench: Bench, form: Form, units: list[str], order: Order | None, action: str, sent: Mapping[str, object]
+) -> Mapping[str, Sequence[str]]:
+    """What the rules say would be of use to the order as it stands, such as the skills that apply."""
+    if len(units) != 1 or units[0] not in bench.battle.units:
+        return {}
+    values = carried_over(bench.system, form, order, action) if order and not sent else {}
+    read = {}
+    for name, raw in {**values, **sent, "action": action}.items():
+        with suppress(InputError):  # Half-typed fields say nothing yet.
+            read[name] = form.read(form.fields[name], raw)
+    return bench.system.offers(bench.battle, bench.system.order(id=order.id if order else "new", unit=units[0], **read))
+
+
+def _offered(control: Control, offered: Sequence[str]) -> Control:
+    """Ticks for what applies, and for whatever the order already has."""
+    return control._replace(
+        kind="ticks", options={key: control.options.get(key, key) for key in (*offered, *control.value)}
+    )
 
 
 def _in_words(bench: Bench, form: Form, control: Control, order: Order | None) -> Control:

@@ -9,13 +9,14 @@ from otryad.engine.state import Order, Source, Unit
 from otryad.engine.values import Form
 from otryad.games.bench import Bench, bench, last_moves
 from otryad.games.orders import Taken
+from otryad.games.publishing import upgrade_changes
 from otryad.report.worksheet import QuestionRow
 from otryad.text import translator
 from otryad.web import story
 from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form
 from otryad.web.paging import paged
 from otryad.web.visit import Reply, Visit
-from otryad.web.widgets import controls, newcomer
+from otryad.web.widgets import controls, newcomer, stated
 
 _ = translator(__name__)
 
@@ -54,6 +55,7 @@ def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
         **_common(visit, now, "orders", taken),
         units=units,
         lines=[_order_line(now, form, unit, orders.get(unit.id)) for unit in units.items],
+        unread={post.unit: post.text for post in taken.posts if post.fate == "unread"} if taken else {},
         groups=_groups(active),
         editor=order_form(now, chosen, orders.get(chosen[0])) if chosen else None,
         missing=[unit.name for unit in active if unit.player and unit.id not in now.draft.orders],
@@ -76,6 +78,7 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         "feed.html" if system.feed else "draft.html",
         **_common(visit, now, tab, taken),
         **(_of_feed(visit, now) if system.feed else {}),
+        upgrade=upgrade_changes(visit.store, visit.game),
         passages=passages,
         changes=story.changes(earlier, passages) if before else None,
         touched={each.id for each in passages if before and each not in earlier},
@@ -93,7 +96,8 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
 def editor_for(visit: Visit, now: Bench) -> OrderForm:
     """The order form as it stands in the browser, with the fields of the action now picked."""
     order = next((each for each in now.played.record.orders if each.id == visit.text("_entry")), None)
-    return order_form(now, visit.texts("_unit"), order, visit.text("action"))
+    sent = stated(Form(now.system.order, now.system.glossary, now.battle), visit)
+    return order_form(now, visit.texts("_unit"), order, sent)
 
 
 def choices_of(now: Bench) -> dict[str, Any]:

@@ -3,10 +3,9 @@
 from litestar import Response
 from msgspec.structs import replace
 
-from otryad.games import drafts, maps, posts, proofs, publishing
+from otryad.games import campaigns, drafts, posts, proofs, publishing
 from otryad.games.overview import overview
-from otryad.games.previews import Habits, get_habits, keep_habits, preview
-from otryad.report.compose import THE_GM
+from otryad.games.previews import Habits, Which, get_habits, keep_habits, preview, preview_picture
 from otryad.report.markup import FORMATS
 from otryad.report.picture.files import MEDIA_TYPES
 from otryad.text import translator
@@ -18,16 +17,7 @@ _ = translator(__name__)
 
 @page("/games/{game:str}/post")
 def show(visit: Visit) -> Reply:
-    reader, asked = visit.text("reader"), visit.integer("round")
-    game = overview(visit.store, visit.game)
-    shown = preview(
-        visit.store,
-        visit.game,
-        as_unit=None if reader == THE_GM else reader or None,
-        gm=reader == THE_GM,
-        round_number=asked if asked is not None and 0 <= asked < game.round else None,  # It may have been reopened.
-        whole=visit.flag("whole"),
-    )
+    shown = preview(visit.store, visit.game, _which(visit), whole=visit.flag("whole"))
     names = {
         "dm": "dm.am",
         "phpbb": "phpBB",
@@ -39,10 +29,12 @@ def show(visit: Visit) -> Reply:
         "post",
         "post.html",
         shown=shown,
-        reader=reader,
+        reader=visit.text("reader"),
+        battles=campaigns.chronicle(visit.store, visit.game).battles,
         whole=visit.flag("whole"),
         formats={key: names.get(key, key) for key in FORMATS},
         has_private=FORMATS[shown.habits.style].has_private,
+        upgrade=publishing.upgrade_changes(visit.store, visit.game) if shown.is_draft else [],
         zones=zone_names(),
         suggested=usual_deadline(shown.habits.zone),
         history=posts.history(visit.store, visit.game)[::-1],
@@ -52,12 +44,8 @@ def show(visit: Visit) -> Reply:
 
 @page("/games/{game:str}/post/picture")
 def picture(visit: Visit) -> Reply:
-    reader, kind = visit.text("reader"), visit.text("kind", "svg")
-    as_unit = None if reader == THE_GM else reader or None
-    data = maps.get_map(
-        visit.store, visit.game, kind, as_unit=as_unit, gm=reader == THE_GM, round_number=visit.integer("round")
-    )
-    return Response(data, media_type=MEDIA_TYPES[kind])
+    kind = visit.text("kind", "svg")
+    return Response(preview_picture(visit.store, visit.game, _which(visit), kind), media_type=MEDIA_TYPES[kind])
 
 
 @action("/games/{game:str}/post/prose")
@@ -85,7 +73,7 @@ def choose_format(visit: Visit) -> Reply:
 def publish(visit: Visit) -> Reply:
     """What is copied is always the public post, whoever the preview was showing."""
     number = publishing.publish(visit.store, visit.game, seen=visit.integer("seen") or 0)
-    posting = preview(visit.store, visit.game, round_number=number).posting
+    posting = preview(visit.store, visit.game, Which(round=number)).posting
     warnings = []
     if len(posting.messages) > 1:
         warnings.append(_("The post is in {n} parts, and only the first is copied.", n=len(posting.messages)))
@@ -97,13 +85,19 @@ def publish(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/post/reopen")
 def reopen(visit: Visit) -> Reply:
-    number = publishing.undo(visit.store, visit.game)
+    was = overview(visit.store, visit.game).round
+    if (number := publishing.undo(visit.store, visit.game)) == was:
+        return visit.done(visit.url("campaign"), _("The battle is put aside."))
     return visit.done(visit.url("draft"), _("Round {n} is a draft again, with the same dice.", n=number))
 
 
 @action("/games/{game:str}/post/proof")
 def proof(visit: Visit) -> Reply:
     return download(proofs.reveal_keys(visit.store, visit.game).data, f"{visit.game}.proof.json", "application/json")
+
+
+def _which(visit: Visit) -> Which:
+    return Which(visit.text("reader"), visit.integer("round"), visit.integer("opening"))
 
 
 ROUTES = [show, picture, prose, deadline, choose_format, publish, reopen, proof]

@@ -5,15 +5,12 @@ from itertools import count
 from litestar.response import Redirect
 
 from otryad.engine.registry import load_system, system_ids
-from otryad.engine.system import AnySystem
 from otryad.games import lifecycle
 from otryad.games.overview import has_game, overview, sample_titles
-from otryad.intake import rosters, scenarios
-from otryad.intake.files import within_limit
 from otryad.store import archive
-from otryad.text import InputError, translator
-from otryad.text.errors import at
+from otryad.text import translator
 from otryad.web.addresses import game_url
+from otryad.web.setups import read_setup
 from otryad.web.visit import XLSX, Reply, Visit, action, download, page
 
 _ = translator(__name__)
@@ -29,7 +26,7 @@ def start(visit: Visit) -> Reply:
 @action("/new")
 def new(visit: Visit) -> Reply:
     system = load_system(visit.text("system"))
-    setup = _setup(visit, system)
+    setup = read_setup(visit, system)
     name = visit.text("name").strip() or _free_name(visit, setup.battle.title or system.name)
     name = lifecycle.new_game(visit.store, name, system, setup.battle)
     first = "orders" if visit.text("source") == "sample" else "roster"
@@ -63,24 +60,6 @@ def export_game(visit: Visit) -> Reply:
 def template(visit: Visit) -> Reply:
     system = load_system(visit.text("system"))
     return download(lifecycle.roster_template(system, "xlsx"), f"{system.id}.xlsx", XLSX)
-
-
-def _setup(visit: Visit, system: AnySystem) -> lifecycle.Setup:
-    source = visit.text("source")
-    if source == "sample":
-        return lifecycle.from_sample(system, visit.text(f"sample.{system.id}") or None)
-    if source == "file":
-        file = visit.upload("file")
-        with at(file.name, field="file"):
-            if file.name.lower().endswith(".toml"):
-                return lifecycle.from_scenario(system, within_limit(file.data, scenarios.MAX_BYTES))
-            return lifecycle.from_roster(system, within_limit(file.data, rosters.MAX_BYTES))
-    if source == "cells":
-        try:
-            return lifecycle.from_roster(system, visit.text("cells"))
-        except InputError as error:
-            raise InputError(str(error), field="cells") from None
-    return lifecycle.Setup(system.empty_battle(), [])
 
 
 def _free_name(visit: Visit, title: str) -> str:

@@ -1,0 +1,288 @@
+"""The desk over HTTP, as its script talks to it."""
+
+import io
+import json
+import re
+from html import unescape
+
+import pytest
+from markupsafe import escape
+from PIL import Image
+
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import drafts, posts
+from otryad.games.bench import bench
+from otryad.games.lifecycle import list_games
+from otryad.games.rostering import stamp
+from otryad.text import speaking
+from otryad.web.deadlines import deadline_words
+
+GAME = "/games/Game"
+MARKUP = "<i>'\"&{{7*7}}"
+
+
+def words(html):
+    """What a reader sees of a page."""
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def units(store):
+    return {unit.name: unit for unit in posts.known_battle(store, "Game")[1].units.values()}
+
+
+def publish(client, store):
+    return client.act(f"{GAME}/post/publish", seen=drafts.look_at_draft(store, "Game").version)
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_no_page_shows_an_id_or_lets_text_become_markup(client, store, sample, system):
+    sample(system)
+    first = next(iter(units(store).values()))
+    client.act(f"{GAME}/roster/edit", _unit=first.id, seen=stamp(first), name=MARKUP)
+    client.act(f"{GAME}/orders/doctrine", auto="yes")
+    roll = drafts.look_at_draft(store, "Game").rolls[0]
+    client.act(f"{GAME}/draft/amend", kind="modifier", roll=roll.name, value="1", why=MARKUP)
+    client.act(f"{GAME}/post/prose", title=MARKUP, text=MARKUP, deadline=MARKUP)
+    client.get("/prefer?language=ru")
+    ids = [unit.id for unit in units(store).values()]
+    for tab in ("roster", "roster?columns=sheet", "roster?columns=state", "orders", "draft", "post?reader=gm"):
+        page = client.read(f"{GAME}/{tab}")
+        assert "<i>" not in page, tab
+        assert str(escape(MARKUP)) in page, tab
+        assert [each for each in ids if each in words(page)] == [], tab
+        assert re.findall(r"\b[a-z]+_[a-z_]+\b", words(page)) == [], tab
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_every_section_of_the_catalogue_and_every_check_has_a_page(client, sample, system):
+    sample(system)
+    rulebook = load_system(system)
+    for section in rulebook.empty_battle().catalogue.__struct_fields__:
+        assert f'name="_path" value="{section}' in client.read(f"{GAME}/catalogue", section=section)
+    for check in rulebook.checks:
+        assert f'name="_check" value="{check}"' in client.read("/calculator", system=system, check=check)
+
+
+def test_a_game_starts_from_a_file_pasted_cells_or_nothing(client, store):
+    template = client.get("/template.xlsx?system=skirmish").content
+    client.act("/new", system="skirmish", source="file", name="File", files={"file": ("состав.xlsx", template)})
+    made = client.act("/new", system="skirmish", source="cells", name="Game", cells="имя\tрост\r\nКультист ×2\t180")
+    assert list(units(store)) == ["Культист 1", "Культист 2"]
+    assert "рост" in made["warnings"][0]
+    client.act("/new", system="skirmish", source="nothing", name="Empty")
+    assert client.get("/games/Empty").url.path.endswith("/roster")
+    for tab in ("orders", "draft", "post", "campaign"):
+        assert "Empty" in client.read(f"/games/Empty/{tab}")
+    assert client.act("/new", 422, system="skirmish", source="file")["field"] == "file"
+    assert client.act("/new", 422, system="skirmish", source="cells", cells="nonsense")["field"] == "cells"
+    assert len(list_games(store)) == 3
+
+
+def test_an_export_comes_back_under_another_name(client, store, sample):
+    sample()
+    files = {"archive": ("game.json", client.get(f"{GAME}/export").content)}
+    assert client.act("/import", 422, files=files)["field"] == "name"
+    client.act("/import", files=files, name="Copy")
+    assert posts.known_battle(store, "Copy")[1] == posts.known_battle(store, "Game")[1]
+
+
+def test_a_row_is_edited_unless_someone_else_has_changed_it(client, store, sample):
+    sample()
+    jack = units(store)["Jack"]
+    edit = {"_unit": jack.id, "seen": stamp(jack)}
+    assert client.act(f"{GAME}/roster/edit", 422, **edit, accuracy="много") == {
+        "error": "«много» is not a number.",
+        "field": "accuracy",
+    }
+    assert client.act(f"{GAME}/roster/edit", 422, **edit, name="fox")["field"] == "name"
+    assert client.act(f"{GAME}/roster/edit", 422, **edit, name=" ")["field"] == "name"
+    client.act(f"{GAME}/roster/edit", **edit, accuracy="8", hidden=["no", "yes"], side="CULT")
+    client.act(f"{GAME}/roster/edit", 409, **edit, accuracy="2")
+    jack = units(store)["Jack"]
+    assert (jack.accuracy, jack.hidden, jack.side) == (8, True, "Cult")
+
+
+def test_usual_stats_follow_a_change_of_rank_and_stated_ones_stay(client, store, sample):
+    sample()
+    client.act(f"{GAME}/roster/add", name="Mook", rank="rabble", guts="9")
+    mook = units(store)["Mook"]
+    client.act(f"{GAME}/roster/edit", _unit=mook.id, seen=stamp(mook), rank="veteran", accuracy="3", guts="9")
+    assert (units(store)["Mook"].accuracy, units(store)["Mook"].guts) == (6, 9)
+
+
+def test_a_long_roster_comes_a_page_at_a_time(client, sample):
+    sample()
+    client.act(f"{GAME}/roster/add", name="Mook ×100")
+    for tab in ("roster", "orders"):
+        assert "Mook 100: " not in client.read(f"{GAME}/{tab}")
+        assert "Mook 100: " in client.read(f"{GAME}/{tab}", page=2)
+
+
+def test_removing_a_unit_takes_its_order_too(client, store, sample):
+    sample()
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    client.act(f"{GAME}/roster/remove", unit="Jack")
+    assert "Jack" not in units(store)
+    assert bench(store, "Game").draft.orders == {}
+
+
+def test_a_new_weapon_is_made_and_tuned_in_place(client, store, sample):
+    sample()
+    client.act(f"{GAME}/catalogue/add", section="weapons", name="Плазма, mk. 2", like="lasgun")
+    assert client.act(f"{GAME}/catalogue/add", 422, section="weapons", name="Лазган", like="rifle")["field"] == "name"
+    plasma = posts.known_battle(store, "Game")[1].catalogue.weapons["плазма_mk_2"]
+    edit = {"_path": "weapons.плазма_mk_2", "seen": stamp(plasma), "weapons.плазма_mk_2.damage": "7"}
+    client.act(f"{GAME}/catalogue/edit", **edit)
+    client.act(f"{GAME}/catalogue/edit", 409, **edit)
+    plasma = posts.known_battle(store, "Game")[1].catalogue.weapons["плазма_mk_2"]
+    assert (str(plasma.name), plasma.damage, plasma.range) == ("Плазма, mk. 2", 7, 400)
+    assert "damage = 7" in client.read(f"{GAME}/pack.toml")
+
+
+def test_a_correction_keeps_the_rest_of_the_order(client, store, sample):
+    sample()
+    jack, gunner = units(store)["Jack"], units(store)["Gunner"]
+    client.act(f"{GAME}/orders/give", _unit=jack.id, action="run_and_fire", to="Wall", dice="3 4", text="one\ntwo")
+    seen = drafts.look_at_draft(store, "Game").version
+    client.act(f"{GAME}/orders/correct", _unit=jack.id, seen=seen, action="dash_and_fire", target=gunner.id)
+    client.act(f"{GAME}/orders/correct", 409, _unit=jack.id, seen=seen, action="wait")
+    order = bench(store, "Game").draft.orders[jack.id]
+    assert (order.action, order.target, order.to.x, order.dice, order.text) == (
+        "dash_and_fire",
+        gunner.id,
+        45,
+        (3, 4),
+        "one\ntwo",
+    )
+
+
+def test_a_strangers_post_is_given_to_a_unit_and_his_account_remembered(client, store, sample):
+    sample()
+    jack, thread = units(store)["Jack"], "Fox: I fire at Gunner\nVasya: I fire at Gunner"
+    assert 'name="account.2" value="Vasya"' in client.act(f"{GAME}/orders/paste", thread=thread)
+    client.act(f"{GAME}/orders/paste", thread=thread, remember="yes", **{"author.2": jack.id, "account.2": "Vasya"})
+    client.act(f"{GAME}/orders/paste", thread="Vasya: I sprint to the Wall")
+    assert bench(store, "Game").draft.orders[jack.id].action == "sprint"
+
+
+@pytest.mark.parametrize(
+    ("fields", "told"),
+    [
+        ({"kind": "modifier", "roll": "Jack.shot", "value": "−2"}, "Jack: shot, −2"),
+        ({"kind": "faces", "roll": "Jack.shot.2", "faces": "1"}, "Jack: shot 2, dice typed in: 1"),
+        ({"kind": "success", "roll": "Jack.shot.1"}, "ruled a success"),
+        ({"kind": "failure", "roll": "Jack.shot.1"}, "ruled a failure"),
+        ({"kind": "total", "roll": "Jack.shot.1", "outcome": "2"}, "counts as 2"),
+        ({"kind": "strike", "order": "Jack"}, "struck out"),
+        ({"kind": "distance", "order": "Jack", "distance": "12,5"}, "distance 12.5"),
+        ({"kind": "allow", "order": "Jack"}, "stands despite the rules"),
+        (
+            {"kind": "set", "unit": "Doc", "field": "cover", "set.cover": "solid", "set.guts": "x"},
+            "Doc: cover: solid cover",
+        ),
+        ({"kind": "set", "unit": "Zealot", "field": "hidden", "set.hidden": "no"}, "Zealot: hidden: no"),
+        ({"kind": "add", "add.name": "Ogre ×2", "add.rank": "", "add.side": ""}, "Ogre 2: joins"),
+        ({"kind": "remove", "unit": "Doc", "after": "yes"}, "Doc: leaves"),
+        ({"kind": "condition", "setting": "guts_mod", "condition.guts_mod": "-1"}, "Guts modifier: −1"),
+        ({"kind": "check", "units": ["Doc", "Fox"], "check": "guts"}, "Doc, Fox: a check: Guts"),
+        ({"kind": "note", "unit": "Fox", "note": "Psst"}, "Fox: a private note"),
+        ({"kind": "end", "winner": "Guard"}, "This round ends the battle. Guard wins."),
+    ],
+    ids=lambda each: each["kind"] if isinstance(each, dict) else "",
+)
+def test_every_kind_of_amendment_is_made_and_taken_back(client, store, sample, fields, told):
+    sample()
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    before = drafts.resolve_draft(store, "Game")
+    assert told in words(client.act(f"{GAME}/draft/amend", **fields, why="smoke"))
+    for made in drafts.look_at_draft(store, "Game").amendments:
+        client.act(f"{GAME}/draft/retract", amendment=made.id)
+    assert drafts.look_at_draft(store, "Game").results == before.results
+
+
+def test_a_tab_left_on_an_earlier_round_cannot_write_into_this_one(client, store, sample):
+    sample()
+    publish(client, store)
+    assert "round 2" in client.act(f"{GAME}/post/prose", 409, _round=1, seen=1, text="old")["error"]
+    assert bench(store, "Game").draft.prose.text == ""
+
+
+def test_only_the_draft_that_was_seen_is_published(client, store, sample):
+    sample()
+    seen = drafts.resolve_draft(store, "Game").version
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    client.act(f"{GAME}/post/publish", 409, seen=seen)
+    client.act(f"{GAME}/post/publish", 409)
+    assert publish(client, store)["copy"] == posts.get_post(store, "Game").messages[0]
+
+
+def test_a_hidden_unit_is_only_in_the_gms_view_and_picture(client, store, sample):
+    sample()
+    client.act(f"{GAME}/draft/roll")
+    for reader, knows in (("", False), (units(store)["Jack"].id, False), ("gm", True)):
+        assert ("Zealot" in client.read(f"{GAME}/post", reader=reader)) is knows
+        assert ("Zealot" in client.read(f"{GAME}/post/picture", reader=reader)) is knows
+    assert Image.open(io.BytesIO(client.get(f"{GAME}/post/picture?kind=png").content)).format == "PNG"
+    assert client.get(f"{GAME}/post/picture?kind=bmp").status_code == 422
+
+
+def test_without_private_blocks_a_secret_is_a_letter_and_is_not_copied(client, store, sample):
+    sample()
+    client.act(f"{GAME}/draft/amend", kind="note", unit="Fox", note="Psst")
+    client.act(f"{GAME}/post/format", style="phpbb")
+    done = publish(client, store)
+    assert "Psst" not in done["copy"]
+    assert done["warnings"] == ["Send the private messages apart: Fox."]
+    assert re.search(r'id="letter-1-1"[^<]*Psst', client.read(done["location"]))
+
+
+def test_a_reopened_round_is_posted_as_a_correction(client, store, sample):
+    sample()
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    publish(client, store)
+    client.act(f"{GAME}/post/reopen")
+    client.act(f"{GAME}/draft/amend", kind="strike", order="Jack", why="jammed")
+    assert "Correction to round 1" in client.read(f"{GAME}/post", round=1)
+    assert "Correction to round 1" not in client.read(f"{GAME}/post", whole="yes")
+    assert publish(client, store)["copy"].startswith("[b]Correction to round 1")
+    assert (
+        json.loads(
+            client.post(f"{GAME}/post/proof", headers={"x-csrf-token": client.app.state.settings.csrf_token}).content
+        )["last_round"]
+        == 1
+    )
+
+
+def test_the_survivors_go_on_to_the_next_battle(client, store, sample):
+    sample()
+    client.act(f"{GAME}/draft/amend", kind="end", winner="Guard", why="they flee")
+    publish(client, store)
+    assert "Leave behind" in client.read(f"{GAME}/campaign")
+    client.act(f"{GAME}/campaign/next", source="cells", cells="name\nOgre", leave="Fox")
+    assert {"Ogre", "Bull"} <= set(units(store))
+    assert "Fox" not in units(store)
+    assert "Ogre" in client.read(f"{GAME}/post")
+    assert "Ogre" in client.read(f"{GAME}/post/picture", opening=2)
+    assert client.act(f"{GAME}/post/reopen")["notice"] == "The battle is put aside."
+    client.act(f"{GAME}/campaign/next", resume="yes")
+    assert "Ogre" in units(store)
+
+
+@pytest.mark.parametrize(
+    ("code", "when", "zone", "expected"),
+    [
+        ("ru", "2027-01-08T21:00", "Europe/Moscow", "8 января (пт), 21:00 МСК"),
+        ("en", "2027-01-08T21:00", "Europe/Berlin", "8 January (Fri), 21:00 (Berlin, UTC+1)"),
+        ("en", "2027-07-09T09:05", "America/New_York", "9 July (Fri), 09:05 (New York, UTC−4)"),
+    ],
+)
+def test_a_deadline_names_its_zone(code, when, zone, expected):
+    with speaking(code):
+        assert deadline_words(when, zone) == expected
+
+
+def test_the_rulebook_is_searched_and_marks_what_is_ours(client):
+    found = words(client.read("/rules", system="skirmish", q="метательное"))
+    assert "Otryad's ruling. A blade flies 10 m" in found
+    assert "No rule matches" in client.read("/rules", q="no such words")
+    assert "Otryad&#39;s addition" in client.read("/rules", rule="addition.morale")
