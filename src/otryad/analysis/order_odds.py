@@ -100,7 +100,7 @@ def weigh(
         unit=cast.name(order.unit),
         action=order.action,
         target=cast.name(order.target) if order.target else None,
-        title=_title(form, stated),
+        title=_title(form, stated, system.outlook.names(view, order) if system.outlook else {}),
         fields=msgspec.to_builtins(stated),
         chances=[figure for figure in figures if isinstance(figure, Chance)],
         spreads=[figure for figure in figures if isinstance(figure, Spread)],
@@ -137,12 +137,14 @@ def _figures(system: AnySystem, prospect: Prospect[Any], followed: Followed) -> 
             )
 
 
-def _title(form: Form, stated: Mapping[str, object]) -> str:
+def _title(form: Form, stated: Mapping[str, object], names: Mapping[str, str]) -> str:
     """`run and fire, pistol`: the action and whatever else was chosen, but for the target."""
     parts = []
     for key, value in stated.items():
         field = form.fields[key]
-        if value is True:
+        if key in names:
+            parts.append(names[key])
+        elif value is True:
             parts.append(form.label(key))
         elif key == "action" or (field.kind == "choice" and field.source != "units"):
             parts.append(form.show(field, value))

@@ -94,7 +94,7 @@ class Rehearsal:
         dice = _Ones() if isinstance(step, Regardless) else dice
         prefix = f"{battle.number}.{battle.round}."
         table = _Table(dice, self._draft, prefix, partial(doctrine_answer, self._system, battle))
-        step(Trial(table, battle, facts, table.events))
+        step(Trial(table, battle, facts, table.events, table.totals))
         for roll in table.rolls:
             first = self.rolls.setdefault((roll.unit, roll.purpose, roll.slot, roll.other), replace(roll))
             if first.difficulty and first.needs != roll.needs:
@@ -116,9 +116,11 @@ class _Table(LiveTable):
         super().__init__(ListedDice(), draft, prefix, answerer)
         self._other = dice
         self.rolls: list[Roll] = []
+        self.totals: list[int] = []
 
     def total(self, roll: Roll) -> int:
-        return self._other.total(self._noted(roll))
+        self.totals.append(self._other.total(self._noted(roll)))
+        return self.totals[-1]
 
     def passes(self, roll: Roll) -> bool:
         return self._other.passes(self._noted(roll))

@@ -16,13 +16,15 @@ Facts: TypeAlias = dict[str, Any]
 class Trial(Generic[B]):
     """One way that a step may go. The step plays rules on `battle`, and writes what came of it into `facts`.
 
-    Only those two reach the next step, which lets equal ways merge. `events` are this step's alone.
+    Only those two reach the next step, which lets equal ways merge. `events` and the `totals` of
+    rolls are this step's alone.
     """
 
     table: Table
     battle: B
     facts: Facts
     events: list[Event]
+    totals: list[int]
 
     def recorded(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
@@ -61,10 +63,13 @@ class Prospect(Generic[B]):
 
 @dataclass(frozen=True)
 class Outlook(Generic[B, U, O]):
-    """Both functions get a reader's view, and must not change it."""
+    """These functions get a reader's view, and must not change it."""
 
     prospects: Callable[[B, O], Iterable[Prospect[B]]]
     """What may come of an order. Each starts afresh from the view. The first is the order itself, whose rolls are shown."""
 
     choices: Callable[[B, U, U], Iterable[O]]
     """The orders worth comparing for a unit against a target: each weapon and each way to use it."""
+
+    names: Callable[[B, O], Mapping[str, str]] = lambda view, order: {}
+    """Words for an order's values by field id, where a form's own would not tell the choices apart."""
