@@ -113,3 +113,16 @@ def test_republishing_yields_each_readers_correction(store, game):
     assert "Bull: no order" not in post(store)
     assert post(store, whole=True).startswith("Round 1")
     assert "sprint" in [row.action for row in drafts.look_at_draft(store, game).orders if row.unit == "Doc"]
+
+
+def test_a_move_by_the_gm_is_one_mark_and_none_if_it_ends_out_of_sight(store):
+    scenario = """
+        units = [{ name = "Ann", player = true, at = "A1" }, { name = "Bob", at = "B1" }]
+        map.rows = [".....", "#####", "....."]
+    """
+    lifecycle.new_game(store, "g", SYSTEM, lifecycle.from_scenario(SYSTEM, scenario.encode()).battle)
+    orders.give_order(store, "g", ["Bob"], {"action": "wait"})
+    drafts.amend(store, "g", [draft.SetField("Bob", "at", "D1", why="stepped")])
+    assert "Bob, position: D1 — stepped" in post(store)
+    drafts.amend(store, "g", [draft.SetField("Bob", "at", "E3", why="tunnel")])
+    assert "tunnel" not in post(store)

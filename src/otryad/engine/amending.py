@@ -6,13 +6,14 @@ from msgspec import structs
 
 from otryad.engine import audience
 from otryad.engine.audience import EVERYONE, GM_ONLY, Audience
-from otryad.engine.draft import AddUnit, Amendment, RemoveUnit, SetCondition, SetField
+from otryad.engine.draft import POSITION, AddUnit, Amendment, RemoveUnit, SetCondition, SetField
 from otryad.engine.events import Amended
 from otryad.engine.forms import fields_of
 from otryad.engine.knowledge import side_reader
 from otryad.engine.state import AnyBattle, B, O, U
 from otryad.engine.system import System
 from otryad.engine.values import convert
+from otryad.field.plane import Point
 
 
 def change_battle(system: System[B, U, O], battle: B, amendment: Amendment) -> Amended | None:
@@ -34,11 +35,16 @@ def change_battle(system: System[B, U, O], battle: B, amendment: Amendment) -> A
         witnesses = system.seen_by(battle, unit)
         del battle.units[unit.id]
         return mark(amendment, unit.id, witnesses)
-    _set(unit, amendment.field, amendment.value)
-    if battle.ground and amendment.field in ("x", "y"):
+    # A move is one change: marked as two, the first would tell where a unit goes out of sight.
+    field_id = "x" if amendment.field == POSITION else amendment.field
+    if amendment.field == POSITION:
+        unit.x, unit.y = structs.astuple(convert(amendment.value, Point))
+    else:
+        _set(unit, field_id, amendment.value)
+    if battle.ground and field_id in ("x", "y"):
         unit.x, unit.y = structs.astuple(battle.ground.snap(unit))
-    system.adjust(battle, unit, amendment.field)
-    return mark(amendment, unit.id, system.seen_by(battle, unit), _who_knows(system, battle, unit, amendment.field))
+    system.adjust(battle, unit, field_id)
+    return mark(amendment, unit.id, system.seen_by(battle, unit), _who_knows(system, battle, unit, field_id))
 
 
 def _who_knows(system: System[B, U, O], battle: B, unit: U, field_id: str) -> Audience:

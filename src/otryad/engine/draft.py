@@ -9,6 +9,9 @@ from otryad.engine.state import O
 Reason = Annotated[str, Meta(min_length=1, max_length=500)]
 
 
+POSITION = "at"
+
+
 class Ruling(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
     """A correction by the GM. The post marks it, with its reason, unless it is `secret`."""
 
@@ -59,7 +62,7 @@ class StateRuling(Ruling, frozen=True, kw_only=True):
 
 
 class SetField(StateRuling, frozen=True, tag="set"):
-    """Hiding and revealing a unit is setting its `hidden`."""
+    """Hiding and revealing a unit is setting its `hidden`. Moving it is setting POSITION to a point."""
 
     unit: str
     field: str

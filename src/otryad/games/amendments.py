@@ -39,12 +39,7 @@ def checked(journal: Journal, amendment: Amendment) -> list[Amendment]:
         row = read_row(roster_form(journal.system, battle), with_position(journal.system, battle, amendment.sheet))
         return [replace(amendment, sheet=msgspec.to_builtins(unit)) for unit in muster(journal.system, battle, [row])]
     if isinstance(amendment, draft.SetField):
-        changes = with_position(journal.system, battle, {amendment.field: amendment.value})  # `at` is two fields.
-        return [
-            _on_field(journal, battle, replace(amendment, field=field, value=value), unit)
-            for unit in find_group(battle, [amendment.unit])
-            for field, value in (changes or {amendment.field: amendment.value}).items()
-        ]
+        return [_on_field(journal, battle, amendment, unit) for unit in find_group(battle, [amendment.unit])]
     if isinstance(amendment, draft.RemoveUnit | draft.Note):
         return [replace(amendment, unit=find_unit(battle, amendment.unit).id)]
     if isinstance(amendment, draft.SetCondition):
@@ -91,6 +86,9 @@ def _check_fit(amendment: draft.RollRuling, roll: Rolled) -> None:
 
 
 def _on_field(journal: Journal, battle: Any, amendment: draft.SetField, unit_id: str) -> Amendment:
+    spot = with_position(journal.system, battle, {amendment.field: amendment.value})
+    if spot.keys() == {"x", "y"}:
+        return replace(amendment, unit=unit_id, field=draft.POSITION, value=[spot["x"], spot["y"]])
     form = Form(journal.system.unit, journal.system.glossary, battle)
     ((field, value),) = form.read_all({amendment.field: amendment.value}).items()
     others = [unit for unit in battle.units.values() if unit.id != unit_id]

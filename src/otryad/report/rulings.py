@@ -28,6 +28,9 @@ def describe_change(system: AnySystem, amendment: draft.Amendment, cast: Cast[An
     if isinstance(amendment, draft.RollRuling | draft.OrderRuling):
         return _change_to_action(amendment)
     match amendment:
+        case draft.SetField(field=draft.POSITION):
+            orders = Form(system.order, system.glossary, cast.battle)
+            return _("position: {place}", place=orders.show(orders.fields["to"], amendment.value))
         case draft.SetField() | draft.SetCondition():
             struct = (
                 system.unit if isinstance(amendment, draft.SetField) else type(holder_of(cast.battle, amendment.field))
