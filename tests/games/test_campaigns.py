@@ -95,7 +95,10 @@ class TestSurvivors:
         assert (units(cli)["Ann"]["stats"]["accuracy"], units(cli)["Chief"]["side"]) == (8, "Cult")
 
     def test_house_rules_carry_over_and_the_new_roster_may_use_them(self, cli, begin, tmp_path):
-        pack = '[switches]\nlong_shots = true\n[weapons.sling]\nname = "Sling"\nkind = "gun"\nrange = 9\nrate_of_fire = 1\ndamage = 1\n'
+        pack = """
+            switches.long_shots = true
+            weapons.sling = { name = "Sling", kind = "gun", range = 9, rate_of_fire = 1, damage = 1 }
+        """
         (tmp_path / "pack.toml").write_text(pack, encoding="utf-8")
         cli("pack", "war", "--add", tmp_path / "pack.toml")
         begin("name,weapon\nOrc,Sling\n")

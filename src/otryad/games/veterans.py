@@ -126,7 +126,7 @@ def _take_namesakes(battle: AnyBattle, veterans: Iterable[Unit], squad_sides: Co
             if veteran.id in places or (veteran.side in squad_sides and place.side != veteran.side):
                 raise InputError(
                     _(
-                        "«{name}» is on another side, but has the name of one of the squad. Rename it, or give it the side «{side}».",
+                        "«{name}» has the name of one of the squad. Rename it, or put it on the side «{side}».",
                         name=place.name,
                         side=veteran.side,
                     )

@@ -85,8 +85,8 @@ def _take_partner(table: Table, battle: Operation, talk: Talk, picks: Picks) -> 
 
 def _describe_partner(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
     pilot = battle.units[talk.unit]
-    others = (trait for trait in pilot.partner_traits if trait not in PARTNER_TRAITS[talk.step])
-    pilot.partner_traits = (*others, *picks)
+    chosen = set(pilot.partner_traits).difference(PARTNER_TRAITS[talk.step]).union(picks)
+    pilot.partner_traits = tuple(trait for pair in PARTNER_TRAITS.values() for trait in pair if trait in chosen)
     if len(pilot.partner_traits) == len(PARTNER_TRAITS):
         say(table, battle, pilot.id, "told_partner_traits", *pilot.partner_traits)
 
@@ -111,12 +111,12 @@ def _know(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
 
 def _choose_strengths(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
     battle.camp.strengths = picks
-    say(table, battle, talk.unit, "told_strengths", *picks)
+    say(table, battle, "", "told_strengths", *picks)
 
 
 def _choose_flaw(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
     battle.camp.flaw = picks[0]
-    say(table, battle, talk.unit, "told_flaw", *picks)
+    say(table, battle, "", "told_flaw", *picks)
 
 
 STEPS = {

@@ -20,7 +20,6 @@ def tell(event: events.DowntimeEvent, cast: Cast[Operation]) -> Iterator[Phrase]
                 other=cast.name(event.other),
                 values=", ".join(map(cast.value, event.values)),
                 text=event.text,
-                gender=cast.gender(event.unit),
             )
         case events.GoodsMoved():
             text = cast.glossary.term("message", event.code).format(goods=list_goods(event.goods, cast))
