@@ -1,7 +1,19 @@
 """Army Men: spot the enemy on d6, then destroy him on a d100."""
 
 from otryad.engine.system import System
-from otryad.systems.armymen import calculator, doctrine, drawing, events, orders, sheet, sight, survivors, turn, words
+from otryad.systems.armymen import (
+    calculator,
+    doctrine,
+    drawing,
+    events,
+    orders,
+    outlook,
+    sheet,
+    sight,
+    survivors,
+    turn,
+    words,
+)
 from otryad.systems.armymen.battle import FOLDER, Battle
 from otryad.systems.armymen.soldier import Soldier, Stat, Trigger
 
@@ -28,6 +40,7 @@ SYSTEM = System(
     is_routine=words.is_routine,
     condition=words.condition,
     campaign=survivors.CAMPAIGN,
+    outlook=outlook.OUTLOOK,
     maps=drawing.MAPS,
     checks=calculator.CHECKS,
     callable_checks=(*Trigger, *Stat),

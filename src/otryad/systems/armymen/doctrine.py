@@ -13,7 +13,7 @@ from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
 from otryad.systems.armymen.ground import in_line_of_sight, is_covered, mapped, square_of, squares
 from otryad.systems.armymen.movement import allowance, meeting_place
-from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.orders import Action, Direction, Order
 from otryad.systems.armymen.sight import circle_of, comrades, known_foes, knows, lost_foes
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier
 from otryad.systems.armymen.weapons import damage_dice, reach, usable
@@ -26,6 +26,8 @@ PATIENCE = 6
 """The turns for which one who holds his position waits for a target."""
 TRAIL = 3
 """The turns for which he looks where an enemy was last seen."""
+ROCKETS_KEPT = 1
+"""In case a vehicle comes."""
 STAND_OFF = 5
 DASH = 6
 WARY_WITHIN = 30
@@ -121,13 +123,15 @@ class _Plan:
 
     def _blast(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
         """Nothing, if a comrade is close to the mark, or enough is already coming its way."""
-        if self.coming[foe.id] >= foe.health:
+        is_saved = weapon.stock == "rockets" and not foe.vehicle and soldier.rockets <= ROCKETS_KEPT
+        if is_saved or self.coming[foe.id] >= foe.health:
             return 0
         if distance > reach(soldier, weapon) or (
             weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe)
         ):
             return 0
-        if any(squares(man, foe) <= max(weapon.radius + 2, weapon.shock) and not man.vehicle for man in self.squad):
+        margin = max(weapon.shock, weapon.radius + (0 if foe.vehicle else 2))
+        if any(squares(man, foe) <= margin and not man.vehicle for man in self.squad):
             return 0
         harm = sum(self._damage(soldier, weapon, other) for other in self.foes if squares(other, foe) <= weapon.radius)
         return harm * self._chance(aim(self.view, soldier, weapon, distance))
@@ -167,6 +171,8 @@ class _Plan:
         distance = squares(soldier, foe)
         if distance <= min(DASH, allowance(view, soldier)) and not soldier.vehicle and not foe.vehicle:
             return _order(soldier, Action.MELEE, target=foe.id)
+        if foe.vehicle and distance < STAND_OFF and (soldier.grenades or soldier.rockets):
+            return self._ready(soldier, direction=Direction.BACK, squares=STAND_OFF)  # Room for a blast.
         steps = min(DASH, max(1, distance - STAND_OFF)) if distance < WARY_WITHIN else None
         return self._ready(soldier, towards=foe.id, squares=steps)
 
