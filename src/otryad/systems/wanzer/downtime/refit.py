@@ -12,7 +12,7 @@ from otryad.systems.wanzer.downtime.moves import Move, say, squad_sides
 from otryad.systems.wanzer.downtime.orders import Fitting
 from otryad.systems.wanzer.downtime.stores import find, mounted, named_goods
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.terms import ARM_OF, MOUNTS, Frame, Kind, Mount, Stat
+from otryad.systems.wanzer.terms import ARM_OF, ARMS, MOUNTS, Frame, Kind, Mount, Stat
 
 REFIT, SWAP = "pilot_move.refit", "rule.frame_swap"
 PLACES: dict[str, tuple[Fitting, ...]] = {
@@ -95,6 +95,10 @@ def _place_for(move: Move, pilot: Machine, wanted: Goods | None) -> Fitting:
         place = suitable[0]
     if place is None:
         raise move.refusal(REFIT, "needs_mount")
+    if place in ARMS or suitable == PLACES["arm"]:
+        # People say «left arm» of whatever is on it, and «left hand» of the arm.
+        side = place.partition("_")[0]
+        place = next((each for each in suitable if each.startswith(f"{side}_")), place)
     if wanted and place not in suitable:
         raise move.refusal(REFIT, "wrong_mount", goods=wanted.key, mount=place)
     if place in tuple(Frame) and (not wanted or build.kind_of(catalogue, pilot) is not Kind.WANZER):
