@@ -21,7 +21,11 @@ async def test_a_player_orders_picks_and_reads_what_the_forum_would_show_him(sto
     view = system.known(battle, reader_of(hero.id, battle))
     foes = [unit.name for unit in view.units.values() if unit.side != hero.side]
     room.seat(game, hero.name, "ann")
-    assert hero.name in room.say("ann", "/sheet")
+    sheet = room.say("ann", "/sheet")
+    for key, value in system.review(battle, hero).derived.items():
+        assert f"<b>{system.glossary.term('field', key)}</b>: {value}" in sheet.replace("−", "-")
+    assert sheet.startswith(f"<b>{hero.name}</b>")
+    assert ": —" not in sheet
     words = " по ".join(["стреляю", *foes[:1]])
     assert "your order is in" in room.say("ann", f"/order {hero.name}: {words}")
     publishing.publish(store, game)

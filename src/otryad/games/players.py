@@ -29,7 +29,7 @@ from otryad.report.worksheet import OrderRow, order_row
 from otryad.store.database import Store
 from otryad.store.journal import Journal
 from otryad.text import InputError, translator
-from otryad.text.spelling import fold
+from otryad.text.spelling import fold, number
 
 _ = translator(__name__)
 MAX_ORDER = 4000
@@ -100,12 +100,19 @@ def own_sheets(store: Store, game: str, unit: str) -> list[Post]:
             for field in form.fields.values()
             if field.role != "internal" and field.id not in (*known.assumed, "name", "player", "owner", "gender")
         )
-        lines = [
-            Line(form.label(field.id), form.show(field, value))
+        lines = {
+            field.id: Line(form.label(field.id), form.show(field, value))
             for field, value in values
-            if value or field.role == "stat" or field.id in ("x", "y")
-        ]
-        sheets.append(Post(title=known.name, results=lines, status=[Line("", system.condition(view, known))]))
+            if value or (value == 0 and (field.role == "stat" or field.id in ("x", "y")))
+        }
+        derived = {} if known.assumed else system.review(view, known).derived
+        lines |= {
+            key: Line(form.label(key), value if isinstance(value, str) else number(value))
+            for key, value in derived.items()
+        }
+        sheets.append(
+            Post(title=known.name, results=list(lines.values()), status=[Line("", system.condition(view, known))])
+        )
     return sheets
 
 
@@ -222,7 +229,7 @@ def _choices(journal: Journal, unit: str) -> list[tuple[Choice, Question]]:
     return [
         (
             Choice(
-                id=f"{journal.round - 1}.{len(publications)}.{number}",
+                id=f"{journal.round - 1}.{len(publications)}.{place}",
                 unit=cast.name(question.unit),
                 text=rulings.describe_question(question, cast),
                 options=[rulings.describe_option(option, cast) for option in question.options],
@@ -232,5 +239,5 @@ def _choices(journal: Journal, unit: str) -> list[tuple[Choice, Question]]:
             ),
             question,
         )
-        for number, question in enumerate(his, 1)
+        for place, question in enumerate(his, 1)
     ]
