@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measuring import Row, randints, side_by_side
 from otryad.analysis.forecasts import BATTLES
-from otryad.analysis.runs import Start, play_run
+from otryad.analysis.runs import Start
 from otryad.engine.registry import load_system, system_ids
 from otryad.games.forecasts import forecast
 from otryad.games.lifecycle import from_roster, from_sample
@@ -34,7 +34,9 @@ def rows() -> Iterator[Row]:
 
 
 def in_randints(start: Start) -> float:
-    battles, calls = side_by_side(partial(play_run, start, 1, range(RUN)), partial(randints, CALLS), tries=3)
+    battles, calls = side_by_side(
+        partial(forecast, start, battles=RUN, seed=1, jobs=1), partial(randints, CALLS), tries=3
+    )
     return battles / RUN / (calls / CALLS)
 
 

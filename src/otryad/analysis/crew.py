@@ -61,7 +61,7 @@ class Crew:
 
     def play(self, start: Start, seed: int, battles: int, watch: Watch) -> Counts:
         counts, batches = Counts(), _Batches(battles)
-        for part in self._afar(start, seed, batches) if self._size else _here(start, seed, batches):
+        for part in self._afar(start, seed, batches) if self._size else _here(start.warmed(), seed, batches):
             counts.add(part)
             watch.progress(counts.battles, battles)
             if watch.cancelled():
@@ -140,7 +140,7 @@ def _work(line: Any) -> None:
                 system,
                 msgspec.json.decode(battle, type=system.battle),
                 msgspec.json.decode(draft, type=drafts[system.order] | None),
-            )
+            ).warmed()
             line.send((Counts(), 0.0))
             while batch := line.recv():
                 line.send(_timed(start, seed, batch))

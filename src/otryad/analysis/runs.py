@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from otryad.engine.draft import Draft
-from otryad.engine.forecast import QuickDice, play_out
+from otryad.engine.forecast import QuickDice, play_out, with_memory
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 
@@ -16,6 +16,10 @@ class Start(NamedTuple):
     system: AnySystem
     battle: AnyBattle
     draft: Draft[Any] | None = None
+
+    def warmed(self) -> "Start":
+        """The same, but quicker for many runs."""
+        return self._replace(system=with_memory(self.system))
 
 
 class Ending(NamedTuple):

@@ -1,7 +1,9 @@
 """The table of a forecast: quick dice that belong to no game, no record, and the doctrine for every decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from hashlib import blake2b
 from random import Random
 
 from otryad.engine.draft import Draft
@@ -15,6 +17,7 @@ from otryad.engine.table import Roll, Table
 
 MOST_ROUNDS = 100
 """A battle that lasts longer counts as a draw."""
+_ROUNDS_ALIKE, _CHOICES_REMEMBERED = 3, 256
 
 
 class QuickDice:
@@ -43,6 +46,26 @@ class ForecastTable(Table):
 
     def ask(self, question: Question) -> tuple[str, ...] | None:
         return self._answerer(question) if question.default is None and self._answerer else question.default
+
+
+def with_memory(system: System[B, U, O]) -> System[B, U, O]:
+    """The same system, for many battles from one start. They open alike, so its doctrine remembers what it chose."""
+    chosen: dict[tuple[object, ...], list[O]] = {}
+    first_round = None
+
+    def doctrine(view: B, units: Sequence[U]) -> Iterable[O]:
+        nonlocal first_round
+        first_round = first_round or view.round
+        if view.round >= first_round + _ROUNDS_ALIKE:
+            return system.doctrine(view, units)
+        key = (blake2b(pack_battle(view), digest_size=16).digest(), *[unit.id for unit in units])
+        orders = chosen.pop(key, None) or list(system.doctrine(view, units))
+        chosen[key] = orders
+        if len(chosen) > _CHOICES_REMEMBERED:
+            del chosen[next(iter(chosen))]
+        return orders
+
+    return replace(system, doctrine=doctrine)
 
 
 def play_out(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice) -> B:
