@@ -1,8 +1,22 @@
 """Wanzers: a squad of walking machines, played as a conversation of 2d6 moves."""
 
 from otryad.engine.system import System
-from otryad.systems.wanzer import calculator, declaring, doctrine, events, hangar, pictures, sight, skills, turn, words
+from otryad.systems.wanzer import (
+    calculator,
+    declaring,
+    doctrine,
+    events,
+    hangar,
+    outlook,
+    pictures,
+    sight,
+    skills,
+    survivors,
+    turn,
+    words,
+)
 from otryad.systems.wanzer.battle import FOLDER, Operation
+from otryad.systems.wanzer.downtime import events as downtime_events
 from otryad.systems.wanzer.downtime.orders import ORDER_FIELDS as DOWNTIME_FIELDS
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import ACTION_GROUPS, ORDER_FIELDS, Order
@@ -15,7 +29,7 @@ SYSTEM = System(
     battle=Operation,
     unit=Machine,
     order=Order,
-    events=events.ALL,
+    events=events.ALL + downtime_events.ALL,
     feed=True,
     spacing=(400, 50),
     play=turn.play,
@@ -34,6 +48,8 @@ SYSTEM = System(
     tell=words.tell,
     condition=words.condition,
     summary=lambda battle: {"combat_round": battle.combat_round},
+    outlook=outlook.OUTLOOK,
     maps=pictures.MAPS,
+    campaign=survivors.CAMPAIGN,
     checks=calculator.CHECKS,
 )

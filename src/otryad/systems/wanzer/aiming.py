@@ -10,7 +10,7 @@ from otryad.systems.wanzer.battle import Operation, Smoke
 from otryad.systems.wanzer.exchange import Aim, Hit, Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.position import adjacent, has_line, range_between
+from otryad.systems.wanzer.position import adjacent, cover_against, has_line, range_between
 from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import MOUNTS, RANK, Mount, Range, Tag
 
@@ -67,7 +67,9 @@ def take_aim(attempt: Attempt, weapon: Weapon, target: Machine | None, band: Ran
     if weapons.is_hot(unit, weapon):
         attempt.warn("tag.overheat", "will_melt", weapon=name)
     moving = weapons.in_motion(battle, unit) or attempt.order.action is Action.ASSAULT
-    attempt.exchange.aims.append(Aim(weapons.at_range(weapon, band, moving=moving), target and target.id, band))
+    attempt.exchange.aims.append(
+        Aim(weapons.at_range(weapon, band, moving=moving), target.id if target else None, band)
+    )
 
 
 def _load(attempt: Attempt, weapon: Weapon) -> None:
@@ -92,7 +94,9 @@ def check_ammo(attempt: Attempt, mount: Mount) -> None:
     """A gun takes only its own kinds of ammunition, and another kind only out of the pack."""
     battle, unit, ammo = attempt.battle, attempt.unit, attempt.order.ammo
     gun = build.item(battle.catalogue, unit, mount)
-    if gun is None or ammo not in gun.ammo:
+    if gun is None:
+        attempt.refuse("rule.ammo_choice", "no_gun")
+    if ammo not in gun.ammo:
         attempt.refuse("rule.ammo_choice", "wrong_ammo", weapon=f"items:{build.item_id(unit, mount)}")
     attempt.require(weapons.in_pack(battle, unit, ammo), "special.ammo_pack", "not_in_pack")
 
@@ -118,7 +122,7 @@ def make_hit(attacker: Machine | None, victim: Machine, weapon: Weapon, band: Ra
         damage.add("tag.spread", 1)
     return Hit(
         id=f"{key}-{victim.id}",
-        attacker=attacker and attacker.id,
+        attacker=attacker.id if attacker else None,
         target=victim.id,
         weapon=weapon,
         damage=damage,
@@ -158,8 +162,15 @@ def hits_of(attempt: Attempt) -> list[Hit]:
             hit.rear, hit.past_cover = hit.rear or order.rear, order.past_cover
             hit.skills, hit.triumph = tuple(attempt.skills), exchange.is_triumph
             hooks.dealt.fire(attempt.skills, attempt, hit)
+            _steer(attempt, hit, victim)
             hits.append(hit)
     return hits
+
+
+def _steer(attempt: Attempt, hit: Hit, victim: Machine) -> None:
+    """Whether a guided rocket can find a way round cover is the GM's call."""
+    if Tag.GUIDED in hit.weapon.tags and not hit.past_cover and cover_against(attempt.battle, victim, attempt.unit):
+        hit.past_cover = attempt.gm_chooses(victim, "tag.guided", "steered", ("no", "yes")) == "yes"
 
 
 def lay_smoke(attempt: Attempt) -> None:

@@ -69,6 +69,6 @@ def armour_against(battle: Operation, victim: Machine, hit: Hit) -> Tally:
 
 
 def net_damage(battle: Operation, victim: Machine, hit: Hit, armour: Tally) -> int:
-    if Tag.VACUUM in hit.weapon.tags and not is_indoors(battle, victim):
+    if Tag.SMOKE in hit.weapon.tags or (Tag.VACUUM in hit.weapon.tags and not is_indoors(battle, victim)):
         return 0
     return max(0, hit.damage.total - armour.total)

@@ -12,7 +12,7 @@ from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
 from otryad.systems.wanzer.position import adjacent, range_between
 from otryad.systems.wanzer.sight import sees
-from otryad.systems.wanzer.terms import RANK, Frame, Jam, Range, Stat, Tag
+from otryad.systems.wanzer.terms import RANK, Frame, Jam, Range, Tag
 
 _ARMED = (Action.OPEN_FIRE, Action.ASSAULT, Action.EMP_ATTACK)
 
@@ -140,7 +140,7 @@ def _check_jet(attempt: Attempt) -> None:
     pack = build.pack(attempt.battle.catalogue, unit)
     attempt.require(pack and Tag.JUMP in pack.tags, "special.jetpack", "no_jetpack")
     attempt.require(not unit.rolling, "special.jetpack", "jet_on_rollers")
-    if order.jet != attempt.exchange.stat and not (order.jet == Stat.POWER and order.action is Action.RAM):
+    if order.jet != attempt.exchange.stat and not (order.jet == "power" and order.action is Action.RAM):
         attempt.refuse("special.jetpack", "jet_useless")
     attempt.supply += 1
 

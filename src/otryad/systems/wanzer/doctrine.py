@@ -99,7 +99,9 @@ def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon
             continue
         if foe.shrugged and "model" in foe.assumed and Jam.INFO not in me.jammed:
             return _order(view, me, Action.ANALYSE, target=foe.id)
-        _rank, action, weapon, salvo = max(ways, key=lambda way: way[0])
+        rank, action, weapon, salvo = max(ways, key=lambda way: way[0])
+        if rank < 1 and (loading := _reload(view, me)):
+            return loading
         hides = me.ambush_holds > 0 and action is Action.OPEN_FIRE
         mode = "salvo" if salvo else None
         order = _order(view, me, action, target=foe.id, weapon=weapon.mount, mode=mode, stay_hidden=hides)

@@ -17,7 +17,7 @@ from otryad.systems.wanzer.moves.helping import hinders
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
 from otryad.systems.wanzer.position import relocate, way_beside
 from otryad.systems.wanzer.sight import give_away, note, seen_by, sees
-from otryad.systems.wanzer.terms import Result, Stat
+from otryad.systems.wanzer.terms import Result
 from otryad.systems.wanzer.threats import threaten_with
 
 INTERFERE = "interfere"
@@ -95,17 +95,18 @@ def _pay(attempt: Attempt, move: Move) -> None:
     for mount in attempt.loads:
         weapons.reload(table, battle, unit, mount, order.ammo if mount is order.weapon else None, at_once=True)
     for aim in attempt.exchange.aims:
-        mount = aim.weapon.mount
         weapons.discharge(table, unit, aim.weapon)
-        quick = mount and mount in unit.empty and any(hooks.loads_at_once.fire(attempt.skills, attempt, mount))
-        if mount and quick and mount not in attempt.loads and weapons.reloads_for(battle, unit, mount):
-            weapons.reload(table, battle, unit, mount, None, at_once=True)
+        gun = aim.weapon.mount
+        emptied = gun in unit.empty and gun not in attempt.loads
+        quick = gun and emptied and any(hooks.loads_at_once.fire(attempt.skills, attempt, gun))
+        if gun and quick and weapons.reloads_for(battle, unit, gun):
+            weapons.reload(table, battle, unit, gun, None, at_once=True)
     unit.supply_spent += min(attempt.supply, build.supply(battle.catalogue, unit)) if attempt.supply else 0
     unit.answers = max(0, unit.answers - order.informed)
     unit.ambush_holds = max(0, unit.ambush_holds - order.take_aim - order.stay_hidden)
     if order.action not in (Action.ASK, Action.SPEND_HOLD):
         unit.openings = tuple(each for each in unit.openings if not each.fleeting)
-        unit.moving = move.sets_moving or order.jet == Stat.SPEED
+        unit.moving = move.sets_moving or order.jet == "speed"
         unit.beside = order.together_with
 
 
@@ -145,6 +146,8 @@ def _take_effect(attempt: Attempt) -> None:
     exchange.skills, exchange.picks = list(attempt.skills), outcome.picks
     for key in rider:
         attempt.use_skill(unit, key)
+    if exchange.is_triumph and any(hooks.skill(key).triumphs for key in attempt.skills):
+        note(attempt.table, unit, "triumph")
     hooks.after_move.fire(attempt.skills, attempt)
     if partner and partners_aim:
         note(attempt.table, partner, "strikes", f"items:{partners_aim.weapon.item}", other=attempt.target)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from otryad.engine.audience import EVERYONE
 from otryad.engine.events import Objection
 from otryad.engine.table import Table
@@ -32,7 +34,10 @@ def threaten(table: Table, battle: Operation, order: Order) -> None:
     else:
         weapon, key = Weapon(HAZARD, 0, order.tags), f"{order.id}-{target.id}"
         announce(
-            table, battle, Threat(id=key, source=source and source.id, target=target.id, weapon=weapon), order.text
+            table,
+            battle,
+            Threat(id=key, source=source.id if source else None, target=target.id, weapon=weapon),
+            order.text,
         )
 
 
@@ -88,6 +93,8 @@ def set_tag(table: Table, battle: Operation, order: Order) -> None:
     adding = order.action is Action.ADD_TAG
     if machine is None or mark is None:
         return object_to(table, order, "needs_mark" if machine else "needs_target")
+    if mark == "threatened":
+        return threaten(table, battle, replace(order, target=machine.id)) if adding else _spare(table, battle, machine)
     if mark not in tuple(Jam):
         setattr(machine, mark, adding)
     elif adding:
@@ -102,6 +109,11 @@ def set_tag(table: Table, battle: Operation, order: Order) -> None:
         f"state.{mark}" if mark in tuple(Jam) else mark,
         private=secret,
     )
+
+
+def _spare(table: Table, battle: Operation, machine: Machine) -> None:
+    battle.threats = [threat for threat in battle.threats if threat.target != machine.id]
+    note(table, machine, "threat_gone")
 
 
 def _unjam(machine: Machine, jams: list[Jam]) -> None:

@@ -76,7 +76,7 @@ def _burns_out(blow: Blow) -> bool:
 
 
 def destroy(table: Table, machine: Machine, by: Machine | None) -> None:
-    machine.wrecked, machine.felled_by = True, by and by.id
+    machine.wrecked, machine.felled_by = True, by.id if by else None
     machine.ward, machine.defend_holds, machine.flag = None, 0, ""
     note(table, machine, "destroyed" if on_npc_scale(machine) else "ejected")
 

@@ -62,6 +62,7 @@ class Skill:
     """A skill is passive, declared with a move, a rider on a total of at least `at`, or a reaction to a blow.
 
     One that `combines` leaves room for another in the same move. One that `grants` a move is used by making it.
+    Only with one that `triumphs` is 13 or more better than a success.
     """
 
     passive: bool = False
@@ -71,6 +72,7 @@ class Skill:
     combines: bool = False
     grants: tuple[Action, ...] = ()
     is_declared: bool = False
+    triumphs: bool = False
 
 
 SKILLS: dict[str, Skill] = {}
@@ -93,14 +95,14 @@ def _register(made: Skill) -> Callable[[F], F]:
 passive = _register(Skill(passive=True))
 
 
-def declared(when: "Callable[[Attempt], bool]", *, combines: bool = False) -> Callable[[F], F]:
+def declared(when: "Callable[[Attempt], bool]", *, combines: bool = False, triumphs: bool = False) -> Callable[[F], F]:
     """It changes the roll, the targets or the weapons, so it is named with the move."""
-    return _register(Skill(applies=when, combines=combines, is_declared=True))
+    return _register(Skill(applies=when, combines=combines, is_declared=True, triumphs=triumphs))
 
 
-def rider(when: "Callable[[Attempt], bool]", *, at: int = PARTIAL_AT) -> Callable[[F], F]:
+def rider(when: "Callable[[Attempt], bool]", *, at: int = PARTIAL_AT, triumphs: bool = False) -> Callable[[F], F]:
     """It changes only the result, so it is offered after the roll, and costs nothing unless it is used."""
-    return _register(Skill(applies=when, at=at))
+    return _register(Skill(applies=when, at=at, triumphs=triumphs))
 
 
 def reaction(when: "Callable[[Blow], bool]") -> Callable[[F], F]:

@@ -71,7 +71,7 @@ GM_ACTIONS = (Action.THREATEN, Action.DEAL_DAMAGE, Action.ADD_TAG, Action.CLEAR_
 
 Mark = Literal[
     "moving", "prone", "steady", "stuck", "cowed", "defenceless", "high_ground", "indoors", "assessed", "hindered",
-    "jam_arms", "jam_legs", "jam_guidance", "jam_info", "jam_computers", "jam_iff",
+    "threatened", "jam_arms", "jam_legs", "jam_guidance", "jam_info", "jam_computers", "jam_iff",
 ]  # fmt: skip
 """What the GM can put on a machine or take off it."""
 

@@ -33,12 +33,12 @@ def boosted(attempt: Attempt, stat: Stat, mount: Mount | None = None) -> Tally:
     battle, unit = attempt.battle, attempt.unit
     if stat is Stat.LINK:
         return Tally.of("stat.link", unit.link_to(attempt.target) if attempt.target else 0)
-    tally = Tally.of(f"stat.{stat}", build.stat(battle.catalogue, unit, stat, mount and ARM_OF[mount]))
+    tally = Tally.of(f"stat.{stat}", build.stat(battle.catalogue, unit, stat, ARM_OF[mount] if mount else None))
     if unit.rolling and stat is Stat.POWER:
         tally.add("rule.roller", ROLLER_POWER, "roller")
     if unit.rolling and stat is Stat.SPEED and going_at(battle, unit) is Going.FLAT:
         tally.add("rule.roller", ROLLER_SPEED, "roller")
-    return tally.add("special.jetpack", int(attempt.order.jet == stat), "jetpack")
+    return tally.add("special.jetpack", int(attempt.order.jet == stat.value), "jetpack")
 
 
 def tally_of(attempt: Attempt, move: Move, stat: Stat) -> Tally:

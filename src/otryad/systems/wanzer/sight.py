@@ -52,7 +52,9 @@ def note(
     """Record a small change for all who see the machine; if it is `private`, for its own side."""
     readers = machine.own_side if private or machine.hidden else EVERYONE
     table.record(
-        Noted(audience=readers, unit=machine.id, code=code, terms=terms, other=other and other.id, n=n, text=text)
+        Noted(
+            audience=readers, unit=machine.id, code=code, terms=terms, other=other.id if other else None, n=n, text=text
+        )
     )
 
 

@@ -9,13 +9,14 @@ from otryad.systems.wanzer import gm
 from otryad.systems.wanzer.attempt import choice
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import is_legal, skills_for
+from otryad.systems.wanzer.downtime import feed as downtime
 from otryad.systems.wanzer.exchange import Exchange, Stage, Threat
 from otryad.systems.wanzer.exchanges import carry_on, make_move
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
-from otryad.systems.wanzer.moves.helping import takes_late_help
 from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.sight import give_away, note
+from otryad.systems.wanzer.terms import Result
 from otryad.systems.wanzer.threats import let_land
 
 EVADE, TAKE_IT, LIE_LOW, BE_FOUND = "evade", "take_it", "lie_low", "be_found"
@@ -23,9 +24,12 @@ EVADE, TAKE_IT, LIE_LOW, BE_FOUND = "evade", "take_it", "lie_low", "be_found"
 
 def play(table: Table, battle: Operation, orders: Iterator[Order]) -> None:
     settle(table, battle)
+    downtime.settle(table, battle)
     for order in orders:
-        take(table, battle, order)
+        if not downtime.play(table, battle, order):
+            take(table, battle, order)
         settle(table, battle)
+        downtime.settle(table, battle)
 
 
 def take(table: Table, battle: Operation, order: Order) -> None:
@@ -33,8 +37,9 @@ def take(table: Table, battle: Operation, order: Order) -> None:
         gm.MOVES[order.action](table, battle, order)
     elif not order.unit:
         gm.object_to(table, order, "needs_unit")
-    elif order.action in MOVES:
-        make_move(table, battle, order)
+    elif order.action in MOVES and (exchange := make_move(table, battle, order)):
+        # Ahead of the older exchanges, since one of them may be the roll that it hinders.
+        carry_on(table, battle, exchange)
 
 
 def settle(table: Table, battle: Operation) -> None:
@@ -48,10 +53,15 @@ def settle(table: Table, battle: Operation) -> None:
                 exchange.stage, exchange.total = Stage.DONE, None
             carry_on(table, battle, exchange)
         battle.exchanges = [
-            exchange for exchange in battle.exchanges if exchange.stage is not Stage.DONE or takes_late_help(exchange)
+            exchange for exchange in battle.exchanges if exchange.stage is not Stage.DONE or _lingers(exchange)
         ]
         for threat in list(battle.threats):
             _meet(table, battle, threat)
+
+
+def _lingers(exchange: Exchange) -> bool:
+    """A roll short of a success is remembered for late help, until its maker moves again or the round ends."""
+    return exchange.total is not None and exchange.result is not Result.SUCCESS
 
 
 def _progress(battle: Operation) -> list[object]:

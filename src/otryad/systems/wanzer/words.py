@@ -6,11 +6,14 @@ from functools import cache
 from otryad.engine.events import Event
 from otryad.engine.glossary import Glossary
 from otryad.engine.system import Review
+from otryad.engine.tally import Tally
 from otryad.engine.telling import Cast, Phrase
 from otryad.systems.wanzer import build, events, hangar, harm
 from otryad.systems.wanzer.battle import FOLDER, Operation
+from otryad.systems.wanzer.downtime import words as downtime
+from otryad.systems.wanzer.downtime.events import DowntimeEvent
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.terms import Mount
+from otryad.systems.wanzer.terms import TWIN, Mount
 from otryad.text import translator
 from otryad.text.spelling import number, signed
 
@@ -26,6 +29,8 @@ def _glossary() -> Glossary:
 
 def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
     match event:
+        case DowntimeEvent():
+            yield from downtime.tell(event, cast)
         case events.Acted():
             yield Phrase(event.unit, _move(event, cast))
         case events.Noted():
@@ -40,7 +45,11 @@ def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
             where = _(" to «{landmark}»", landmark=event.landmark) if event.landmark else ""
             yield Phrase(event.unit, _("moves {n} m", n=round(event.metres)) + where)
         case events.Damaged():
-            sums = {"damage": cast.working(event.damage), "armour": cast.working(event.armour)}
+            unknown = f"{cast.glossary.term('label', 'armour')} ?" + "".join(
+                f" {cast.terms(Tally([mod]))}" for mod in event.armour.mods
+            )
+            armour = unknown if event.armour.partial else cast.working(event.armour)
+            sums = {"damage": cast.working(event.damage), "armour": armour}
             text = _("hit by {weapon}; {damage}; {armour}", weapon=_weapon(event.weapon, cast), **sums)
             yield Phrase(event.unit, text, mechanics=True)
         case events.Offered():
@@ -77,7 +86,7 @@ def _move(event: events.Acted, cast: Cast[Operation]) -> str:
 def _note(event: events.Noted, cast: Cast[Operation]) -> str:
     template = cast.glossary.term("message", f"did.{event.code}")
     terms = ", ".join(_term(key, cast) for key in event.terms)
-    text = template.format(other=cast.name(event.other), n=number(event.n), terms=terms, text=event.text)
+    text = template.format(other=cast.name(event.other), n=number(event.n), terms=terms, text=event.text.strip("—"))
     return text.rstrip(": ")
 
 
@@ -120,7 +129,7 @@ def condition(battle: Operation, machine: Machine) -> str:
     elif machine.damage:
         parts.append(cast.value(f"harm.{machine.damage}"))
     parts += [cast.value(f"lost.{frame}") for frame in machine.lost]
-    parts += [_("{frame} barely works", frame=cast.value(frame)) for frame in machine.mended]
+    parts += [_("mended {frame}", frame=cast.value(frame)) for frame in machine.mended]
     parts += [cast.value(mark) for mark in _MARKS if getattr(machine, mark)]
     parts += [cast.value(f"state.{jam}") for jam in machine.jammed]
     if machine.cover:
@@ -132,8 +141,7 @@ def _carried(machine: Machine, cast: Cast[Operation]) -> Iterator[str]:
     """All that a player would otherwise have to remember from post to post."""
 
     def guns(mounts: Iterable[Mount]) -> str:
-        held = (key for mount in dict.fromkeys(mounts) if (key := build.item_id(machine, mount)))
-        return ", ".join(_weapon(key, cast) for key in held)
+        return ", ".join(_gun(machine, mount, cast) for mount in dict.fromkeys(mounts) if build.item_id(machine, mount))
 
     counts = {
         "empty": guns(machine.empty),
@@ -150,6 +158,12 @@ def _carried(machine: Machine, cast: Cast[Operation]) -> Iterator[str]:
         "combo": machine.used_skills and f"{len(machine.used_skills)}/{machine.combo}",
     }
     return (cast.glossary.term("message", f"has.{key}").format(n=value) for key, value in counts.items() if value)
+
+
+def _gun(machine: Machine, mount: Mount, cast: Cast[Operation]) -> str:
+    """Of two alike, it says which."""
+    name = _weapon(getattr(machine, mount), cast)
+    return f"{name} ({cast.value(mount)})" if getattr(machine, mount) == getattr(machine, TWIN[mount]) else name
 
 
 def _stands(cast: Cast[Operation], unit_id: str) -> bool:

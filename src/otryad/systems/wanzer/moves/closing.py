@@ -71,15 +71,26 @@ def _assault(attempt: Attempt, outcome: Outcome) -> None:
     hits, reply = hits_of(attempt), None
     if target and attempt.is_rolled:
         reply = pick_weapon(attempt, target, unit, "reply", exchange.aims[0].range)
+    outreached = _outreached(attempt, reply)
     _note_picks(attempt, outcome)
     own = None
     if target and reply:
         own = unrolled_hit(attempt, target, reply, "reply")
         own.past_cover = True
+    for hit in (*hits, own) if own else ():
+        hit.damage.add("tag.long", -(outreached and Tag.LONG not in hit.weapon.tags))
     _trade(attempt, outcome, hits, own, "move.assault")
     if target and target.can_act and Pick.COW in outcome.picks:
         target.cowed = True
         call_off(attempt.table, attempt.battle, target)
+
+
+def _outreached(attempt: Attempt, reply: Aim | None) -> bool:
+    """Where only one of two melee weapons is long, the GM says whether that keeps the other off."""
+    if reply is None or Tag.MELEE not in reply.weapon.tags or not attempt.has(Tag.MELEE):
+        return False
+    uneven = attempt.has(Tag.LONG) != (Tag.LONG in reply.weapon.tags)
+    return uneven and attempt.gm_chooses(attempt.unit, "tag.long", "outreached", ("no", "yes")) == "yes"
 
 
 def _trade(attempt: Attempt, outcome: Outcome, hits: list[Hit], own: Hit | None, rule: str) -> None:
@@ -106,13 +117,14 @@ def _take_position(attempt: Attempt) -> None:
     battle, unit, target, order = attempt.battle, attempt.unit, attempt.target, attempt.order
     if Pick.CONTROL not in attempt.exchange.picks or rolling.is_crippled(unit) or (target and flies(battle, target)):
         return
+    impulse = attempt.gm_tells(unit, "rule.flag", "flag_taken", optional=True) if target and target.flag else ""
     if order.to:
         relocate(attempt.table, battle, unit, way_to(battle, unit, order.to, 0))
     elif target:
         relocate(attempt.table, battle, unit, way_beside(battle, unit, target))
     if target:
         unit.cover, unit.high_ground = max(unit.cover, target.cover), target.high_ground
-        unit.indoors, unit.flag = target.indoors, target.flag
+        unit.indoors, unit.flag = target.indoors, impulse or target.flag
         leave_position(target)
     if unit.flag:
         note(attempt.table, unit, "holds_flag", text=unit.flag)

@@ -40,8 +40,9 @@ def _prepare_guard(attempt: Attempt) -> None:
     if ward:
         band = attempt.range_to(ward)
         attempt.require(band is Range.ADJACENT, "move.defend", "not_adjacent", range=band)
-        incoming = [*battle.live_threats, *(hit for exchange in battle.exchanges for hit in exchange.hits)]
-        attempt.require(any(each.target == ward.id for each in incoming), "move.defend", "no_threat")
+        in_danger = [threat.target for threat in battle.live_threats]
+        in_danger += [hit.target for exchange in battle.exchanges for hit in exchange.hits]
+        attempt.require(ward.id in in_danger, "move.defend", "no_threat")
 
 
 def _stand_guard(attempt: Attempt, outcome: Outcome) -> None:

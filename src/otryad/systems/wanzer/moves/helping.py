@@ -1,9 +1,13 @@
 """Helping and hindering: a roll yet to come, a roll already made, or an NPC who makes none."""
 
+from msgspec.structs import replace
+
+from otryad.engine.audience import GM_ONLY
+from otryad.engine.table import objection
 from otryad.systems.wanzer import hooks
 from otryad.systems.wanzer.attempt import Attempt, Move, Outcome
 from otryad.systems.wanzer.events import Swayed
-from otryad.systems.wanzer.exchange import Exchange, Stage
+from otryad.systems.wanzer.exchange import Exchange, Stage, result_of
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import defence, scouting
 from otryad.systems.wanzer.orders import Action
@@ -22,7 +26,7 @@ def hinders(attempt: Attempt) -> bool:
     return attempt.target is not None and attempt.target.side != attempt.unit.side
 
 
-def takes_late_help(exchange: Exchange) -> bool:
+def _takes_late_help(exchange: Exchange) -> bool:
     """A 7-9 that has taken effect can still become a success, if that only adds holds or lifts an unnamed price."""
     if exchange.total is None or exchange.result is not Result.PARTIAL:
         return False
@@ -34,7 +38,7 @@ def takes_late_help(exchange: Exchange) -> bool:
 def _can_sway(exchange: Exchange, *, hindering: bool) -> bool:
     if exchange.stage is Stage.OPEN:
         return exchange.total is not None
-    return not hindering and takes_late_help(exchange)
+    return not hindering and _takes_late_help(exchange)
 
 
 def _prepare(attempt: Attempt) -> None:
@@ -53,6 +57,14 @@ def _prepare(attempt: Attempt) -> None:
         attempt.exchange.bears_on = open_rolls[-1].id
     elif timing == "after_roll" and target.player:
         attempt.require(False, "move.help_hinder", "exchange_closed")
+    elif own and not hindering and not attempt.trial and _one_short(own[-1]):
+        # The GM alone is told, since the total may hold a secret modifier.
+        warning = objection(attempt.unit, attempt.order, "move.help_hinder", "help_too_late")
+        attempt.table.record(replace(warning, audience=GM_ONLY))
+
+
+def _one_short(exchange: Exchange) -> bool:
+    return exchange.total is not None and result_of(exchange.total + 1) is not exchange.result
 
 
 def _commit(attempt: Attempt) -> None:

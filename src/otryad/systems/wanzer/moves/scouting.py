@@ -79,9 +79,12 @@ def _bank_questions(attempt: Attempt, holds: int) -> None:
 
 def _put_to_gm(attempt: Attempt, picks: tuple[str, ...], about: Machine | None) -> int:
     """Have the GM answer these questions, all at once, and return how many there were."""
-    unit, questions, answers = attempt.unit, [pick for pick in picks if pick != Pick.LATER], []
+    unit, questions = attempt.unit, [pick for pick in picks if pick != Pick.LATER]
+    answers: list[str] = []
     for pick in questions:
-        rule, other = ("move.analyse", about and about.id) if pick in ABOUT_A_MACHINE else ("move.assess", None)
+        rule, other = (
+            ("move.analyse", about.id if about else None) if pick in ABOUT_A_MACHINE else ("move.assess", None)
+        )
         code, details = "answer_about" if other else "answer", {"question": str(pick)}
         try:
             answers += attempt.ask(

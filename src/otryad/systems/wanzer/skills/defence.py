@@ -153,14 +153,28 @@ def _answer(blow: Blow, skill: str) -> Hit | None:
     return reply
 
 
-@reaction(when=lambda blow: not (blow.hit.trade and blow.victim is blow.attempt.unit) and _can_answer(blow))
+def _own_reply(blow: Blow) -> Hit | None:
+    """The damage that he was going to deal anyway, to the one who assaults him."""
+    return next((hit for hit in blow.attempt.exchange.hits if hit.trade and hit.attacker == blow.victim.id), None)
+
+
+def _can_forestall(blow: Blow) -> bool:
+    """The reply to his own assault is no attack to forestall."""
+    return not (blow.hit.trade and blow.victim is blow.attempt.unit) and bool(_own_reply(blow) or _can_answer(blow))
+
+
+@reaction(when=_can_forestall)
 @hooks.before_hit
 def initiative(blow: Blow) -> None:
-    """The reply to his own assault is no attack to forestall."""
-    if reply := _answer(blow, "initiative"):
+    hits = blow.attempt.exchange.hits
+    if reply := _own_reply(blow):
+        hits.remove(reply)
+        reply.reaction = True
+        blow.attempt.use_skill(blow.victim, "initiative")
+    if reply := reply or _answer(blow, "initiative"):
         reply.damage.add("skill.initiative", 1)
         blow.hit.damage.add("skill.initiative", 1)
-        blow.attempt.exchange.hits.insert(0, reply)
+        hits.insert(0, reply)
 
 
 @reaction(when=lambda blow: not blow.hit.trade and not blow.victim.prone and _can_answer(blow))

@@ -42,7 +42,7 @@ def _can_focus(attempt: Attempt) -> bool:
     return firing(Tag.PRECISE)(attempt) and target is not None and harm.is_wanzer(attempt.battle, target)
 
 
-@declared(when=_can_focus)
+@declared(when=_can_focus, triumphs=True)
 @hooks.plan
 def focus(attempt: Attempt) -> None:
     """The frame is named before the roll, when nobody yet knows whether it will be a triumph."""
@@ -168,7 +168,7 @@ def _invite_the_reply(attempt: Attempt) -> None:
     attempt.unit.provoked += (("skill.terror", attempt.order.target or ""),)
 
 
-@rider(when=making(Action.EMP_ATTACK), at=TRIUMPH_AT)
+@rider(when=making(Action.EMP_ATTACK), at=TRIUMPH_AT, triumphs=True)
 @hooks.outcome
 def jammer(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count *= 2

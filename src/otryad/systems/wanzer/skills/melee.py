@@ -1,5 +1,7 @@
 """Skills for the assault and for close combat."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from otryad.systems.wanzer import hangar, harm, hooks, weapons
@@ -7,7 +9,7 @@ from otryad.systems.wanzer.aiming import take_aim
 from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome
 from otryad.systems.wanzer.exchange import SUCCESS_AT, Hit, Weapon
 from otryad.systems.wanzer.hooks import declared, rider
-from otryad.systems.wanzer.machine import Opening
+from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.moves.closing import close_with
 from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.sight import note
@@ -54,14 +56,15 @@ def double_assault(attempt: Attempt) -> None:
     _both_hands(attempt)
 
 
-def _at_a_wanzer(condition: Condition) -> Condition:
+def _at_a_wanzer(condition: Condition, fits: Callable[[Machine], object] = lambda foe: True) -> Condition:
     def applies(attempt: Attempt) -> bool:
-        return condition(attempt) and attempt.target is not None and harm.is_wanzer(attempt.battle, attempt.target)
+        foe = attempt.target
+        return foe is not None and condition(attempt) and harm.is_wanzer(attempt.battle, foe) and bool(fits(foe))
 
     return applies
 
 
-@rider(when=_at_a_wanzer(attacking(Tag.MELEE, Tag.POWERFUL)))
+@rider(when=_at_a_wanzer(attacking(Tag.MELEE, Tag.POWERFUL), lambda foe: not foe.prone))
 @hooks.dealt
 def knockdown(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.knockdown", -1)
@@ -167,9 +170,7 @@ def agile_combat(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.AGILITY
 
 
-@declared(
-    when=lambda attempt: _at_a_wanzer(_already_adjacent)(attempt) and bool(attempt.target and attempt.target.damage)
-)
+@declared(when=_at_a_wanzer(_already_adjacent, lambda foe: foe.damage))
 @hooks.plan
 def weak_spot(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.ACCURACY
@@ -180,7 +181,7 @@ def _where_it_hurts(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.weak_spot", 1)
 
 
-@rider(when=_at_a_wanzer(attacking(Tag.MELEE)))
+@rider(when=_at_a_wanzer(attacking(Tag.MELEE), lambda foe: Frame.LEGS not in foe.lost))
 @hooks.after_hit
 def wreck(blow: Blow) -> None:
     harm.lose_frame(blow.attempt.table, blow.victim, Frame.LEGS)

@@ -53,7 +53,7 @@ def _has_two_repairs(attempt: Attempt) -> bool:
     return target.damage + len(target.lost) >= 2 and build.supply(attempt.battle.catalogue, attempt.unit) >= needs
 
 
-@rider(when=_has_two_repairs)
+@rider(when=_has_two_repairs, triumphs=True)
 @hooks.outcome
 def repair(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count, outcome.repeats, outcome.discount = 2, True, int(attempt.exchange.is_triumph)

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.wanzer.staging import Stage
+
+
+@pytest.fixture
+def stage():
+    return Stage()

@@ -1,0 +1,95 @@
+"""Whole battles played by the doctrine, and what each reader may know of them."""
+
+import random
+
+import msgspec
+import pytest
+
+from otryad.engine.draft import Draft
+from otryad.engine.events import Objection
+from otryad.engine.knowledge import reader_for
+from otryad.engine.muster import muster
+from otryad.engine.resolution import resolve
+from otryad.games.lifecycle import from_sample
+from otryad.report.status import battle_status
+from otryad.systems.wanzer import SYSTEM
+from tests.support import CASES, seeded_dice
+from tests.wanzer import invariants
+from tests.wanzer.staging import FAR, Stage
+
+
+def play_out(battle, seed):
+    while not battle.over:
+        assert battle.round <= 35, "the battle does not end"
+        played = resolve(SYSTEM, battle, Draft(), seeded_dice(seed, battle), auto=True)
+        invariants.check(played)
+        assert [event for event in played.record.events if isinstance(event, Objection)] == []
+        battle = played.after
+    return battle
+
+
+@pytest.mark.rule("wanzer", "addition.doctrine")
+@pytest.mark.parametrize("sample", SYSTEM.samples)
+def test_the_doctrine_plays_a_sample_out_legally_and_either_side_can_win(sample):
+    ends = [play_out(from_sample(SYSTEM, sample).battle, seed) for seed in range(16)]
+    assert {end.winner for end in ends} >= {"Squad", "Garrison"}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_machines_with_any_skills_fight_to_an_end(seed):
+    chance, battle = random.Random(seed), SYSTEM.empty_battle()
+    catalogue = battle.catalogue
+    rows = [
+        {
+            "name": f"m{number}",
+            "side": "ab"[number % 2],
+            "player": chance.random() < 0.6,
+            "hidden": chance.random() < 0.2,
+            "model": chance.choice(list(catalogue.models)),
+            "skills": chance.sample(list(catalogue.skills), 12),
+            "cover": chance.randrange(3),
+            "x": chance.choice([0, 5, 300, 900, 2500]),
+            "y": 0,
+        }
+        for number in range(6)
+    ]
+    battle.units = {unit.id: unit for unit in muster(SYSTEM, battle, rows)}
+    assert play_out(battle, seed).over
+
+
+def test_a_roster_of_bare_names_is_armed_and_plays_to_an_end(cli):
+    cli("new", "g", "wanzer", "--roster", CASES / "rosters" / "wanzer.csv", "--seed", 3)
+    status = cli("status", "g", "--json").json
+    assert all(unit["right_hand"] and unit["stats"]["speed"] == 2 for unit in status["units"])
+    while not status["over"]:
+        assert status["round"] == status["combat_round"] < 15
+        cli("resolve", "g", "--auto")
+        cli("publish", "g")
+        status = cli("status", "g", "--json").json
+    assert status["winner"]
+
+
+def test_a_foes_design_stays_secret_until_it_stops_something():
+    seen = []
+    for sheet in ({}, {"armour": "TT", "skills": ["turbo"], "pack": "pack_jet", "agility": 3}):
+        stage = Stage()
+        stage.pilot(right_hand="rifle_medium")
+        stage.npc(x=FAR, **sheet)
+        stage.fire()
+        view = SYSTEM.known(stage.battle, reader_for(stage.battle, stage["ace"]))
+        seen.append((stage.post("ace"), msgspec.json.encode(battle_status(SYSTEM, view))))
+    assert seen[0] == seen[1]
+    assert "armour ?" in seen[0][0]
+
+
+def test_a_blast_that_catches_a_hidden_machine_does_not_betray_it():
+    posts = []
+    for lurking in (False, True):
+        stage = Stage()
+        stage.pilot(right_shoulder="mortar_light")
+        stage.npc()
+        if lurking:
+            stage.npc("lurker", y=5, hidden=True, boss=False, damage=1)
+        stage.fire()
+        posts.append(stage.post("ace"))
+    assert (posts[0], stage["lurker"].damage) == (posts[1], 3)
