@@ -1,5 +1,6 @@
 """Who may learn a fact, and who is reading."""
 
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 Audience: TypeAlias = tuple[str, ...]
@@ -9,10 +10,12 @@ GM_ONLY: Audience = ()
 EVERYONE: Audience = ("*",)
 
 
+@lru_cache(maxsize=256)
 def side(name: str) -> Audience:
     return (f"side:{name}",)
 
 
+@lru_cache(maxsize=256)
 def staff(side_name: str) -> Audience:
     """A side's NPCs, without the players who fight beside them."""
     return (f"staff:{side_name}",)
@@ -33,7 +36,10 @@ class Reader(NamedTuple):
         return not self.people
 
     def may_read(self, audience: Audience) -> bool:
-        return all(not circles.isdisjoint(audience) for circles in self.people)
+        for circles in self.people:  # noqa: SIM110 - a generator would treble the cost of every view
+            if circles.isdisjoint(audience):
+                return False
+        return True
 
 
 GM = Reader(people=())

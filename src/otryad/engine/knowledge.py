@@ -1,6 +1,8 @@
 """What a reader knows. It is built up from permitted facts, never cut down from the whole."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -40,6 +42,7 @@ def reader_for(battle: AnyBattle, unit: Unit) -> Reader:
     return audience.member_of(circles)
 
 
+@lru_cache(maxsize=256)
 def side_reader(side: str, *, npc: bool) -> Reader:
     """What a doctrine may know when it plays a side's NPCs, or stands in for its players."""
     return audience.member_of(audience.side(side) + (audience.staff(side) if npc else ()))
@@ -71,14 +74,15 @@ def view_of(battle: B, units: Iterable[Unit], **permitted: Any) -> B:
 
 def outline(unit: U, known: tuple[str, ...], **guesses: Any) -> U:
     """A unit seen from outside: who and where it is, the `known` fields, and assumptions for the rest."""
-    shown, assumed = _split_fields(type(unit), known)
-    return type(unit)(**{name: getattr(unit, name) for name in shown}, **guesses, assumed=assumed)
+    shown, read, assumed = _split_fields(type(unit), known)
+    guesses.update(zip(shown, read(unit), strict=False))
+    return type(unit)(assumed=assumed, **guesses)
 
 
 @cached
-def _split_fields(kind: type[Unit], known: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _split_fields(kind: type[Unit], known: tuple[str, ...]) -> tuple[tuple[str, ...], Any, tuple[str, ...]]:
     shown = _PLAIN_TO_SEE + known
-    return shown, tuple(name for name in kind.__struct_fields__ if name not in (*shown, "assumed"))
+    return shown, attrgetter(*shown), tuple(name for name in kind.__struct_fields__ if name not in (*shown, "assumed"))
 
 
 def told(events: Iterable[E], reader: Reader) -> list[E]:
