@@ -8,11 +8,13 @@ from otryad.engine.campaign import Campaign, Veteran, take_place
 from otryad.engine.state import Unit
 from otryad.systems.wanzer import hangar
 from otryad.systems.wanzer.battle import Operation
+from otryad.systems.wanzer.build import kind_of
 from otryad.systems.wanzer.downtime.camp import Camp, Goods, Talk
 from otryad.systems.wanzer.downtime.ledgers import ledgers
+from otryad.systems.wanzer.downtime.moves import squad_sides
 from otryad.systems.wanzer.downtime.pilot import Pilot
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.terms import Frame
+from otryad.systems.wanzer.terms import Frame, Kind
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -34,6 +36,7 @@ def carry(earlier: Sequence[Operation], battle: Operation) -> Iterator[str]:
     ended, camp = earlier[-1], earlier[-1].camp
     everyone = {unit.id: unit for each in earlier for unit in each.units.values()}
     dead = {key for key, unit in everyone.items() if unit.dead}
+    veterans = everyone.keys() - dead
     for pilot in battle.units.values():
         # A newcomer who has the name of one of the dead has his id too, and must not inherit his ties.
         if unmourned := [everyone[key].name for key in dict.fromkeys(pilot.hooks) if key in dead]:
@@ -44,10 +47,8 @@ def carry(earlier: Sequence[Operation], battle: Operation) -> Iterator[str]:
             )
         pilot.hooks = tuple(key for key in pilot.hooks if key not in dead)
         pilot.links = {key: link for key, link in pilot.links.items() if key not in dead}
-        if pilot.id in everyone and not pilot.is_standing:
-            yield _("{name} has no machine. Refit a torso before the first move.", name=pilot.name)
-        elif pilot.id in everyone and not all(map(pilot.is_intact, Frame)):
-            yield _("{name} still has a frame to replace. The hangar is open until the first move.", name=pilot.name)
+        if pilot.id in veterans:
+            yield from _see_to_machine(battle, pilot)
 
     stock = [_inherited(goods, dead) for goods in camp.stock]
     talks = [talk for talk in camp.talks if _still_matters(talk, battle)]
@@ -65,6 +66,20 @@ def carry(earlier: Sequence[Operation], battle: Operation) -> Iterator[str]:
     )
     if lapsed := len(camp.talks) - len(talks) + len(ended.exchanges) + len(ended.threats):
         yield _("Unanswered questions and threats that lapse with the last battle: {n}.", n=lapsed)
+
+
+def _see_to_machine(battle: Operation, pilot: Machine) -> Iterator[str]:
+    """Only the squad's wanzers depend on its stock. An old enemy, or a crew without its tank, gets another."""
+    is_ours = pilot.side in squad_sides(battle) and kind_of(battle.catalogue, pilot) is Kind.WANZER
+    if pilot.is_standing:
+        if is_ours and not all(map(pilot.is_intact, Frame)):
+            yield _("{name} still has a frame to replace. The hangar is open until the first move.", name=pilot.name)
+    elif is_ours:
+        yield _("{name} has no machine. Refit a torso before the first move.", name=pilot.name)
+    elif pilot.loss_noted:  # Otherwise it is a wreck that the new scenario has put there.
+        pilot.lost = pilot.mended = ()
+        pilot.damage, pilot.wrecked, pilot.loss_noted, pilot.felled_by = 0, False, False, None
+        yield _("{name} returns in a whole machine; check its weapons.", name=pilot.name)
 
 
 def _inherited(goods: Goods, dead: set[str]) -> Goods:
