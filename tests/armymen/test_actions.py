@@ -1,10 +1,12 @@
 from fractions import Fraction
 
+import msgspec
 import pytest
 
 from otryad import InputError, calc
 from otryad.engine.draft import CallCheck, SetField
 from otryad.engine.events import Rolled
+from otryad.engine.values import convert
 from otryad.report.status import battle_status
 from otryad.systems.armymen import SYSTEM
 from tests.armymen.staging import order
@@ -237,3 +239,11 @@ def test_the_calculator_refuses_what_the_rules_cannot_compute(check, keys, cause
 
 def test_an_empty_morale_pool_fails():
     assert calc("armymen", "morale", trigger="vehicles", n=1, morale=3).chance == Fraction(0)
+
+
+@pytest.mark.parametrize(("section", "key"), [("weapons", "mine"), ("weapons", "cannon"), ("recipes", "repair_pistol")])
+def test_a_catalogue_cannot_lose_what_is_referred_to(scene, section, key):
+    edited = msgspec.to_builtins(scene.battle.catalogue)
+    del edited[section][key]
+    with pytest.raises(InputError, match=f"{section} must have the entry {key}"):
+        convert(edited, type(scene.battle.catalogue))

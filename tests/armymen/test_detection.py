@@ -179,3 +179,9 @@ def test_the_gm_reveals_and_hides_a_unit_by_its_hidden_field(fog):
     assert "foe: waits" in fog.post("joe")
     fog.play(amendments=[SetField("foe", "hidden", True, why="smoke")])
     assert "foe" not in fog.post("joe")
+
+
+def test_one_who_walks_up_to_an_unseen_enemy_sees_him_in_time_to_strike_first(fog):
+    fog.face_off(12, foe={"stealth": 20})
+    fog.play(order("joe", "melee", "foe", to=[11, 0]), dice={"joe.melee": [2] * 5, "foe.parry": [3, 3]})
+    assert fog["foe"].wounds == 4

@@ -85,3 +85,9 @@ def test_a_roster_without_a_map_plays_to_its_end_from_the_command_line(cli):
         if cli("status", "kitchen", "--json").json["over"]:
             return
     pytest.fail("the battle does not end")
+
+
+def test_a_vehicle_whose_gun_cannot_hit_runs_the_man_down(scene):
+    scene.battle.conditions.weather = "blizzard"
+    scene.face_off(1, {"vehicle": "light", "idle": 7}, {"posture": "prone"})
+    assert plan(scene).action == "melee"

@@ -1,6 +1,7 @@
 """The shape of catalogue.toml."""
 
-from typing import Annotated, Literal
+from collections.abc import Container, Iterable
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -15,6 +16,8 @@ Percent = Count
 Time = Literal["day", "morning", "evening", "night"]
 Weather = Literal["clear", "light_rain", "rain", "downpour", "light_snow", "snow", "heavy_snow", "blizzard"]
 Grade = Literal["b", "c"]
+UNLISTED = "small_mechanism"
+"""The recipe proposed for a job that the order does not name."""
 
 
 class Terrain(maps.Terrain, frozen=True, kw_only=True):
@@ -159,3 +162,24 @@ class Catalogue(state.Catalogue, frozen=True):
     morale: Morale
     actions: Actions
     additions: Additions
+
+    def __post_init__(self) -> None:
+        """A GM's edits may not take away what the rules or other entries refer to."""
+        weapons = self.weapons.values()
+        needed: tuple[tuple[str, Container[str], Iterable[str | None]], ...] = (
+            ("weapons", self.weapons, ("assault_rifle", "grenade", "mine", "explosive")),
+            ("weapons", self.weapons, (recipe.makes for recipe in self.recipes.values())),
+            ("weapons", self.weapons, (vehicle.weapon for vehicle in self.vehicles.values())),
+            ("recipes", self.recipes, (key for weapon in weapons for key in (weapon.repair, weapon.upgrade))),
+            ("recipes", self.recipes, (UNLISTED,)),
+            ("terrain", self.terrain, ("open",)),
+            ("time", self.circumstances.time, get_args(Time)),
+            ("weather", self.circumstances.weather, get_args(Weather)),
+            ("posture", self.fire.posture, Posture),
+            ("threats", self.morale.threats, Trigger),
+            ("mishap", self.actions.mishap, get_args(Grade)),
+        )
+        for section, present, keys in needed:
+            for key in keys:
+                if key is not None and key not in present:
+                    raise ValueError(f"{section} must have the entry {key}")

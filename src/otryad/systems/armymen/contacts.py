@@ -8,7 +8,7 @@ from otryad.field.plane import Located, Point
 from otryad.field.survey import Survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Revealed, Spotted, Vanished
-from otryad.systems.armymen.ground import mapped, square_of
+from otryad.systems.armymen.ground import in_line_of_sight, mapped, square_of, squares
 from otryad.systems.armymen.sight import circle_of, from_outside, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
 
@@ -40,9 +40,19 @@ def give_away(table: Table, battle: Battle, soldier: Soldier) -> None:
                 table.record(Revealed(audience=other.own_side, unit=soldier.id, at=square_of(soldier)))
 
 
-def bump_into(table: Table, battle: Battle, soldier: Soldier, foe: Soldier) -> None:
-    make_contact(battle, soldier, foe)
-    table.record(Spotted(audience=soldier.own_side, unit=soldier.id, others={foe.id: square_of(foe)}))
+def unseen_beside(battle: Battle, soldier: Soldier, spot: Point) -> list[Soldier]:
+    """The enemies whom he would find next to him there."""
+    x, y, side = spot.x, spot.y, soldier.side
+    near = (other for other in battle.units.values() if -2 < other.x - x < 2 and -2 < other.y - y < 2)
+    foes = (other for other in near if other.side != side and other.can_act and squares(other, spot) <= 1)
+    return [foe for foe in foes if not knows(battle, soldier, foe) and in_line_of_sight(battle, spot, foe)]
+
+
+def meet(table: Table, battle: Battle, soldier: Soldier, foes: Sequence[Soldier]) -> None:
+    """He sees them as he arrives, in time to act. They notice him only at the turn's close."""
+    for foe in foes:
+        make_contact(battle, soldier, foe)
+    table.record(Spotted(audience=soldier.own_side, unit=soldier.id, others={foe.id: square_of(foe) for foe in foes}))
 
 
 def come_out(battle: Battle, soldier: Soldier) -> None:

@@ -5,6 +5,7 @@ from otryad.engine.table import Roll, Table, objection
 from otryad.engine.tally import Tally
 from otryad.systems.armymen.aiming import difficulty
 from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.catalogue import UNLISTED
 from otryad.systems.armymen.events import Crafted
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sheet import perks
@@ -12,7 +13,6 @@ from otryad.systems.armymen.sight import show_busy
 from otryad.systems.armymen.soldier import Soldier
 from otryad.systems.armymen.targets import neighbour
 
-UNLISTED = "small_mechanism"
 _MOST_ROCKETS = 100
 
 
@@ -57,7 +57,7 @@ def _ask_what(table: Table, battle: Battle, soldier: Soldier, client: Soldier) -
     recipes, weapons = battle.catalogue.recipes, battle.catalogue.weapons
     repairs = [weapons[key].repair for key in client.broken]
     repairs += [key for key, recipe in recipes.items() if recipe.mends and client.vehicle]
-    likeliest = next((key for key in (*repairs, UNLISTED) if key in recipes), None) or next(iter(recipes))
+    likeliest = next(filter(None, repairs), UNLISTED)
     options, default = tuple(f"recipes:{key}" for key in recipes), (f"recipes:{likeliest}",)
     question = Question(unit=soldier.id, rule="craft.table", code="which_item", options=options, default=default)
     return (table.ask(question) or default)[0].partition(":")[2]

@@ -169,7 +169,9 @@ class _Plan:
             return self._ready(soldier, to=goal, squares=DASH if squares(soldier, goal) < WARY_WITHIN else None)
         foe = next((foe for foe in near if not foe.vehicle), near[0])
         distance = squares(soldier, foe)
-        if distance <= min(DASH, allowance(view, soldier)) and not soldier.vehicle and not foe.vehicle:
+        # A vehicle runs a man down only when its gun gets nowhere.
+        would_close = not foe.vehicle and (not soldier.vehicle or soldier.idle > PATIENCE)
+        if would_close and distance <= min(DASH, allowance(view, soldier)):
             return _order(soldier, Action.MELEE, target=foe.id)
         if foe.vehicle and distance < STAND_OFF and (soldier.grenades or soldier.rockets):
             return self._ready(soldier, direction=Direction.BACK, squares=STAND_OFF)  # Room for a blast.

@@ -10,7 +10,7 @@ from otryad.field.plane import Located, Point
 from otryad.field.survey import Walk
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.contacts import bump_into, follow
+from otryad.systems.armymen.contacts import follow, meet, unseen_beside
 from otryad.systems.armymen.events import FellShort, Moved, Postured, Route, Sprinted
 from otryad.systems.armymen.ground import (
     COMPASS,
@@ -23,7 +23,7 @@ from otryad.systems.armymen.ground import (
     walk,
 )
 from otryad.systems.armymen.orders import Action, Direction, Order
-from otryad.systems.armymen.sight import as_known, known_figures, known_foes, knows, lost_foes, seen_by
+from otryad.systems.armymen.sight import as_known, known_figures, known_foes, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
 from otryad.systems.armymen.targets import barred
 from otryad.systems.armymen.weapons import MINE
@@ -97,9 +97,11 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
     mine = blasts.first_mine(battle, soldier, path)
     if mine:
         path = path[: mine[0] + 1]
-    elif foe := _in_the_way(battle, soldier, path[-1]):
+    met = unseen_beside(battle, soldier, path[-1])
+    if not mine and any(squares(foe, path[-1]) == 0 for foe in met):
+        # He would spot any neighbour, so stopping a square short for this one tells him nothing more.
         path = path[:-1]
-        bump_into(table, battle, soldier, foe)
+        met = unseen_beside(battle, soldier, path[-1])
     start, end = square_of(soldier), path[-1]
     soldier.x, soldier.y, soldier.posture = end.x, end.y, posture
     soldier.moving = soldier.has_moved = True
@@ -109,16 +111,10 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
     table.record(Moved(audience=seen_by(battle, soldier), unit=soldier.id, start=start, end=end, crawled=crawled))
     if battle.ground:
         table.record(Route(audience=soldier.own_side, unit=soldier.id, path=path))
+    if met:
+        meet(table, battle, soldier, met)
     if mine:
         blasts.set_off(table, battle, mine[1], MINE, mine[2])
-
-
-def _in_the_way(battle: Battle, soldier: Soldier, end: Point) -> Soldier | None:
-    """An unseen enemy on that very square. Any neighbour is spotted anyway, so stopping for him tells nothing more."""
-    for other in battle.units.values():
-        if other.x == end.x and other.y == end.y and other.side != soldier.side and other.can_act:
-            return None if knows(battle, soldier, other) else other
-    return None
 
 
 def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: int) -> tuple[Located, float] | None:

@@ -17,10 +17,8 @@ NO_WORDS = "—"
 
 
 def bargain(table: Table, battle: Battle, soldier: Soldier) -> None:
-    """Points given up may earn a skill, or nothing. A sheet that already lists a skill has had its answer."""
+    """Points given up may earn a skill, or nothing."""
     soldier.has_bargained = True
-    if soldier.skills and battle.round == 1:
-        return
     question = Question(
         unit=soldier.id,
         rule="build.sacrifice",

@@ -31,6 +31,7 @@ def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:
     sheet: dict[str, Any] = {
         "health": _full_health(battle, stated.get("endurance", _ORDINARY.endurance), vehicle),
         "cover": landmark_covers(battle, Point(stated.get("x", 0), stated.get("y", 0))),
+        "has_bargained": bool(stated.get("skills")),
     }
     if vehicle:
         sheet |= {"weapon": catalogue.vehicles[vehicle].weapon, "grenades": 0}

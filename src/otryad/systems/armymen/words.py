@@ -72,7 +72,7 @@ def _state(battle: Battle, soldier: Soldier) -> Iterator[str]:
     if soldier.posture is Posture.PEEKING:
         yield _("peeking out")
     elif is_covered(battle, soldier):
-        yield _("in cover")
+        yield _("in cover") if soldier.cover else _("by cover")
     elif soldier.posture is not Posture.STANDING:
         yield _("prone") if soldier.posture is Posture.PRONE else _("sitting")
     if soldier.heir:
