@@ -50,6 +50,8 @@ class ForecastTable(Table):
 
 def with_memory(system: System[B, U, O]) -> System[B, U, O]:
     """The same system, for many battles from one start. They open alike, so its doctrine remembers what it chose."""
+    if system.feed:
+        return system  # There, dice fall between one choice and the next.
     chosen: dict[tuple[object, ...], list[O]] = {}
     first_round = None
 

@@ -25,7 +25,6 @@ class Paths:
         self._alike: dict[Steps, Steps] = {}
         self._regions: dict[int, int] = {}
         self.cheapest = lru_cache(maxsize=4096)(self._cheapest)
-        self.within = lru_cache(maxsize=512)(self._within)
 
     def around(self, square: int) -> list[int]:
         return list(self._ring(square, 1))
@@ -110,7 +109,7 @@ class Paths:
             path.append(came_from[path[-1]])
         return tuple((square, best[square]) for square in reversed(path))
 
-    def _within(self, start: int, budget: int) -> Steps:
+    def within(self, start: int, budget: int) -> Steps:
         """Dijkstra's search, as far as the budget goes."""
         best, settled, heap = {start: 0}, [], [(0, start)]
         while heap:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 OPAQUE = 2520
 """How much screening stops sight. Every depth from 1 to 10 squares divides it."""
 
-REMEMBERED = 200_000
-
 
 def line(width: int, start: int, end: int, most: int | None = None) -> list[int]:
     """The squares between two, or the first `most` of them. Both directions give the same squares."""
@@ -26,21 +24,11 @@ class Sight:
     """Sight is stopped by enough screening, by ground higher than both ends, and by two walls that meet at a corner."""
 
     def __init__(self, width: int, screens: Sequence[int], levels: Sequence[int]) -> None:
-        self._width, self._screens, self._levels, self._count = width, screens, levels, len(screens)
-        self._known: dict[int, bool] = {}
+        self._width, self._screens, self._levels = width, screens, levels
 
     def is_clear(self, one: int, other: int) -> bool:
-        first, last = (one, other) if one < other else (other, one)
-        key = first * self._count + last
-        clear = self._known.get(key)
-        if clear is None:
-            if len(self._known) >= REMEMBERED:
-                self._known.clear()
-            clear = self._known[key] = self._trace(first, last)
-        return clear
-
-    def _trace(self, here: int, last: int) -> bool:
         """Walks the squares of `line` without listing them, since most long lines are stopped early."""
+        here, last = (one, other) if one < other else (other, one)
         screens, levels = self._screens, self._levels
         steps, major, minor, drift = _slope(self._width, here, last)
         eye, screened, error = max(levels[here], levels[last]), 0, steps

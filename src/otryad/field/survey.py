@@ -3,8 +3,8 @@
 Everything takes positions and works on their squares. Lengths and budgets are in the system's units.
 """
 
-from collections.abc import Container, Mapping
-from functools import lru_cache
+from collections.abc import Container, Iterable, Mapping
+from functools import cache, lru_cache
 from math import atan2, floor, hypot, pi
 from typing import NamedTuple, Protocol
 
@@ -12,6 +12,8 @@ from otryad.field.ground import BLANK, FACINGS, Cover, Ground
 from otryad.field.paths import HALVES, Paths
 from otryad.field.plane import Located, Point
 from otryad.field.sight import OPAQUE, Sight, line
+
+REMEMBERED = 50_000
 
 
 class Surface(Protocol):
@@ -46,6 +48,17 @@ class Walk(NamedTuple):
         return self.path[-1]
 
 
+class _Offsets(dict[float, int]):
+    """What a coordinate adds to a square's number. Centres, where units stand, are looked up rather than worked out."""
+
+    def __init__(self, count: int, side: float, stride: int) -> None:
+        super().__init__({n * side: n * stride for n in range(count)})
+        self._last, self._side, self._stride = count - 1, side, stride
+
+    def __missing__(self, coordinate: float) -> int:
+        return max(0, min(self._last, floor(coordinate / self._side + 0.5))) * self._stride
+
+
 class Survey:
     """Get one from `survey`, which shares it, and what it has worked out, among all battles on the same map."""
 
@@ -62,6 +75,15 @@ class Survey:
         screens = [-(-OPAQUE // each.blocks_after) if each.blocks_after else 0 for each in self._numbers]
         self._sight = Sight(self._width, screens, self._levels)
         self._paths = Paths(self._width, [each.cost for each in self._numbers], self._levels, climb)
+        self._columns, self._rows = (
+            _Offsets(self._width, self._side, 1),
+            _Offsets(self._height, self._side, self._width),
+        )
+        # A forecast asks the same few things millions of times.
+        self._point, self._shelter = cache(self._find_point), cache(self._find_shelter)
+        self._is_clear = lru_cache(REMEMBERED)(self._sight.is_clear)
+        self._cover = lru_cache(REMEMBERED)(self._find_cover)
+        self._steps, self._reach = lru_cache(2048)(self._find_steps), lru_cache(512)(self._find_reach)
 
     def terrain(self, where: Located) -> str:
         return self._ids[self._signs[self._index(where)]]
@@ -74,12 +96,22 @@ class Survey:
 
     def sees(self, one: Located, other: Located) -> bool:
         """Whether a sight line joins two squares. It is the same from either end."""
-        return self._sight.is_clear(self._index(one), self._index(other))
+        columns, rows = self._columns, self._rows
+        return self._is_clear(columns[one.x] + rows[one.y], columns[other.x] + rows[other.y])
+
+    def any_sees(self, watchers: Iterable[Located], where: Located) -> bool:
+        columns, rows, is_clear = self._columns, self._rows, self._is_clear
+        there = columns[where.x] + rows[where.y]
+        for each in watchers:  # noqa: SIM110 - twice as fast as a generator, in the rules' busiest loop
+            if is_clear(columns[each.x] + rows[each.y], there):
+                return True
+        return False
 
     def adjacent(self, one: Located, other: Located) -> bool:
         """In the same square or in neighbouring ones, with no walls meeting between them."""
-        (column, row), (other_column, other_row) = self.ground.locate(one), self.ground.locate(other)
-        return abs(column - other_column) <= 1 and abs(row - other_row) <= 1 and self.sees(one, other)
+        columns, rows = self._columns, self._rows
+        near = abs(columns[one.x] - columns[other.x]) <= 1 and abs(rows[one.y] - rows[other.y]) <= self._width
+        return near and self.sees(one, other)
 
     def between(self, one: Located, other: Located) -> list[Point]:
         """The squares on the sight line, from `one` to `other` and without either."""
@@ -87,7 +119,10 @@ class Survey:
 
     def cover(self, target: Located, shooter: Located) -> int:
         """The best grade of the target's own square, and of a low obstacle next to him on the line of fire."""
-        here, there = self._index(target), self._index(shooter)
+        columns, rows = self._columns, self._rows
+        return self._cover(columns[target.x] + rows[target.y], columns[shooter.x] + rows[shooter.y])
+
+    def _find_cover(self, here: int, there: int) -> int:
         grade = self._numbers[here].cover
         if (placed := self._covers[here]) and self._faces(placed, here, there):
             grade = max(grade, placed.grade)
@@ -96,7 +131,9 @@ class Survey:
 
     def shelter(self, where: Located) -> int:
         """The best cover that a square has from any direction."""
-        here = self._index(where)
+        return self._shelter(self._index(where))
+
+    def _find_shelter(self, here: int) -> int:
         placed = self._covers[here]
         beside = (self._numbers[index].obstacle for index in self._paths.around(here))
         return max(self._numbers[here].cover, placed.grade if placed else 0, *beside)
@@ -109,25 +146,32 @@ class Survey:
         The walk has arrived once it sees the goal within `short_by`. It passes through `taken` squares, but stops
         before them rather than in them: list only units that the walker knows of.
         """
-        last, limit = self._index(goal), budget / self._side * HALVES + 1e-9
-        steps: list[tuple[Point, int, bool]] = []
-        for index, cost in self._paths.cheapest(self._index(start), last):
-            if steps and cost > limit:
-                break
-            point = self._point(index)
-            there = index == last or (self._apart(index, last) <= short_by and self._sight.is_clear(index, last))
-            steps.append((point, cost, there))
-            if there and (len(steps) == 1 or point not in taken):
-                break
-        while len(steps) > 1 and steps[-1][0] in taken:
-            steps.pop()
-        _end, cost, arrived = steps[-1]
-        return Walk(tuple(step[0] for step in steps), cost * self._side / HALVES, arrived)
+        path, costs, arrivals = self._steps(self._index(start), self._index(goal), budget, short_by)
+        end = next((step for step in arrivals if not step or path[step] not in taken), len(path) - 1)
+        while end and path[end] in taken:
+            end -= 1
+        return Walk(path[: end + 1], costs[end], end in arrivals)
+
+    def _find_steps(
+        self, start: int, last: int, budget: float, short_by: float
+    ) -> tuple[tuple[Point, ...], list[float], list[int]]:
+        """The squares as far as the budget goes, their costs, and the numbers of those where he has arrived."""
+        limit = max(0, budget / self._side * HALVES) + 1e-9
+        steps = [step for step in self._paths.cheapest(start, last) if step[1] <= limit]
+        arrivals = [
+            number
+            for number, (index, _cost) in enumerate(steps)
+            if index == last or (self._apart(index, last) <= short_by and self._is_clear(index, last))
+        ]
+        costs = [cost * self._side / HALVES for _index, cost in steps]
+        return tuple(self._point(index) for index, _cost in steps), costs, arrivals
 
     def reach(self, start: Located, budget: float) -> Mapping[Point, float]:
         """Every square within a budget, with its cost, the cheapest first."""
-        within = self._paths.within(self._index(start), floor(budget / self._side * HALVES + 1e-9))
-        return {self._point(index): cost * self._side / HALVES for index, cost in within}
+        return self._reach(self._index(start), floor(budget / self._side * HALVES + 1e-9))
+
+    def _find_reach(self, start: int, halves: int) -> Mapping[Point, float]:
+        return {self._point(index): cost * self._side / HALVES for index, cost in self._paths.within(start, halves)}
 
     def free_near(self, where: Located, taken: Container[Point] = ()) -> Point:
         """The nearest passable square that is not taken; on a full map, just the nearest square."""
@@ -136,12 +180,9 @@ class Survey:
         return next((point for point in free if point not in taken), self._point(here))
 
     def _index(self, where: Located) -> int:
-        column, row = floor(where.x / self._side + 0.5), floor(where.y / self._side + 0.5)
-        if not (0 <= column < self._width and 0 <= row < self._height):
-            column, row = self.ground.locate(where)
-        return row * self._width + column
+        return self._columns[where.x] + self._rows[where.y]
 
-    def _point(self, index: int) -> Point:
+    def _find_point(self, index: int) -> Point:
         return Point(index % self._width * self._side, index // self._width * self._side)
 
     def _offset(self, start: int, end: int) -> tuple[int, int]:

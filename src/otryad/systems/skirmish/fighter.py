@@ -37,6 +37,10 @@ class Nerve(StrEnum):
     FLED = "fled"
 
 
+# Python 3.11 is slow to fetch an enum's member, and these are asked of everyone at every step.
+_FLED, _AWAY = Nerve.FLED, (Nerve.ROUTED, Nerve.FLED)
+
+
 class Fighter(Unit, kw_only=True):
     rank: Annotated[str, one_of("ranks")] = "soldier"
     accuracy: Score
@@ -71,8 +75,8 @@ class Fighter(Unit, kw_only=True):
 
     @property
     def can_act(self) -> bool:
-        return self.wounds < self.health and self.nerve is not Nerve.FLED
+        return self.wounds < self.health and self.nerve is not _FLED
 
     @property
     def holds_field(self) -> bool:
-        return self.can_act and self.nerve is not Nerve.ROUTED
+        return self.wounds < self.health and self.nerve not in _AWAY

@@ -4,9 +4,9 @@ On an open plane all who are not hidden are in sight. On a map it takes a sight 
 remembers where it saw him last.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -138,29 +138,35 @@ def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience])
                     table.record(SightChanged(audience=told, unit=fighter.id, side=side, seen=now))
 
 
+class _Post(NamedTuple):
+    side: Audience
+    staff: Audience
+    open: list[Fighter]
+    lurking: list[Fighter]
+
+
 class _Lookouts:
     """All who can look, by whom they report to. A hidden NPC tells no player: that would give him away."""
 
     def __init__(self, battle: Skirmish) -> None:
         self._land, self.sides = land_of(battle), _sides(battle)
-        self._posts: dict[tuple[str, bool], list[Fighter]] = defaultdict(list)
+        self._posts = {side: _Post(audience.side(side), audience.staff(side), [], []) for side in self.sides}
         for fighter in battle.units.values():
             if fighter.can_act and not fighter.last_seen:
-                self._posts[fighter.side, fighter.hidden and not fighter.player].append(fighter)
+                post = self._posts[fighter.side]
+                (post.lurking if fighter.hidden and not fighter.player else post.open).append(fighter)
 
     def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
         """Who has a sight line to him, or would have if he stood `at` that square."""
-        land, spot = self._land, at or fighter
+        land, spot, by_all = self._land, at or fighter, True
         seen: Audience = ()
-        whole_sides = 0
-        for side in self.sides:
-            for secret in (False, True):
-                lookouts = self._posts.get((side, secret), ())
-                if side == fighter.side or land is None or any(land.sees(each, spot) for each in lookouts):
-                    seen += audience.staff(side) if secret else audience.side(side) + audience.staff(side)
-                    whole_sides += not secret
-                    break
-        return EVERYONE if whole_sides == len(self.sides) else seen
+        for name, (side, staff, in_the_open, lurking) in self._posts.items():
+            if name == fighter.side or land is None or land.any_sees(in_the_open, spot):
+                seen += side + staff
+            else:
+                by_all = False
+                seen += staff if lurking and land.any_sees(lurking, spot) else ()
+        return EVERYONE if by_all else seen
 
 
 def _sides(battle: Skirmish) -> list[str]:
@@ -178,9 +184,10 @@ def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: list[str]) 
     if fighter.hidden:
         return
     sighting = Sighting(fighter.x, fighter.y, battle.round, not fighter.is_standing, fighter.nerve is Nerve.FLED)
+    by_all = seen == EVERYONE
     for side in sides:
         for circle in audience.side(side) + audience.staff(side) if side != fighter.side else ():
-            if seen == EVERYONE or circle in seen:
+            if by_all or circle in seen:
                 battle.sightings.setdefault(fighter.id, {})[circle] = sighting
 
 
