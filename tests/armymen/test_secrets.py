@@ -142,3 +142,17 @@ def test_a_crowded_post_leaves_out_what_changed_nothing(scene):
     assert [line.lead for line in public.results] == ["green0", "green1", "tan5"]
     assert [line.lead for line in public.mechanics] == ["tan5", "tan5", ""]
     assert sum(line.lead == "green0" for line in own.mechanics) == 4
+
+
+def test_a_post_that_is_still_crowded_keeps_every_result_but_only_the_rolls_that_concern_players(scene):
+    for number in range(30):
+        scene.green(f"green{number}", y=number, player=number == 0)
+        scene.tan(f"tan{number}", y=number, player=False)
+    fire = [order(f"tan{number}", "fire", f"green{number}") for number in range(30)]
+    scene.play(
+        *fire,
+        dice={f"{each.unit}.{roll}": faces for each in fire for roll, faces in (("shot", [99]), ("damage", [1] * 3))},
+    )
+    public = compose(SYSTEM, scene.played, PUBLIC)
+    assert sum("1 hit (wounded)" in line.text for line in public.results) == 30
+    assert [line.lead for line in public.mechanics] == ["tan0", "tan0", "green0", ""]

@@ -12,17 +12,26 @@ CROWDED = 40
 
 
 def folded(system: AnySystem, events: list[Event], cast: Cast[Any], who: str) -> list[Event]:
-    """Without what changed nothing. Every player still reads what his character did, and the reader his own rolls."""
-    if sum(isinstance(event, Rolled) for event in events) <= CROWDED:
+    """Without what changed nothing; and if that is not enough, without the rolls among NPCs, whose results stay.
+
+    Every player still reads what his character did, and the reader his own rolls.
+    """
+    if not _is_crowded(events):
         return events
+    players = {unit.id for unit in cast.units.values() if unit.player}
 
     def stays(event: Event) -> bool:
-        if isinstance(event, Rolled):
-            return event.unit == who or _was_touched(event)
-        unit = cast.units.get(event.unit or "")
-        return unit is not None and unit.player
+        return event.unit == who or _was_touched(event) if isinstance(event, Rolled) else event.unit in players
 
-    return [event for event in events if not system.is_routine(event) or stays(event)]
+    def is_among_npcs(event: Event) -> bool:
+        return isinstance(event, Rolled) and players.isdisjoint((event.unit, event.other))
+
+    events = [event for event in events if not system.is_routine(event) or stays(event)]
+    return [event for event in events if not is_among_npcs(event) or stays(event)] if _is_crowded(events) else events
+
+
+def _is_crowded(events: list[Event]) -> bool:
+    return sum(isinstance(event, Rolled) for event in events) > CROWDED
 
 
 def _was_touched(roll: Rolled) -> bool:

@@ -132,6 +132,6 @@ def shoot(
     roll = attack_roll(battle, shooter, target, tally, order, number)
     if not table.passes(roll):
         return False
-    damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot))
+    damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot, target))
     hurt(table, battle, target, damage, shooter, roll.slot)
     return True

@@ -73,5 +73,16 @@ def damage_dice(battle: Battle, soldier: Soldier, weapon: Weapon) -> int:
     return weapon.damage + (battle.catalogue.additions.upgrade_dice if weapon.upgrade in soldier.made else 0)
 
 
-def damage_roll(battle: Battle, soldier: Soldier, weapon: Weapon, told: Audience, slot: str) -> Roll:
-    return Roll(soldier.id, "damage", damage_dice(battle, soldier, weapon), 6, Tally(), told, slot)
+def damage_roll(
+    battle: Battle, soldier: Soldier, weapon: Weapon, told: Audience, slot: str, victim: Soldier | None = None
+) -> Roll:
+    return Roll(
+        soldier.id,
+        "damage",
+        damage_dice(battle, soldier, weapon),
+        6,
+        Tally(),
+        told,
+        slot,
+        other=victim.id if victim else None,
+    )

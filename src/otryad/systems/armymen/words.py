@@ -21,6 +21,7 @@ _ = translator(__name__)
 _UNEVENTFUL = (
     events.Moved, events.Route, events.FellShort, events.Postured, events.Waited, events.LetGoFirst, events.Busy,
     events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Heard,
+    events.Shaken,
 )  # fmt: skip
 
 
