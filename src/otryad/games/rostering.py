@@ -44,24 +44,27 @@ def add_units(store: Store, game: str, cells: Mapping[str, object]) -> list[str]
 
 
 def edit_unit(store: Store, game: str, unit: str, fields: Mapping[str, object], *, seen: str | None = None) -> None:
-    """Values that were only the usual ones for a rank, say, follow a change of rank."""
-
     def change(system: AnySystem, battle: AnyBattle) -> None:
         edited = find_unit(battle, unit)
         _check_unchanged(edited, seen)
-        if not one_line(str(fields.get("name", edited.name))):
-            raise InputError(_("The name is missing."), field="name")
-        values = _among_others(battle, edited, Form(system.unit, system.glossary, battle).read_all(fields))
-        was = structs.asdict(edited)
-        changes = {key: value for key, value in values.items() if value != was[key]}
-        usual, now_usual = system.defaults(battle, was), system.defaults(battle, was | changes)
-        following = {key: value for key, value in now_usual.items() if was[key] == usual.get(key) != value}
-        for key, value in (following | changes).items():
-            setattr(edited, key, value)
-        for key in changes:
-            system.adjust(battle, edited, key)
+        apply_edit(system, battle, edited, fields)
 
     set_up(store, game, change)
+
+
+def apply_edit(system: AnySystem, battle: AnyBattle, edited: Unit, fields: Mapping[str, object]) -> None:
+    """Values that were only the usual ones for a rank, say, follow a change of rank."""
+    if not one_line(str(fields.get("name", edited.name))):
+        raise InputError(_("The name is missing."), field="name")
+    values = _among_others(battle, edited, Form(system.unit, system.glossary, battle).read_all(fields))
+    was = structs.asdict(edited)
+    changes = {key: value for key, value in values.items() if value != was[key]}
+    usual, now_usual = system.defaults(battle, was), system.defaults(battle, was | changes)
+    following = {key: value for key, value in now_usual.items() if was[key] == usual.get(key) != value}
+    for key, value in (following | changes).items():
+        setattr(edited, key, value)
+    for key in changes:
+        system.adjust(battle, edited, key)
 
 
 def remove_unit(store: Store, game: str, unit: str) -> None:

@@ -69,7 +69,7 @@ def weigh(visit: Visit) -> Reply:
     # In a feed, a move being corrected has already been played, so the present is the wrong moment to weigh it in.
     if editor.units and not (now.system.feed and editor.entry):
         try:
-            weighing = order_odds(visit.store, visit.game, editor.units[0], fields, choices=not now.system.feed)
+            weighing = order_odds(visit.store, visit.game, editor.units[0], fields)
         except InputError as error:
             problem = str(error).removeprefix(f"{error.field}: ")
     return visit.render("order_fields.html", **choices_of(now), editor=editor, weighing=weighing, problem=problem)

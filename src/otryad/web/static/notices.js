@@ -20,37 +20,51 @@ export function toast(text, { warning = false } = {}) {
   shelf.append(box);
 }
 
-const shown = new WeakMap();
+const shown = new Map();
 
 export function clearError(form) {
-  shown.get(form)?.remove();
+  shown.get(form)?.box.remove();
+  shown.delete(form);
   for (const field of form.elements) {
     field.removeAttribute("aria-invalid");
     field.removeAttribute("aria-errormessage");
   }
 }
 
-export function showError(form, { error, field: name }, { focus = true } = {}) {
-  clearError(form);
+function place(form, box, name) {
   const visible = [...form.elements].filter((each) => each.offsetParent);
   const field = name && visible.find((each) => each.name === name || each.name.endsWith(`.${name}`));
-  const box = Object.assign(element("p", "error", error), { id: `error-${form.getAttribute("id")}` });
-  box.setAttribute("role", "alert");
-  shown.set(form, box);
+  const actions = form.querySelector(":scope > .actions");
   if (field) {
     (field.closest(".field, td, th") ?? field.parentElement).append(box);
     field.setAttribute("aria-invalid", "true");
     field.setAttribute("aria-errormessage", box.id);
-    if (focus) field.focus();
-  } else {
-    const actions = form.querySelector(":scope > .actions");
-    if (actions) actions.before(box);
-    else form.append(box);
-    if (!box.offsetParent) toast(error, { warning: true });
+  } else if (actions) actions.before(box);
+  else form.append(box);
+  return field;
+}
+
+export function showError(form, { error, field: name }, { focus = true } = {}) {
+  clearError(form);
+  const box = Object.assign(element("p", "error", error), { id: `error-${form.getAttribute("id")}` });
+  box.setAttribute("role", "alert");
+  shown.set(form, { box, name });
+  const field = place(form, box, name);
+  if (!box.offsetParent) toast(error, { warning: true });
+  if (focus) {
+    field?.focus?.();
+    box.scrollIntoView({ block: "nearest" });
   }
-  if (focus) box.scrollIntoView({ block: "nearest" });
   return box;
 }
+
+// A redraw knows nothing of our errors, and they hold for as long as their forms do.
+document.addEventListener("desk:updated", () => {
+  for (const [form, { box, name }] of shown) {
+    if (!form.isConnected) shown.delete(form);
+    else if (!box.isConnected) place(form, box, name);
+  }
+});
 
 export async function copy(text) {
   try {
