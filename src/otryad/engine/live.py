@@ -110,7 +110,7 @@ class LiveTable(Table):
             if isinstance(event, Rolled) and event.name == name:
                 event.audience += audience
                 return
-            if isinstance(event, Amended) and any(event.amendment is each and not each.secret for each in rulings):
+            if isinstance(event, Amended) and any(not each.secret and each is event.amendment for each in rulings):
                 event.audience += audience
 
     def name_of(self, roll: Roll) -> str:

@@ -45,7 +45,7 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
     shown = folded(system, events, cast, who)
     phrases = list(_phrases(system, shown, cast))
     if len(shown) < len(events):
-        phrases.append(Phrase(None, _("What changed nothing is left out."), mechanics=True))
+        phrases.append(Phrase(None, _("Minor rolls and events are left out."), mechanics=True))
     prose = played.record.prose
     title = _("Round {n}", n=played.before.round)
     return Post(
