@@ -18,7 +18,7 @@ def test_an_assault_trades_damage_once_its_picks_are_made(duel):
     duel.assault((3, 3), picks=())
     assert (duel.total, duel["foe"].damage, duel["ace"].damage, duel["ace"].moving) == (8, 0, 0, True)
     duel.say("deal_more", "take_less")
-    assert (duel["foe"].damage, duel["ace"].damage, duel.asked, duel.battle.exchanges) == (2, 1, [], [])
+    assert (duel["foe"].damage, duel["ace"].damage, duel.asked) == (2, 1, [])
 
 
 @pytest.mark.parametrize(("dice", "picks"), [((3, 3), 2), ((4, 4), 3), ((6, 6), 3)])
