@@ -31,6 +31,7 @@ class Rolled(Event, kw_only=True, tag="rolled"):
 
     name: str
     purpose: str
+    label: str = ""
     other: str | None = None
     sides: int
     faces: tuple[int, ...]

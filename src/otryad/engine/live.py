@@ -76,6 +76,7 @@ class LiveTable(Table):
                 unit=roll.unit,
                 name=name,
                 purpose=roll.purpose,
+                label=roll.label,
                 other=roll.other,
                 sides=roll.sides,
                 faces=faces,
@@ -103,6 +104,9 @@ class LiveTable(Table):
             return False
         self._mark(roll, {key: each for key, each in rulings.items() if isinstance(each, AddModifier)})
         return True
+
+    def total_known_to(self, roll: Roll) -> Audience:
+        return GM_ONLY if any(ruling.secret for ruling in self.amended(roll)[1].values()) else roll.audience
 
     def disclose(self, roll: Roll, audience: Audience) -> None:
         name, rulings = self.name_of(roll), self.amended(roll)[1].values()

@@ -18,6 +18,7 @@ class Roll(Struct, gc=False):
     Its name comes from `unit`, `purpose` and `slot`, so the slot holds nothing that the GM may correct.
     Rolled `under`, the dice must not exceed the tally; otherwise dice plus tally must reach the difficulty.
     Faces that the player rolled on the forum are taken from `order`, starting at its die `first_die`.
+    Posts call it by its `label`, where the purpose is kept vague so that a correction does not rename it.
     """
 
     unit: str
@@ -32,6 +33,7 @@ class Roll(Struct, gc=False):
     other: str | None = None
     order: Order | None = None
     first_die: int = 0
+    label: str = ""
 
     def total(self, pips: int) -> int:
         """The dice with their modifiers; rolled under, the margin by which they passed."""
@@ -63,6 +65,10 @@ class Table(ABC):
     def is_hopeless(self, roll: Roll) -> bool:
         """Whether no dice could pass, so that a rule may skip the roll. The GM's amendments count."""
         return roll.is_hopeless
+
+    def total_known_to(self, roll: Roll) -> Audience:
+        """Who may be told its total: nobody but the GM, if he has secretly changed it."""
+        return roll.audience
 
     def disclose(self, roll: Roll, audience: Audience) -> None:  # noqa: B027
         """Show a roll just made to more people, where its very existence was a secret until it succeeded."""

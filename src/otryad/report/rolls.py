@@ -17,7 +17,15 @@ def volleys(events: Iterable[Event]) -> Iterator[list[Rolled] | Event]:
 
     def likeness(event: Event) -> object:
         if isinstance(event, Rolled):
-            return event.unit, event.purpose, event.other, event.tally, event.difficulty, event.under or event
+            return (
+                event.unit,
+                event.purpose,
+                event.label,
+                event.other,
+                event.tally,
+                event.difficulty,
+                event.under or event,
+            )
         return None
 
     for key, run in groupby(events, likeness):
@@ -30,7 +38,7 @@ def volleys(events: Iterable[Event]) -> Iterator[list[Rolled] | Event]:
 def describe_rolls(rolls: Sequence[Rolled], cast: Cast[Any]) -> str:
     """`shot → Cultist 2: Accuracy 6 −2 cover = 4; rolled 3 (success), 7 (failure)`."""
     first = rolls[0]
-    heading = cast.glossary.term("label", first.purpose)
+    heading = cast.glossary.term("label", first.label or first.purpose)
     if first.other:
         heading += f" → {cast.name(first.other)}"
     if first.under:
