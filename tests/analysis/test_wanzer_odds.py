@@ -79,3 +79,8 @@ def test_a_move_in_the_feed_has_the_odds_that_it_had_before_its_roll(store):
     assert draft_odds(store, "g")[given.id] == before
     assert order_odds(store, "g", "raven", fire).order != before, "the GM's next odds count the hit"
     assert order_odds(store, "g", "raven", fire, as_unit="raven").order.chances[0] == before.chances[0]
+
+
+def test_a_downtime_roll_has_its_bands():
+    odds = figures(SYSTEM, staged({"prestige": 2}).battle, move("special_order", spend=2, text="a new gun"))
+    assert {band: odds[band] for band in ("success", "partial", "miss")} == bands(2 @ d6 + 2)
