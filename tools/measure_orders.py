@@ -68,7 +68,8 @@ def main(arguments: list[str]) -> None:
             print("SURE" if each.sure else "    ", each.wanted, "->", each.found, repr(each.text))
         right, sure = len(results) - len(wrong), sum(each.sure for each in results)
         print(
-            f"{path.name}: {right} of {len(results)} right, {sure} sure, {sum(each.sure for each in wrong)} wrong and sure"
+            f"{path.name}: {right} of {len(results)} right, {sure} sure, "
+            f"{sum(each.sure for each in wrong)} wrong and sure"
         )
 
 

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 import tomli_w
 from hypothesis import given
@@ -45,6 +48,14 @@ def test_a_pack_adds_and_changes_and_is_marked_as_an_addition():
     assert list(battle.catalogue.modifiers.cover.values()) == [0, -1, -3, -3, -4]
 
 
+def test_a_pack_copied_from_a_forum_is_the_same_pack():
+    assert with_pack(f"[code]\n{PACK}[/code]".replace(" = ", "\xa0=\xa0")) == with_pack(PACK)
+
+
+def test_dots_in_a_text_are_not_a_nested_key():
+    assert with_pack(f'description = "{".T" * 30}"') == SKIRMISH.empty_battle()
+
+
 def test_a_number_put_back_is_the_rulebooks_again():
     battle = with_pack("weapons.lasgun.range = 1")
     assert packs.apply_pack(SKIRMISH, battle, packs.nested({"weapons.lasgun.range": "400"})) == ["weapons.lasgun.range"]
@@ -54,6 +65,7 @@ def test_a_number_put_back_is_the_rulebooks_again():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        ("# nothing", "is empty"),
         ("[wepons.rifle]", "Did you mean «weapons»"),
         ("weapons.rifle.rnage = 1", "weapons.rifle: Key «rnage» not found. Did you mean «range»"),
         ("weapons.rifel.range = 1", "Did you mean «rifle»"),
@@ -74,7 +86,7 @@ def test_a_number_put_back_is_the_rulebooks_again():
         ("a = " + "[" * 5000, "too deeply"),
         ("#" * 1_000_001, "limit of 1 MB"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_bad_pack_is_refused_with_its_key_and_a_suggestion(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -163,3 +175,30 @@ def test_any_document_is_read_or_is_an_input_error(document, as_pack):
 def test_saved_changes_give_the_same_rules(weapon, metres, rate):
     battle = with_pack(f"weapons.{weapon} = {{ range = {metres}, rate_of_fire = {rate} }}")
     assert with_pack(packs.write_pack(SKIRMISH, battle).decode()) == battle
+
+
+def test_the_examples_in_the_docs_are_read():
+    page = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+    scenario, pack = (text.encode() for text in re.findall("```toml(.*?)```", page, re.DOTALL))
+    battle = from_scenario(SKIRMISH, scenario, [pack]).battle
+    assert [(unit.weapon, unit.cover) for unit in battle.units.values()][:2] == [("bow", "solid"), ("rifle", "none")]
+    assert battle.catalogue.weapons["plasma"].damage == 5
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_every_entry_of_any_system_can_be_copied_and_passed_on(system):
+    system = load_system(system)
+    battle, received = system.empty_battle(), system.empty_battle()
+    sections = {key: getattr(battle.catalogue, key) for key in battle.catalogue.__struct_fields__}
+    pack = {
+        section: {
+            f"my_{key}": {"name": f"My {key}", "like": key}
+            for key, entry in entries.items()
+            if hasattr(entry, "origin")
+        }
+        for section, entries in sections.items()
+        if isinstance(entries, dict)
+    }
+    assert packs.apply_pack(system, battle, pack)
+    packs.apply_packs(system, received, [packs.write_pack(system, battle)])
+    assert received == battle

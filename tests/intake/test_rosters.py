@@ -52,7 +52,8 @@ def ods(rows):
         archive.writestr(
             "content.xml",
             f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="1">{body}</table:table></office:spreadsheet></office:body></office:document-content>',
+            f'<table:table table:name="1">{body}</table:table>'
+            f"</office:spreadsheet></office:body></office:document-content>",
         )
     return file.getvalue()
 
@@ -68,12 +69,15 @@ def test_any_encoding_and_delimiter_gives_the_same_roster(encoding, delimiter):
 @pytest.mark.parametrize(
     "text",
     [
-        "Отряд, второй бой;;;;\n\nИМЯ;Сторона;игрок;X, м;Точность (Т)\n;;;;\nЁж;Свои;ДА;−1;+6\nВожак;Культ;нет;7,5;5,0\n",
-        "sep=;\nname;side;player;x;accuracy\nЁж;Свои;1;-1;6\nname;side;player;x;accuracy\nВожак;Культ;0;7,5;5\nИтого;;;;11",
-        'name, side, player, x, accuracy,,\n "Ёж" , Свои, ИСТИНА, \'-1, ="6",,\n# враги\nВожак, Культ, -, "7,5", 5'.replace(
-            '"Ёж" ', '"Ёж"'
-        ),
-        "| name | side | player | x | accuracy |\n|---|---|:-:|--|--|\n| Ёж | Свои | + | -1 | 6 |\n| Вожак | Культ | | 7.5 | - |",
+        "Отряд, второй бой;;;;\n\nИМЯ;Сторона;игрок;X, м;Точность (Т)\n;;;;\nЁж;Свои;ДА;−1;+6"
+        "\nВожак;Культ;нет;7,5;5,0\n",
+        "sep=;\nname;side;player;x;accuracy\nЁж;Свои;1;-1;6"
+        "\nname;side;player;x;accuracy"
+        "\nВожак;Культ;0;7,5;5\nИтого;;;;11",
+        'name, side, player, x, accuracy,,\n "Ёж", Свои, ИСТИНА, \'-1, ="6",,\n# враги\nВожак, Культ, -, "7,5", 5',
+        "| name | side | player | x | accuracy |\n|---|---|:-:|--|--|\n| Ёж | Свои | + | -1 | 6 |"
+        "\n| Вожак | Культ | | 7.5 | - |",
+        f"```csv\n{CLEAN}```",
         "имя\tЁж\tВожак\nсторона\tСвои\tКульт\nигрок\tда\tнет\nx\t-1\t7,5\nТочность\t6\t5\n",
     ],
 )
@@ -93,6 +97,13 @@ def test_a_workbook_gives_the_same_roster(data):
 def test_a_side_merged_down_its_rows_holds_for_each():
     data = xlsx([["name", "side"], ["Ann"], ["Bob"]], lambda book, sheet: sheet.merge_range("B2:B3", "Red"))
     assert [unit.side for unit in units(data).values()] == ["Red", "Red"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Ёж", "cp1251"), ("ЧП", "cp1251"), ("Гром", "mac-cyrillic"), ("José", "cp1252")]
+)
+def test_one_short_name_is_enough_to_tell_the_code_page(name, encoding):
+    assert decode_text(f"name\n{name}".encode(encoding)) == f"name\n{name}"
 
 
 def test_a_count_may_follow_the_name():
@@ -134,7 +145,8 @@ def bomb():
     [
         ("Title\nname;Точность\nAnn;много", "Row 3: column «Точность»: «много» is not a number"),
         ("name;accuracy\nAnn;6,5", "not a whole number"),
-        ("name;x\nAnn;1,200", "write 1200 or 1.200"),
+        ("name;x\nAnn;1,200", "write 1200 or 1.2"),
+        ("name;x\nAnn;1.200", "write 1200 or 1.2"),
         ("name,accuracy\nAnn,6,0", "Row 2: There are more cells"),
         ('name,side\nAnn,"Red\nBob,Blue', "Line 2: a quotation mark"),
         ("name,имя\nAnn,Bob", "Two columns"),
@@ -153,7 +165,7 @@ def bomb():
         (b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be read"),
         (bomb(), "unpacks to more"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_bad_roster_is_refused_with_its_place_and_cause(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -109,19 +109,26 @@ class Intake:
             raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))
         self._plays, played = plays, play(self._journal, self.draft)
         cast = cast_for(self._journal.system, played, GM)
+        waiting = []
         for asked in played.record.questions:
             question = asked.question
             if question.unit == unit.id and question.for_player and asked.picks is None:
+                waiting.append(describe_question(question, cast).rstrip(":"))
                 options = {option: describe_option(option, cast) for option in question.options}
                 if (chosen := picks.among(options)) and question.accepts(chosen):
                     self.draft.answers[question.name] = Answer(chosen, next(reversed(self.draft.orders), None))
-                    self.answers[question.name] = AnswerRow(
-                        unit.name, describe_question(question, cast), [options[key] for key in chosen]
-                    )
+                    self.answers[question.name] = AnswerRow(unit.name, waiting[-1], [options[key] for key in chosen])
                     return picks.rest if picks.numbers else ""
         if picks.numbers and warn:
             numbers = ", ".join(map(str, picks.numbers))
-            self._tell(unit, _("no open choice fits the picks {numbers}.", numbers=numbers))
+            self._tell(
+                unit,
+                _(
+                    "no open choice fits the picks {numbers}. Open now: {choices}.",
+                    numbers=numbers,
+                    choices="; ".join(waiting) or "—",
+                ),
+            )
         return None
 
     def _put(self, order: Order) -> None:

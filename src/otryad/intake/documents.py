@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from otryad.engine.system import AnySystem
-from otryad.intake.files import decode_text, within_limit
+from otryad.intake.files import decode_text, unwrapped, within_limit
 from otryad.text import InputError, translator
 from otryad.text.errors import unknown
 from otryad.text.spelling import fold, shorten
@@ -26,8 +26,10 @@ _STRING_OR_COMMENT = re.compile(
 
 
 def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
-    text = decode_text(within_limit(data, most_bytes))
-    text = re.sub(r"(?m)^[\xa0 ]+", lambda indent: " " * len(indent[0]), text)  # As copied from a forum.
+    text = unwrapped(decode_text(within_limit(data, most_bytes)))
+    text = re.sub(
+        r"(?m)^[\xa0 ]+|\xa0=\xa0?|=\xa0", lambda found: found[0].replace("\xa0", " "), text
+    )  # As copied from a forum.
     too_deep = InputError(_("The file's tables are nested too deeply."))
     if _LONG_KEY.search(_STRING_OR_COMMENT.sub("s", text)):
         raise too_deep
@@ -39,6 +41,8 @@ def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
         raise InputError(_("This is not valid TOML: {cause}.", cause=error) + _advice(text, str(error))) from None
     if _depth(document) > MAX_KEY_DEPTH:
         raise too_deep
+    if not document:
+        raise InputError(_("The file is empty."))
     return document
 
 

@@ -58,6 +58,11 @@ def plain_lines(text: str) -> str:
     return _LINE_END.sub("\n", text)
 
 
+def unwrapped(text: str) -> str:
+    """Without the code fence or `[code]` tags that a chat or a forum put around it. Lines keep their numbers."""
+    return re.sub(r"(?im)^(?:```\w{0,10}|\[/?code\]) ?$", "", text)
+
+
 def _encoding(data: bytes) -> str:
     if marked := next((name for mark, name in _MARKS.items() if data.startswith(mark)), None):
         return marked
@@ -71,17 +76,17 @@ def _encoding(data: bytes) -> str:
         return "utf-8"
     sample = b" ".join(word for word in data.split() if not word.isascii())[:_SAMPLE]
     scores = {name: _likeness_to_russian(sample.decode(name, "replace")) for name in _CYRILLIC_PAGES}
-    best = max(scores, key=lambda name: scores[name] * (2 if name == "cp1251" else 1))
-    return best if scores[best] or not re.search(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample) else "cp1252"
+    if scores["cp1251"][0] > 0.8:
+        return "cp1251"
+    best = max(scores, key=lambda name: scores[name])
+    is_western = scores[best][0] < 0.5 and re.search(rb"[A-Za-z][\xc0-\xff]|[\xc0-\xff][A-Za-z]", sample)
+    return "cp1252" if is_western else best
 
 
-def _likeness_to_russian(text: str) -> int:
-    """The common letters in well-formed Russian words. A wrong code page mixes up cases, letters and signs."""
-    words = (
-        word
-        for word in re.findall(r"[^\0-@\[-`{-~«»—–…“”№\xa0]+", text)
-        if re.fullmatch("[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+", word)
-    )
-    return sum(
-        (2 if word[-1].islower() else 1) * (letter in "оеаинтсрвлкм") for word in words for letter in word.lower()
+def _likeness_to_russian(text: str) -> tuple[float, int]:
+    """The share of well-formed Russian words, and their common letters. A wrong code page mixes up cases and signs."""
+    words = [word for word in re.findall(r"[^\0-@\[-`{-~«»—–…“”№\xa0]+", text) if not word.isascii()]
+    russian = [word.lower() for word in words if re.fullmatch("[А-ЯЁ]?[а-яё]+|[А-ЯЁ]+", word)]
+    return len(russian) / len(words) if words else 1, sum(
+        letter in "оеаинтсрвлкм" for word in russian for letter in word
     )

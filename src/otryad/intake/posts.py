@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from otryad.intake.authors import GM, Authors
 from otryad.intake.prose.vocabulary import grammar
@@ -10,7 +10,10 @@ from otryad.intake.prose.words import VERBS, words_of
 from otryad.text.spelling import fold
 
 _TIME = r"\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?"
-_DAY = r"(?:\d{1,4}[./-]\d{1,2}(?:[./-]\d{1,4})?|(?i:сегодня|вчера|today|yesterday)|\d{1,2} [^\W\d]{3,9}\.?,?(?: \d{4})?(?: г\.)?|[A-Z][a-z]{2,8} \d{1,2},? \d{4})"
+_DAY = (
+    r"(?:\d{1,4}[./-]\d{1,2}(?:[./-]\d{1,4})?|(?i:сегодня|вчера|today|yesterday)"
+    r"|\d{1,2} [^\W\d]{3,9}\.?,?(?: \d{4})?(?: г\.)?|[A-Z][a-z]{2,8} \d{1,2},? \d{4})"
+)
 _STAMP = rf"(?P<stamp>(?:{_DAY},? ?(?:в |at )?)?{_TIME}|{_TIME},? {_DAY})"
 _AUTHOR = r"(?P<author>[^:\n]{1,100}?)"
 _HEADERS = [
@@ -25,21 +28,25 @@ _HEADERS = [
 ]
 _DATE_LINE = re.compile(rf"{_STAMP}(?: ?=)?")
 _MYBB = re.compile(
-    rf"(?:Поделиться|Share) ?#?\d{{1,6}}? ?(?P<stamp>(?:\d{{4}}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{{4}}|Сегодня|Вчера|Today|Yesterday),? ?{_TIME})"
+    rf"(?:Поделиться|Share) ?#?\d{{1,6}}? ?"
+    rf"(?P<stamp>(?:\d{{4}}-\d\d-\d\d|\d\d[.-]\d\d[.-]\d{{4}}|Сегодня|Вчера|Today|Yesterday),? ?{_TIME})"
 )
 _QUOTED_NAME = re.compile(r"> ?(?P<author>[^:\n]{1,100}):")
 _PLAIN = re.compile(
     r"(?:\d{1,2}[.)] |[-•*@]{1,2} ?)?(?P<author>[^:\n]{1,100}?)\*{0,2}(?P<mark>:| [-—–] |$)(?P<text>.*)"
 )
 _EDITED = re.compile(
-    r"(?i)\(?(?:отредактировано|последний раз редактировалось|last edited|edited|изменено)\b.{0,100}\d.{0,20}|\((?:изменено|edited)\)"
+    r"(?i)\(?(?:отредактировано|последний раз редактировалось|last edited|edited|изменено)\b"
+    r".{0,100}\d.{0,20}|\((?:изменено|edited)\)"
 )
 _FURNITURE = re.compile(
-    r"(?i)=|цитировать|ответить|профиль|лс|e-mail|(?:активен|неактивен|offline|online)|\[(?:в ответ|in reply to|фото|photo|стикер|sticker).{0,100}\]"
-    r"|(?:зарегистрирован\w?|сообщений|уважение|позитив|приглашений|провел на форуме|последний визит|откуда|возраст|пол|репутация|posts|joined):.{0,60}"
+    r"(?i)=|цитировать|ответить|профиль|лс|e-mail|(?:активен|неактивен|offline|online)"
+    r"|\[(?:в ответ|in reply to|фото|photo|стикер|sticker).{0,100}\]"
+    r"|(?:зарегистрирован\w?|сообщений|уважение|позитив|приглашений|провел на форуме|последний визит"
+    r"|откуда|возраст|пол|репутация|posts|joined):.{0,60}"
 )
 _QUOTE_OPENS = re.compile(
-    r"(?i)(?:.{1,100} (?:на)?писал(?:а|\(а\))?|.{1,100} (?:wrote|said)|цитата.{0,100}|quote):(?P<text>.*)|цитата"
+    r"(?i)(?:.{1,100} (?:на)?писал(?:а|\(а\))?|.{1,100} wrote|цитата.{0,100}|quote):(?P<text>.*)|цитата"
 )
 _TAG = re.compile(r"(?i)\[/?(?:b|i|u|spoiler|private|color|size|font|code|tab|center)(?:[= ][^\]\n]{0,200})?\]")
 _BLOCK = re.compile(r"(?i)\[(/?)(?:quote|strike|s)(?:[= ][^\]\n]{0,200})?\]")
@@ -82,7 +89,7 @@ def _by_headers(lines: list[str], authors: Authors) -> Iterator[Post]:
             above = post.lines[-1] if post.lines and not post.headed and authors.exactly(post.lines[-1]) else ""
             yield _closed(post, is_forum)
             post, is_forum, profile_left = Post(above, authors.exactly(above), stamp=found["stamp"]), True, 4
-        elif (found := _DATE_LINE.fullmatch(short)) and (heading := _take_heading(post)):
+        elif (found := _DATE_LINE.fullmatch(short)) and (heading := _take_heading(post, authors, found["stamp"])):
             yield _closed(post, is_forum)
             post, is_forum, profile_left = Post(heading, *authors.by_heading(heading), found["stamp"]), True, 0
         elif found := _header(line, in_forum=is_forum):
@@ -116,11 +123,13 @@ def _is_mybb_author(post: Post, name: str, authors: Authors) -> bool:
     return len(name) <= 100 and (authors.exactly(name) is not None or not post.author)
 
 
-def _take_heading(post: Post) -> str:
-    """On dm.am the line above a date opens the next post."""
+def _take_heading(post: Post, authors: Authors, stamp: str) -> str:
+    """On dm.am the line above a date opens the next post. A bare time may be part of the story."""
     while post.lines and not post.lines[-1]:
         post.lines.pop()
-    return post.lines.pop() if post.lines and len(post.lines[-1]) <= 150 else ""
+    if not post.lines or len(post.lines[-1]) > 150:
+        return ""
+    return "" if re.fullmatch(_TIME, stamp) and authors.exactly(post.lines[-1]) is None else post.lines.pop()
 
 
 def _closed(post: Post, is_forum: bool) -> Post:
@@ -139,32 +148,33 @@ def _by_names(post: Post, authors: Authors) -> Iterator[Post]:
         yield post
         return
     writer = authors.units.get(post.unit or "")
-    part = Post(post.author, post.unit, post.certain, post.stamp, post.headed, edited=post.edited)
+    part = replace(post, lines=[])
     for line in post.lines:
-        found = _PLAIN.fullmatch(line) if not line.startswith(">") and not _QUOTE_OPENS.fullmatch(line[:300]) else None
-        name = found["author"].strip() if found else ""
-        unit, certain = (
-            authors.by_name(name) if found and found["mark"] == ":" else (authors.exactly(name) if name else None, True)
-        )
-        if writer:
-            opens = bool(unit) and (
-                unit == writer.id or (writer.owner != "" and authors.units[unit or ""].owner == writer.owner)
-            )
-            opens = opens and unit != part.unit
-        else:
-            is_stranger = found is not None and found["mark"] == ":" and not post.headed and _may_be_a_name(name)
-            opens = (unit is not None and (certain or _may_be_a_name(name))) or is_stranger
-        if (
-            found
-            and opens
-            and (found["mark"] or not line.endswith((".", "!", "?", "…")))
-            and not (found["mark"] != ":" and line[0] == "-")
-        ):
+        named = _named_line(line, authors, strangers=not post.headed)
+        speaker = authors.units.get(named.unit or "") if named else None
+        is_his = writer and speaker and speaker.id != part.unit and writer.owner and speaker.owner == writer.owner
+        if named and (writer is None or is_his):
             yield part
-            part = Post(name, unit, certain, post.stamp, lines=[found["text"].strip()], edited=post.edited)
+            part = replace(named, stamp=post.stamp, edited=post.edited)
         else:
             part.lines.append(line)
     yield part
+
+
+def _named_line(line: str, authors: Authors, *, strangers: bool) -> Post | None:
+    """The post that begins with «Гром: …», «Гром — …», or «Гром» alone on a line."""
+    found = _PLAIN.fullmatch(line)
+    if found is None or line.startswith(">") or _QUOTE_OPENS.fullmatch(line[:300]):
+        return None
+    name, lines = found["author"].strip(), [found["text"].strip()]
+    if found["mark"] != ":":
+        is_speech = line.startswith(("-", "—", "–")) or name.endswith((".", ",", "!", "?", "…"))
+        unit = None if is_speech else authors.exactly(name)
+        is_heading = unit is not None and (unit == GM or authors.units[unit].player)
+        return Post(name, unit, lines=lines) if is_heading else None
+    unit, certain = authors.by_name(name)
+    opens = certain or ((strangers or unit is not None) and _may_be_a_name(name))
+    return Post(name, unit, certain, lines=lines) if opens else None
 
 
 def _may_be_a_name(text: str) -> bool:

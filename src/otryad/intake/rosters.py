@@ -13,7 +13,7 @@ from otryad.engine.muster import MAX_UNITS
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
-from otryad.intake.files import decode_text, plain_lines, within_limit
+from otryad.intake.files import decode_text, plain_lines, unwrapped, within_limit
 from otryad.intake.rows import is_blank, named_row, roster_form
 from otryad.intake.workbooks import Cell, Date, Sheet, is_workbook, read_workbook
 from otryad.text import InputError, translator
@@ -52,7 +52,7 @@ def read_roster(system: AnySystem, battle: AnyBattle, data: bytes | str) -> Rost
     if isinstance(data, bytes) and is_workbook(data):
         table = _from_workbook(form, data, notices)
     else:
-        table = _from_text(form, plain_lines(data) if isinstance(data, str) else decode_text(data))
+        table = _from_text(form, unwrapped(plain_lines(data) if isinstance(data, str) else decode_text(data)))
     rows = list(_read_rows(form, table, notices))
     if not rows:
         raise InputError(_("A roster needs a header and at least one unit."))

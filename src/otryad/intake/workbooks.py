@@ -23,7 +23,8 @@ MAX_SECONDS = 30
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # The library reads a failed formula, and one that was never calculated, as an empty cell.
 _BROKEN_FORMULA = re.compile(
-    rb'<c r="([A-Z]{1,3}\d{1,7})"(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)'
+    rb'<c r="([A-Z]{1,3}\d{1,7})"(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}>'
+    rb"<f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)"
 )
 
 

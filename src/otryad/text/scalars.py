@@ -10,7 +10,7 @@ _ = translator(__name__)
 _NUMBER = re.compile(
     r"[+-]? ?(?:(?:[0-9]{1,12}|[0-9]{1,3}(?: [0-9]{3}){1,3})(?:[.,][0-9]{0,17})?|[.,][0-9]{1,17})(?:[eE][+-]?0?[0-9])?"
 )
-_THOUSANDS_OR_NOT = re.compile(r"[+-]? ?[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS_OR_NOT = re.compile(r"[+-]? ?[1-9][0-9]{0,2}(?:,[0-9]{3}|\.[0-9]{2}0)")
 _YES = frozenset({"yes", "y", "true", "on", "1", "+", "да", "д", "истина", "вкл", "есть", "x", "х", "✓", "✔"})
 _NO = frozenset({"no", "n", "false", "off", "0", "-", "нет", "н", "ложь", "выкл"})
 
@@ -23,7 +23,7 @@ def read_number(text: str) -> float:
     """
     plain = " ".join(text.translate(PLAIN_SIGNS).split())
     if _THOUSANDS_OR_NOT.fullmatch(plain):
-        thousands, fraction = plain.replace(",", ""), plain.replace(",", ".")
+        thousands, fraction = re.sub("[.,]", "", plain), plain.replace(",", ".").rstrip("0").rstrip(".")
         raise InputError(
             _("«{text}» can be read two ways: write {one} or {other}.", text=plain, one=thousands, other=fraction)
         )

@@ -16,12 +16,14 @@ from otryad.intake.prose.words import VERBS, Kind, Word, by_ear, words_of
 EXACT, LIKELY, REMOTE = 1.0, 0.8, 0.5
 """How well a word fits a name: as one of its forms; with a slip or in the other alphabet; as a related word."""
 
-_ENDINGS = ("", "а", "я", "у", "ю", "е", "и", "ы", "ом", "ем", "ой", "ей", "ым", "им", "ого", "его", "ому", "ему", "ую", "ов", "ам", "ами")  # fmt: skip
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "a", "ь": "", "ъ": ""}
 )
-_SOUNDS = (("dzh", "j"), ("ck", "k"), ("gh", "g"), ("ph", "f"), ("th", "t"), ("kh", "h"), ("x", "ks"), ("w", "v"), ("y", "i"), ("q", "k"), ("c(?=[ei])", "s"), ("c(?!h)", "k"), ("ee|ea", "i"), ("oo", "u"), (r"(.)\1", r"\1"))  # fmt: skip
+_SOUNDS = {
+    "dzh": "j", "ck|q|c(?![eih])": "k", "gh": "g", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v",
+    "y|ee|ea": "i", "c(?!h)": "s", "oo": "u", r"(.)\1": r"\1",
+}  # fmt: skip
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
 
 
@@ -70,7 +72,7 @@ class Names:
         lemmas = {form for form in word.forms if word.kind not in VERBS and form[:2] == word.text[:2]}
         # «Стрелок» and «Боец» lose a vowel, whether or not the dictionary knows them.
         stems = {stem, re.sub("(?<=..)[ое]([кц])$", r"\1", stem)} if len(stem) > 1 else set()
-        for form in {word.text, *lemmas, *(each + ending for each in stems for ending in _ENDINGS if ending)}:
+        for form in {word.text, *lemmas, *(each + ending for each in stems for ending in grammar("endings"))}:
             self._forms[form].add(word.text)
             self._by_ear[by_ear(form)].add(word.text)
         if len(word.text) > 2:
@@ -161,7 +163,7 @@ class Names:
             yield from ((name, LIKELY) for name in (self._forms[near[0]] if near else ()) if len(name) > 3)
         if not word.in_dictionary:
             yield from ((name, LIKELY) for name in self._by_ear.get(by_ear(text), ()))
-        for stem in {text.removesuffix(ending) for ending in _ENDINGS}:
+        for stem in {text.removesuffix(ending) for ending in ("", *grammar("endings"))}:
             sound = _sound(stem)
             near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))
             for name in self._sounds[near[0]] if near else ():
@@ -185,7 +187,7 @@ def _numerals(kind: str) -> dict[str, str]:
 def _sound(text: str) -> str:
     """Roughly the same for «Джек» and «Jack»."""
     text = text.replace("ай", "i").replace("ей", "a").translate(_LATIN)
-    for spelling, sound in _SOUNDS:
+    for spelling, sound in _SOUNDS.items():
         text = re.sub(spelling, sound, text)
     return text.removesuffix("e").replace("e", "a")
 

@@ -112,7 +112,8 @@ class Passage:
                 weight *= self._by_subject(line, verb, words)
             if sentence.words[verb].kind is Kind.THIRD_PERSON and self._says_i:
                 weight *= _NOT_I
-        if word.kind not in VERBS and sentence.before(min(words)).text in grammar("suffered"):
+        is_weapon = any(span.start in words for span in line.parts.get("@gun", ()))
+        if word.kind not in VERBS and not is_weapon and sentence.before(min(words)).text in grammar("suffered"):
             weight *= 0.2
         return weight * sentence.weight * sentence.trust[head]
 
@@ -122,6 +123,8 @@ class Passage:
         named = {index: mention for mention in line.mentions for index in range(mention.start, mention.end)}
         for index in (*range(verb - 1, -1, -1), *range(verb + 1, min(verb + 2, sentence.clauses[verb].stop))):
             word = sentence.words[index]
+            if sentence.trust[index] < sentence.trust[verb]:
+                continue  # «Дождался, когда Вожак встанет, и выстрелил».
             if word.text in grammar("selves") or (
                 index in named
                 and self.writer.id in named[index].ids

@@ -14,7 +14,7 @@ LABELLED, ASIDE, STORY, SPEECH = 3.0, 1.7, 1.0, 0.3
 _EARLIER_LINE, _EARLIER_SENTENCE, _QUESTION, _SUBORDINATE, _HEDGED = 0.7, 0.9, 0.3, 0.35, 0.25
 _LONGEST_SENTENCE = 60
 _LABEL = re.compile(r"(?:^|(?<=[.!?(\[*/]))[ \t]{0,3}([^\W\d_]{2,12})((?: [^\W_]{1,12}){0,3}) ?(:|[-—–] |\.?$)")
-_ASIDE = re.compile(r"\(+([^()]{1,500})\)+|\[([^\[\]]{1,500})\]|\*+([^*]{1,500})\*+|//(.{1,500})")
+_ASIDE = re.compile(r"\({1,3}[^()]{1,500}\)+|\[[^\[\]]{1,500}\]|\*{1,3}[^*]{1,500}\*+|//.{1,500}")
 _QUOTED = re.compile(r"«[^«»]{1,500}»|\"[^\"]{1,500}\"|“[^“”]{1,500}”")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b[мmт]\.)\s+|(?<=[а-яa-z]{3}[.!?])(?=[А-ЯA-Z])")
 _BREAK = re.compile(r"[,;:()\[\]+*/→]|\s[-—–]+\s|[—–]")
@@ -88,7 +88,7 @@ def _story(text: str, weight: float) -> Iterator[tuple[str, float]]:
         start = 0
         for found in sorted((*_ASIDE.finditer(text), *_QUOTED.finditer(text)), key=lambda each: each.start()):
             is_aside, inner = found.re is _ASIDE, found[0][1:].rstrip('»"”')
-            stands_apart = text[: found.start()][-3:].rstrip()[-1:] in ".!?…"
+            stands_apart = text[max(0, found.start() - 3) : found.start()].rstrip()[-1:] in ".!?…"
             if found.start() >= start and (stands_apart if is_aside else inner.count(" ") > 1 or "!" in inner):
                 yield text[start : found.start()], STORY
                 yield inner, ASIDE if is_aside else SPEECH
@@ -128,7 +128,11 @@ def _weigh(sentence: Sentence, *, is_question: bool) -> None:
         own = words[clause.start : clause.stop]
         # «Хотелось вскочить и бежать»: what follows a bare «и» is in the same mood.
         kinds = {word.kind for word in own}
-        continues = own[0].text in ("и", "или", "or") and Kind.FIRST_PERSON not in kinds
+        continues = (
+            own[0].text in ("и", "или", "or")
+            and Kind.FIRST_PERSON not in kinds
+            and "," not in sentence.gaps[clause.start]
+        )
         is_dependent = kinds.isdisjoint(FINITE) and (Kind.INFINITIVE in kinds or kinds == {Kind.OTHER})
         if not continues and not (is_dependent and trust == _HEDGED and own[0].text not in grammar("joiners")):
             trust = _clause_trust(own)

@@ -15,9 +15,6 @@ from otryad.engine.glossary import read_data
 from otryad.intake.prose.words import Kind, Word, by_ear, plain, words_of
 
 _SHORTEST_MISTYPED = 5
-_PREFIXES = (
-    "в во вз вы до за из ис на над о об обо от ото пере по под подо при про раз рас с со у съ въ отъ подъ объ".split()
-)
 _ENDING = re.compile("(?:[иея]?ться|[иея]?ть|[аяоеыиьй]+)$")
 
 
@@ -161,7 +158,7 @@ class Lexicon:
         roots = (
             f"~{form.removeprefix(prefix)}"
             for form in word.forms
-            for prefix in ("", *_PREFIXES)
+            for prefix in ("", *grammar("prefixes"))
             if form.startswith(prefix)
         )
         found = self._terms.intersection((*word.forms, *prefixes, *roots))

@@ -1,0 +1,123 @@
+import pytest
+from msgspec import structs
+
+from otryad.engine.forms import fields_of
+from otryad.engine.registry import load_system, system_ids
+from otryad.engine.values import Form, find_unit
+from otryad.field.plane import Point
+from otryad.games.lifecycle import from_scenario
+from otryad.intake.prose.vocabulary import lexicon
+from otryad.intake.threads import OrderReader, read_order
+
+SHEETS = {
+    "skirmish": 'weapon = "rifle", sidearm = "pistol"',
+    "armymen": 'kit = ["pistol"]',
+    "wanzer": 'right_hand = "mg_medium", left_hand = "shotgun_small", right_shoulder = "rocket_light"',
+}
+MAP = "[map]\nrows = " + str(["." * 12] * 12)
+
+
+def stage(system, extra=""):
+    scale = 1 if extra else 10
+    text = f"""places = [
+      {{ name = "Старая часовня", x = {3 * scale}, y = {scale} }}, {{ name = "Окоп", x = {5 * scale}, y = 0 }},
+    ]
+    units = [
+      {{ name = "Зоя", player = true, x = 0, y = 0, {SHEETS[system]} }},
+      {{ name = "Бык", player = true, x = 0, y = {scale} }},
+      {{ name = "Вожак", x = {10 * scale}, y = 0 }}, {{ name = "Огр", x = {10 * scale}, y = {5 * scale} }},
+    ]
+    {extra}"""
+    return load_system(system), from_scenario(load_system(system), text.encode()).battle
+
+
+def details(system, text, extra=""):
+    system, battle = stage(system, extra)
+    order = OrderReader(system, battle, {}, for_gm=True).read(find_unit(battle, "Зоя"), text, text).order
+    stated = {
+        key: value
+        for key, value in structs.asdict(order).items()
+        if (field := fields_of(system.order).get(key)) and value != field.default
+    }
+    names = {unit.id: unit.name for unit in battle.units.values()}
+    return {
+        key: tuple(names.get(each, each) for each in value) if isinstance(value, tuple) else names.get(value, value)
+        for key, value in stated.items()
+        if key not in ("action", "target", "text")
+    }
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "wanted"),
+    [
+        ("skirmish", "спринт от окопа к часовне", {"to": Point(30, 10)}),
+        ("skirmish", "бегу к Быку и стреляю в Огра", {"towards": "Бык"}),
+        ("skirmish", "перебежка на 8 метров к северу, огонь по Огру", {"to": Point(0, -8)}),
+        ("skirmish", "бегу 20 м вперёд, стреляя в Вожака", {"to": Point(20, 0)}),
+        ("skirmish", "смещаюсь метров на пять влево и стреляю в Вожака", {"to": Point(0, -5)}),
+        ("skirmish", "спринт в точку 30;15", {"to": Point(30, 15)}),
+        ("skirmish", "отступаю бегом", {"retreat": True}),
+        ("skirmish", "стреляю в Вожака у часовни", {}),
+        ("skirmish", "стреляю из пистолета по Вожаку и Огру", {"weapon": "pistol", "also_at": ("Огр",)}),
+        ("skirmish", "кидаю гранату в окоп", {"aim_at": Point(50, 0)}),
+        ("skirmish", "перебежка к часовне и гранату в окоп", {"to": Point(30, 10), "aim_at": Point(50, 0)}),
+        ("skirmish", "штурмую Вожака с гранатой", {"grenade": True}),
+        ("skirmish", "штурмую Вожака без гранаты", {}),
+        ("armymen", "ползу 3 клетки на северо-восток", {"direction": "northeast", "squares": 3, "crawl": True}),
+        ("armymen", "лёжа даю очередь по Огру вслепую", {"posture": "prone", "burst": True, "blind": True}),
+        ("armymen", "не очередью, а одиночным по Огру из пистолета", {"weapon": "pistol"}),
+        ("armymen", "мастерю гранату. 1D100: 63. 1D6: 4", {"item": "grenade_c", "dice": (63, 4)}),
+        (
+            "armymen",
+            'спринт. Результат броска 2D6: 1 + 2 = 3 - "реакция". Результат броска 2D6: 5 + 6 = 11',
+            {"dice": (5, 6)},
+        ),
+        ("wanzer", "залп ракетами по Огру", {"weapon": "right_shoulder", "mode": "salvo"}),
+        ("wanzer", "стреляю Огру по ногам из дробаша", {"weapon": "left_hand", "frame": "legs"}),
+        ("wanzer", "заряжаю ракетницу зенитными", {"weapon": "right_shoulder", "ammo": "aa_rocket"}),
+        ("wanzer", "мешаю Быку", {"hinder": True}),
+        ("wanzer", "двигаюсь к старой часовне", {"to": Point(30, 10)}),
+    ],
+)
+def test_an_orders_other_fields_are_read(system, text, wanted):
+    assert details(system, text) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"), [("иду на D7", {"to": Point(3, 6)}), ("иду на д7", {"to": Point(3, 6)}), ("иду на Z99", {})]
+)
+def test_a_square_is_a_destination_if_it_is_on_the_map(text, wanted):
+    assert details("armymen", text, MAP) == wanted
+
+
+def test_a_skill_is_read_only_if_the_pilot_has_it():
+    system, battle = stage("wanzer")
+    zoya, text = find_unit(battle, "Зоя"), f"Стреляю в Огра, навык «{battle.catalogue.skills['focus'].name.ru}»"
+    assert read_order(system, battle, zoya, text).skills == ()
+    zoya.skills = ("focus",)
+    assert read_order(system, battle, zoya, text).skills == ("focus",)
+
+
+def test_the_gm_may_paste_a_target_that_its_writer_has_not_spotted_but_the_player_may_not():
+    system, battle = stage("armymen")
+    zoya, text = find_unit(battle, "Зоя"), "стреляю в Вожака"
+    assert (
+        OrderReader(system, battle, {}, for_gm=True).read(zoya, text, text).order.target
+        == find_unit(battle, "Вожак").id
+    )
+    assert read_order(system, battle, zoya, text).target is None
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_a_vocabulary_names_only_its_systems_own_actions_fields_and_values(system):
+    system = load_system(system)
+    vocabulary, form = lexicon(system.folder).vocabulary, Form(system.order, system.glossary, system.empty_battle())
+    actions = set(form.fields["action"].options)
+    for name, cue in vocabulary.cues.items():
+        assert (cue.action or name) in actions
+        assert {*cue.both, *cue.over, *vocabulary.motion} <= set(vocabulary.cues)
+        assert {cue.aims, vocabulary.distance_field, vocabulary.more_targets_field} <= {"", *form.fields}
+    for key, words in vocabulary.fields.items():
+        assert set(words.actions) <= actions
+        assert set(words.carried) <= set(fields_of(system.unit))
+        assert all(form.read(form.fields[key], value) is not None for value in words.values)

@@ -1,0 +1,289 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import aliases, drafts, lifecycle, orders, publishing
+from otryad.intake.forum_dice import take_rolls
+from otryad.intake.threads import OrderReader, read_order, read_posts
+from otryad.text import InputError
+from tests.support import CASES, cases
+from tools.measure_orders import outcomes
+
+SKIRMISH = load_system("skirmish")
+BATTLE = lifecycle.from_roster(SKIRMISH, (CASES / "rosters/skirmish.csv").read_bytes()).battle
+FORMATS = {
+    "dm": "{name} old_lantern\n10.03.2024 12:{n:02}\n  =  \n{text}\nОтредактировано 10.03.2024 в 23:10\n{n}\n",
+    "mybb": "Поделиться{n}2024-03-15 11:{n:02}:31\nАвтор: {name}\nСообщений: 12\nУважение: +3\n{text}\n+1",
+    "telegram": "{name}, [12/03/2024 11:{n:02}]\n{text}\n",
+    "telegram on one line": "[3/12/24 2:{n:02} PM] {name}: {text}",
+    "telegram on a phone": "> {name}:\n{text}\n",
+    "discord": "{name} — Сегодня, в 11:{n:02}\n{text}",
+    "bbcode": "[b]{name}[/b]: {text}",
+    "plain": "{name}: {text}",
+}
+
+
+def thread(style, *posts):
+    return "\n".join(FORMATS[style].format(name=name, text=text, n=n) for n, (name, text) in enumerate(posts, 1))
+
+
+def new_game(store, system):
+    system = load_system(system)
+    battle = lifecycle.from_roster(system, (CASES / f"rosters/{system.id}.csv").read_bytes()).battle
+    return lifecycle.new_game(store, "g", system, battle, seed=1)
+
+
+@pytest.fixture
+def take(store):
+    game = new_game(store, "skirmish")
+    return lambda text, **options: orders.take_orders(store, game, text, **options)
+
+
+@pytest.fixture
+def joust(store, toy):
+    return lifecycle.new_game(store, "joust", toy, lifecycle.from_sample(toy).battle, seed=1)
+
+
+def brief(taken):
+    return [(order.unit, order.action, order.target, *order.dice) for order in taken.orders]
+
+
+def fates(taken):
+    return [post.fate for post in taken.posts]
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_the_contracts_threads_give_their_orders_and_dice(store, system):
+    game = new_game(store, system)
+    for case in cases(f"orders/{system}.jsonl"):
+        taken = orders.take_orders(store, game, case["thread"], dry_run=True)
+        assert brief(taken) == [
+            (each["unit"], each["action"], each["target"], *each.get("dice", ())) for each in case["orders"]
+        ]
+    assert drafts.look_at_draft(store, game).version == 1
+
+
+@pytest.mark.parametrize("path", sorted((Path(__file__).parent / "posts").glob("*.txt")), ids=lambda path: path.stem)
+def test_posts_with_other_names_are_read_as_well_as_before(path):
+    results = list(outcomes(path))
+    wrong = [each for each in results if each.found != each.wanted]
+    assert len(wrong) <= 0.05 * len(results), wrong
+    assert sum(each.sure for each in wrong) <= 0.02 * len(results), wrong
+    assert sum(each.sure for each in results) >= 0.7 * len(results)
+
+
+@given(
+    st.sampled_from(list(FORMATS)),
+    st.lists(
+        st.tuples(
+            st.sampled_from(["Гром", "Старый Пёс", "Культист 2", "Мастер", "Вася"]),
+            st.sampled_from(
+                [
+                    "жду",
+                    "Он подумал: пора.\nЗаявка: огонь по Культисту 1",
+                    "- Бык, ложись!\nЦель: Вожак",
+                    "Рассвет\n5:40\nЖду",
+                ]
+            ),
+        ),
+        min_size=1,
+        max_size=5,
+    ),
+)
+def test_any_format_splits_into_the_posts_that_it_was_made_of(style, posts):
+    names = {"": "Мастер", None: "Вася"} | {unit.id: unit.name for unit in BATTLE.units.values()}
+    assert [(names[post.unit], post.text) for post in read_posts(BATTLE, thread(style, *posts), {})] == posts
+
+
+PIECES = (
+    "Гром|Вожак|культиста|2|:| |\n|не|стреляю|бегу|гранату|(|)|*|«|»|-|?|[quote]|>"
+    "|10.03.2024 12:07|1D10|=|м|в|D7|к|Заявка|I|'s|\0|٣|²"
+)
+
+
+@given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=2), max_size=25), st.sampled_from(["", " "]))
+@settings(max_examples=200)
+def test_any_text_is_read_without_a_crash_and_names_only_real_units(pieces, gap):
+    reader = OrderReader(SKIRMISH, BATTLE, {}, for_gm=True)
+    for post in read_posts(BATTLE, "Гром: " + gap.join(pieces), {}):
+        if post.unit and (order := reader.read(BATTLE.units[post.unit], post.own_words, post.text).order):
+            assert order.target in (None, *BATTLE.units)
+            assert all(1 <= face <= 10 for face in order.dice)
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "Джек написал(а):\nштурмую Вожака",
+        "> штурмую Вожака",
+        "[quote=Джек]штурмую [quote]а[/quote] Вожака[/quote]",
+        "[strike]штурмую Вожака[/strike]",
+    ],
+)
+def test_a_quotation_is_no_order(take, quotation):
+    assert brief(take(thread("dm", ("Гром", f"{quotation}\nСижу.")))) == [("Гром", "wait", None)]
+
+
+def test_a_player_may_speak_for_his_own_units_alone():
+    battle = lifecycle.from_roster(SKIRMISH, "name,owner\nГром,Вася\nБык,Вася\nЛиса,Оля").battle
+    posts = read_posts(battle, thread("telegram", ("Вася", "Гром: жду\nБык: бегу"), ("Оля", "Бык: стой!\nЖду")), {})
+    assert [(battle.units[post.unit].name, post.text) for post in posts] == [
+        ("Гром", "жду"),
+        ("Бык", "бегу"),
+        ("Лиса", "Бык: стой!\nЖду"),
+    ]
+
+
+def test_wanzer_takes_a_move_and_then_its_picks(store):
+    game = new_game(store, "wanzer")
+    orders.take_orders(store, game, "Ворон: штурмую Фроста. Результат броска 2D6: 3 + 3 = 6")
+    choice = next(
+        each for each in drafts.look_at_draft(store, game).questions if each.for_player and each.unit == "Ворон"
+    )
+    taken = orders.take_orders(store, game, "Ворон: беру 1 и 3")
+    assert (taken.orders, taken.answers[0].picks) == ([], list(choice.options.values())[0:3:2])
+
+
+def test_the_gms_own_results_are_no_orders(take):
+    taken = take(thread("dm", ("DungeonMaster", "Гром: стреляет в Вожака, мимо.\nБык: штурм удался.")))
+    assert (taken.orders, taken.unread, fates(taken)) == ([], [], ["gm"])
+
+
+def test_a_later_post_replaces_an_order_and_mere_talk_does_not(take):
+    taken = take("Гром: жду\nГром: стреляю в Вожака\nГром: Результат броска 1D10: 4.\nГром: всем спокойной ночи")
+    assert brief(taken) == [("Гром", "fire", "Вожак", 4)]
+    assert (fates(taken), taken.unread) == (["replaced", "order", "dice", "unread"], ["Гром: всем спокойной ночи"])
+    assert brief(take("Гром: нет, лучше по пулемётчику")) == [("Гром", "fire", "Пулемётчик", 4)]
+
+
+def test_a_stranger_is_reported_until_he_is_named_or_remembered(store, take):
+    text = "Бык: жду\nkotofey77: стреляю в Лысого\nСверчок: Вожак стреляет"
+    assert take(text).unread == text.split("\n")[1:]
+    assert fates(take(text, authors={1: "", 2: "лиса"})) == ["skipped", "order", "stranger"]
+    for alias, unit in (("Kotofey77", "Джек"), ("Лысый", "Вожак"), ("Сверчок", "")):
+        aliases.set_alias(store, "g", alias, unit)
+    assert (brief(take(text))[1], take(text).unread) == (("Джек", "fire", "Вожак"), [])
+    aliases.forget_alias(store, "g", "лысый")
+    assert aliases.list_aliases(store, "g") == {"Kotofey77": "Джек", "Сверчок": ""}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "стреляю в культиста",
+        "стреляю в ближайшего",
+        "стреляю",
+        "стреляю в Культиста 9",
+        "стреляю в Вожака или Пулемётчика",
+    ],
+)
+def test_a_doubtful_target_is_not_sure(take, text):
+    assert [order.sure for order in take(f"Гром: {text}").orders] == [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "faces"),
+    [
+        ("Результат броска 1D10: 7. Потом ещё 3 шага.", [(7,)]),
+        ("Результат броска 1D10+2: 9", [(7,)]),
+        ("Результат броска 2D6+1: 3 + 5 + 1 = 9", [(3, 5)]),
+        ("Результат броска 2D6−1: 3 + 5 = 7", [(3, 5)]),
+        ("Результаты бросков:\n1) D10: 4 = 4\n2*) 3D6: (1 + 4 + 6) = 11 # яйца 2", [(4,), (1, 4, 6)]),
+        ("1) 2D6+2: (1 + 4) + 2 = 7", [(1, 4)]),
+        ("1) 2D6>=7: [(2 + 3)>=7 → 0] = 0", [(2, 3)]),
+        ("2к6 = 4, 5", [(4, 5)]),
+        ("выпало 4 и 6", [(4, 6)]),
+        ("кубы: 3, 5 + 1", [(3, 5)]),
+        ("Результат броска 2D6+1: 9", [()]),
+        ("Результат броска 2D6+1: 5 + 1 = 6", [()]),
+        ("Результат броска 1D6!: *8", [()]),
+        ("иду на D7: 3 клетки, бросок гранаты в 2 культистов", []),
+    ],
+)
+def test_forum_dice_give_their_faces_without_the_bonus(text, faces):
+    assert [roll.faces for roll in take_rolls(text)[1]] == faces
+
+
+@given(
+    st.lists(st.integers(1, 6), min_size=2, max_size=8),
+    st.integers(-3, 3),
+    st.sampled_from(["Результат броска {}: {}", "3) {}: ({})"]),
+)
+def test_a_bonus_is_never_taken_for_a_face(faces, bonus, style):
+    text = (
+        style.format(f"{len(faces)}D6{bonus:+}", " + ".join(map(str, faces)))
+        + f" {'+-'[bonus < 0]} {abs(bonus)} = {sum(faces) + bonus}"
+    )
+    assert [roll.faces for roll in take_rolls(text)[1]] == [tuple(faces)]
+
+
+@pytest.mark.parametrize(
+    ("roll", "dice", "notice"),
+    [
+        ("Результат броска 1D6: 4.", (), "was not used: this action rolls d10"),
+        ("выпало 14", (), "was not used: this action rolls d10"),
+        ("Результат броска 2D10: 12", (), "does not show faces"),
+        ("Результат броска 3D10: 7 + 8 + 3 = 18", (7, 8, 3), "no roll takes the dice"),
+    ],
+)
+def test_the_gm_is_told_of_dice_that_do_not_fit(take, roll, dice, notice):
+    taken = take(f"Гром: стреляю в Вожака. {roll}")
+    assert (taken.orders[0].dice, notice in " ".join(taken.notices)) == (dice, True)
+
+
+def test_a_player_names_nobody_hidden_and_rolls_no_dice_of_his_own():
+    battle = lifecycle.from_roster(
+        SKIRMISH, "name,player,hidden\nГром,да,\nКультист 1,,\nКультист 2,,да\nСнайпер,,да"
+    ).battle
+    thunder = next(iter(battle.units.values()))
+    for text in ("стреляю в Снайпера, выпало 1", "стреляю во второго культиста", "бегу к снайперу"):
+        order = read_order(SKIRMISH, battle, thunder, text)
+        pasted = OrderReader(SKIRMISH, battle, {}, for_gm=True).read(thunder, text, text).order
+        assert (order.target, order.towards, order.dice, pasted.target, pasted.towards) == (None, None, (), None, None)
+
+
+def test_too_much_is_refused(take):
+    with pytest.raises(InputError, match="at most 2000 posts"):
+        take("Гром: жду\n" * 2001)
+    with pytest.raises(InputError, match="limit of 2 MB"):
+        take("я" * 1_000_001)
+
+
+def test_a_feed_skips_the_posts_that_it_has_had_even_in_an_earlier_round(store, joust):
+    posts = [("Ann", "I rest"), ("Bob", "I rest"), ("Ann", "I rest")]
+    orders.take_orders(store, joust, thread("telegram", *posts[:1]))
+    assert fates(orders.take_orders(store, joust, thread("telegram", *posts[:2]))) == ["taken", "order"]
+    publishing.publish(store, joust)
+    assert fates(orders.take_orders(store, joust, thread("telegram", *posts))) == ["taken", "taken", "order"]
+    assert fates(orders.take_orders(store, joust, thread("telegram", *posts), authors={1: "Ann"}))[0] == "order"
+
+
+def test_a_short_line_without_a_time_is_new_in_a_later_round_unless_its_neighbours_are_old(store, joust):
+    orders.take_orders(store, joust, "Ann: I rest\nBob: I rest")
+    publishing.publish(store, joust)
+    assert fates(orders.take_orders(store, joust, "Ann: I rest\nBob: I rest")) == ["taken", "taken"]
+    assert fates(orders.take_orders(store, joust, "Ann: I rest")) == ["order"]
+
+
+def test_an_edited_post_corrects_its_move_and_keeps_its_dice(store, joust):
+    first = orders.take_orders(store, joust, thread("dm", ("Ann", "I strike Cid")))
+    second = orders.take_orders(store, joust, thread("dm", ("Ann", "I strike Dan")))
+    assert (second.orders[0].id, second.orders[0].target) == (first.orders[0].id, "Dan")
+
+
+@pytest.mark.parametrize("words", ["беру 2", "2", "Выбираю второй вариант.", "I pick graze"])
+def test_picks_answer_the_open_choice_once(store, joust, words):
+    text = f"Ann: I strike Cid. Результат броска 2D6: 6 + 6 = 12\nAnn: {words}"
+    assert fates(orders.take_orders(store, joust, text)) == ["order", "answer"]
+    orders.take_orders(store, joust, "Ann: I strike Dan. Результат броска 2D6: 6 + 6 = 12")
+    assert fates(orders.take_orders(store, joust, text)) == ["taken", "taken"]
+    assert [question.answer for question in drafts.look_at_draft(store, joust).questions] == [("graze",), None]
+
+
+def test_picks_that_fit_no_choice_and_too_few_dice_are_reported(store, joust):
+    taken = orders.take_orders(store, joust, "Ann: беру 1 и 3\nBob: I strike Cid, rolled 5")
+    assert (fates(taken), len(taken.notices)) == (["unread", "order"], 2)
+    assert "the roll is 2d6, but the post gives only 1" in taken.notices[1]
