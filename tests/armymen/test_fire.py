@@ -129,11 +129,19 @@ def test_fire_at_will_turns_to_the_nearest_who_can_be_hit(scene):
 def test_wounds_hamper_then_fell_and_the_gm_picks_a_players_fate(scene):
     scene.face_off(5, {"wounds": 5})
     kill = {"foe.shot": [99], "foe.damage": [6, 6, 6]}
-    answers = {"joe.fate.foe-1": "stays_up"}
+    answers = {"joe.fate": "stays_up"}
     scene.play(order("foe", "fire", "joe"), order("joe", "fire", "foe", to=[-20, 0]), dice=kill | MISS, answers=answers)
     assert (scene["joe"].health_left, scene.where("joe"), scene.modifiers("shot")[1]) == (1, (-6, 0), -10)
     scene.play(order("foe", "fire", "joe", burst=True), FIRE, dice={"foe.shot": [99, 1, 1], "foe.damage": [6, 6, 6]})
     assert (scene["joe"].shape, scene.questions(), scene.battle.winner) == ("dead", ["stat.endurance_wounds"], "tan")
+
+
+def test_the_gms_word_on_a_wound_holds_for_the_whole_burst(scene):
+    scene.face_off(5)
+    dice = {"foe.shot": [99] * 3, "foe.damage": [6] * 9}
+    scene.play(order("foe", "fire", "joe", burst=True), FIRE, dice=dice, answers={"joe.fate": "out"})
+    assert scene["joe"].shape == "out"
+    assert "joe: is out of the fight before acting" in scene.post("joe")
 
 
 @pytest.mark.rule("armymen", "addition.aid")

@@ -123,7 +123,7 @@ def test_an_enemys_sheet_mines_and_morale_stay_with_his_side(scene):
     status = battle_status(SYSTEM, SYSTEM.known(scene.battle, reader_for(scene.battle, scene["joe"])))["units"][1]
     assert (status["stats"], {"health", "kit", "mines", "wounds"} - set(status["unknown"])) == ({}, set())
     assert "74/77, Morale 57" in scene.post(THE_GM)
-    assert "foe (wounded)" in scene.post("joe")
+    assert "foe ([5; 0], wounded)" in scene.post("joe")
 
 
 def test_a_crowded_post_leaves_out_what_changed_nothing(scene):

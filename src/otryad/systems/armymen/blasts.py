@@ -77,7 +77,7 @@ def explode(table: Table, battle: Battle, owner: Soldier, weapon: Weapon, spot: 
         table.record(Heard(audience=others, at=spot))
     damage = table.total(damage_roll(battle, owner, weapon, told, slot))
     for victim in caught(battle, weapon, spot):
-        catch(table, battle, owner, victim, spot, damage, slot)
+        catch(table, battle, owner, victim, spot, damage)
     for other in battle.units.values() if weapon.shock else ():
         if squares(other, spot) <= weapon.shock:
             other.shocks, other.was_attacked = (*other.shocks, Trigger.ARTILLERY), True
@@ -93,10 +93,10 @@ def caught(battle: Battle, weapon: Weapon, spot: Point) -> list[Soldier]:
     ]
 
 
-def catch(table: Table, battle: Battle, owner: Soldier, victim: Soldier, spot: Point, damage: int, slot: str) -> None:
+def catch(table: Table, battle: Battle, owner: Soldier, victim: Soldier, spot: Point, damage: int) -> None:
     """One victim of a blast. Cover halves it, unless it lands on his own square."""
     halved = squares(victim, spot) > 0 and is_covered(battle, victim, spot)
-    harmed = hurt(table, battle, victim, damage, owner, slot, halved=halved)
+    harmed = hurt(table, battle, victim, damage, owner, halved=halved)
     victim.was_attacked = True
     table.record(Caught(audience=seen_by(battle, victim), unit=victim.id, shape=victim.shape if harmed else None))
 
@@ -130,7 +130,7 @@ def backfires(table: Table, battle: Battle, soldier: Soldier, weapon_id: str) ->
         explode(table, battle, soldier, weapon, square_of(soldier), IN_PERSON)
     else:
         damage = table.total(damage_roll(battle, soldier, weapon, told, IN_PERSON))
-        catch(table, battle, soldier, soldier, square_of(soldier), damage, IN_PERSON)
+        catch(table, battle, soldier, soldier, square_of(soldier), damage)
     return True
 
 

@@ -57,6 +57,10 @@ class Waited(Event, kw_only=True, tag="waited"):
     for_target: bool = False
 
 
+class Forestalled(Event, kw_only=True, tag="forestalled"):
+    """He was out of the fight before his turn came."""
+
+
 class LetGoFirst(Event, kw_only=True, tag="let_go_first"):
     other: str
 
@@ -196,5 +200,5 @@ class Bargained(Event, kw_only=True, tag="bargained"):
 ALL = (
     Spotted, Revealed, Vanished, Moved, Route, FellShort, Postured, Sprinted, Waited, LetGoFirst, Fired, Fought,
     Assailed, Busy, Launched, Exploded, Heard, Caught, Damaged, Backfired, Planted, Aided, Crafted, Inspired,
-    TookCommand, Shaken, NerveChanged, Panicked, Negotiated, Narrated, Bargained,
+    Forestalled, TookCommand, Shaken, NerveChanged, Panicked, Negotiated, Narrated, Bargained,
 )  # fmt: skip

@@ -133,5 +133,5 @@ def shoot(
     if not table.passes(roll):
         return False
     damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot, target))
-    hurt(table, battle, target, damage, shooter, roll.slot)
+    hurt(table, battle, target, damage, shooter)
     return True

@@ -41,7 +41,7 @@ def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, or
     if margin and winner.blade:
         dice = battle.catalogue.additions.blade_dice
         damage += table.total(Roll(winner.id, "blade", dice, 6, Tally(), told, attacker.id))
-    shape = loser.shape if margin and hurt(table, battle, loser, damage, winner, f"melee-{attacker.id}") else None
+    shape = loser.shape if margin and hurt(table, battle, loser, damage, winner) else None
     table.record(
         Fought(audience=told, unit=attacker.id, target=defender.id, loser=loser.id if margin else None, shape=shape)
     )

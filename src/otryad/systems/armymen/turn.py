@@ -10,7 +10,7 @@ from otryad.systems.armymen.command import inspire, pass_command
 from otryad.systems.armymen.contacts import check_contacts
 from otryad.systems.armymen.craft import craft
 from otryad.systems.armymen.detection import CLOSING, OPENING, detect
-from otryad.systems.armymen.events import Waited
+from otryad.systems.armymen.events import Forestalled, Waited
 from otryad.systems.armymen.fire import use_weapon
 from otryad.systems.armymen.morale import morale_phase
 from otryad.systems.armymen.movement import move, try_to_sprint
@@ -62,6 +62,8 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     for soldier in with_waiting(table, battle, by_reaction(table, battle, active), given):
         if soldier.can_act:
             act(table, battle, soldier, given.get(soldier.id))
+        else:
+            table.record(Forestalled(audience=soldier.own_side, unit=soldier.id))
     for owner, charge in burning:
         blasts.set_off(table, battle, owner, EXPLOSIVE, charge)
 

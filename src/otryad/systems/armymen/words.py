@@ -21,7 +21,7 @@ _ = translator(__name__)
 _UNEVENTFUL = (
     events.Moved, events.Route, events.FellShort, events.Postured, events.Waited, events.LetGoFirst, events.Busy,
     events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Heard,
-    events.Shaken,
+    events.Shaken, events.Forestalled,
 )  # fmt: skip
 
 
@@ -52,7 +52,7 @@ def condition(battle: Battle, soldier: Soldier) -> str:
     if soldier.last_seen is not None:
         where = _square(battle, soldier)
         parts.append(_("last seen at {where} in round {n}", where=where, n=soldier.last_seen))
-    elif battle.ground and soldier.can_act:
+    elif soldier.can_act:
         parts.append(_square(battle, soldier))
     if soldier.is_standing and not soldier.assumed:
         parts.append(f"{soldier.health_left}/{soldier.health}")
@@ -107,7 +107,9 @@ def _harm(shape: Shape | None, unit_id: str | None, cast: Cast[Battle]) -> str:
 def _sighting(event: Event, cast: Cast[Battle]) -> str | None:
     match event:
         case events.Spotted():
-            found = (f"{cast.name(other)} ({_square(cast.battle, at)})" for other, at in event.others.items())
+            found = (
+                f"{cast.name(other)} [{_square(cast.battle, at).strip('[]')}]" for other, at in event.others.items()
+            )
             return _("spots {others}", others=", ".join(found))
         case events.Revealed():
             return _("is revealed at {where}", where=_square(cast.battle, event.at))
@@ -136,6 +138,8 @@ def _moving(event: Event, cast: Cast[Battle]) -> str | None:
             return _("the sprint fails")
         case events.Waited():
             return _("has nobody to fire at") if event.for_target else _("waits")
+        case events.Forestalled():
+            return _("is out of the fight before acting")
         case events.LetGoFirst():
             return _("waits for {other} to act", other=cast.name(event.other))
     return None

@@ -20,10 +20,8 @@ def armour_of(battle: Battle, soldier: Soldier) -> int:
     return battle.catalogue.vehicles[soldier.vehicle].armour if soldier.vehicle else 0
 
 
-def hurt(
-    table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier, slot: str, *, halved: bool = False
-) -> bool:
-    """Land one hit, and say whether it did harm. `slot` tells it from the same attacker's other hits."""
+def hurt(table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier, *, halved: bool = False) -> bool:
+    """Land one hit, and say whether it did harm."""
     armour, was_up = armour_of(battle, victim), victim.is_standing
     lost = max(0, (damage // 2 if halved else damage) - armour)
     victim.wounds = min(victim.wounds + lost, 2 * victim.health)
@@ -32,21 +30,19 @@ def hurt(
     )
     if lost and knows(battle, by, victim):
         by.idle = 0
-    if was_up and not victim.is_standing:
-        if victim.player and not victim.vehicle:
-            _ask_his_fate(table, victim, f"{by.id}-{slot}")
-        if battle.switches.fortunes and not victim.is_standing:
-            _turn_fortunes(battle, victim, by)
+    if lost and not victim.is_standing and victim.player and not victim.vehicle:
+        _ask_his_fate(table, victim)
+    if was_up and not victim.is_standing and battle.switches.fortunes:
+        _turn_fortunes(battle, victim, by)
     return lost > 0
 
 
-def _ask_his_fate(table: Table, victim: Soldier, slot: str) -> None:
-    """The rulebook leaves wounds to the GM, so he has the last word on a player's character."""
+def _ask_his_fate(table: Table, victim: Soldier) -> None:
+    """The rulebook leaves wounds to the GM, so his word on a player's character holds for all this turn's hits."""
     question = Question(
         unit=victim.id,
         rule="stat.endurance_wounds",
         code="fate",
-        slot=slot,
         details={"endurance": victim.endurance},
         options=(Shape.OUT.value, Shape.DEAD.value, STAYS_UP),
         default=(victim.shape.value,),
