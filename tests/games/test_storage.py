@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from otryad.engine.state import BULKY_FIELDS
 from otryad.games import access, drafts, lifecycle, orders, posts, publishing
-from otryad.store import chat_tables  # noqa: F401 - adds its tables to the metadata
+from otryad.store import chat_tables, link_tables  # noqa: F401 - they add their tables to the metadata
 from otryad.store.database import Store
 from otryad.store.journal import StaleError
 from otryad.store.schema import REVISION, metadata

@@ -131,11 +131,12 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
 
 class Prose(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The GM's own words in a post."""
+    """The GM's own words in a post. `due` is the deadline's moment in ISO form, where he picked one."""
 
     title: Annotated[str, Meta(max_length=200)] = ""
     text: Annotated[str, Meta(max_length=100_000)] = ""
     deadline: Annotated[str, Meta(max_length=200)] = ""
+    due: Annotated[str, Meta(max_length=40)] = ""
 
 
 class Draft(Struct, Generic[O]):

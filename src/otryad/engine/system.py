@@ -92,6 +92,9 @@ class System(Generic[B, U, O]):
     order_fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The fields that each action reads, the usual ones first. A form shows an unlisted action all of them."""
 
+    gm_fields: Callable[[str], tuple[str, ...]] = lambda action: ()
+    """The fields of an action that are the GM's judgement, such as a modifier. A player's form lacks them."""
+
     action_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """A long list of actions under headings, which are labels. Those under "gm_moves" need no unit."""
 

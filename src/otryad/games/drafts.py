@@ -118,9 +118,10 @@ def write_prose(
     title: str | None = None,
     text: str | None = None,
     deadline: str | None = None,
+    due: str = "",
     seen: int | None = None,
 ) -> int:
-    """Change the given parts of the GM's prose, and return its new version."""
+    """Change the given parts of the GM's prose, and return its new version. A reworded deadline loses its `due`."""
     with drafting(store, game) as journal:
         old = journal.draft().prose
         prose = {
@@ -128,6 +129,7 @@ def write_prose(
             "text": old.text if text is None else text.strip(),
             "deadline": old.deadline if deadline is None else one_line(deadline),
         }
+        prose["due"] = due or (old.due if prose["deadline"] == old.deadline else "")
         journal.put("prose", "", convert(prose, Prose), seen=seen)
         return journal.version
 
