@@ -34,7 +34,9 @@ class Past(NamedTuple):
         return first
 
     def find(self, name: str) -> Unit:
-        return find_unit(structs.replace(self.endings[-1], units=dict(reversed(self.latest().items()))), name)
+        everyone = structs.replace(self.endings[-1], units=dict(reversed(self.latest().items())))
+        found: Unit = find_unit(everyone, name)
+        return found
 
     def squad_sides(self) -> set[str]:
         """The players' sides; in a game without players, the last winner's."""
