@@ -14,7 +14,7 @@ _WHERE = ("x", "y", "hidden")
 
 
 class Veteran(NamedTuple, Generic[U]):
-    """A `unit` as its last battle left it, and as it was first `fielded`. `rested` is whether it had time to recover."""
+    """A `unit` as its last battle left it, and as it was first `fielded`. `rested` is whether it has recovered."""
 
     unit: U
     fielded: U
