@@ -46,7 +46,7 @@ def test_a_shell_shakes_everyone_within_five_squares_once(scene):
     shells = [order(name, "fire", aim_at=[5, 0]) for name in ("foe", "second")]
     dice = {"foe.shot": [99], "second.shot": [99], "foe.damage": [1] * 5, "second.damage": [1] * 5}
     scene.play(*shells, dice=dice | {"joe.morale": [6, 6]})
-    assert pools(scene) == [("joe", 2, 17)]
+    assert (pools(scene), scene.modifiers("shot")) == ([("joe", 2, 17)], [-25, -25])
 
 
 def test_known_numbers_and_vehicles_frighten_only_when_they_grow(fog):
