@@ -86,6 +86,11 @@ class Stage(Scene):
         self.draft.answers[question.name] = Answer(picks)
         self._play(self.played.before, self.draft)
 
+    def amend(self, amendment):
+        """Play the last post again with a ruling."""
+        self.draft.amendments["2"] = amendment
+        self._play(self.played.before, self.draft)
+
     def reroll(self, *faces):
         """Play the last post again, with these faces for the dice that no order carried."""
         self._play(self.played.before, self.draft, faces)

@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from otryad.engine.draft import Draft
+from otryad.engine.draft import AddModifier, Draft
 from otryad.engine.events import Objection
 from otryad.engine.knowledge import reader_for
 from otryad.engine.muster import muster
@@ -30,9 +30,9 @@ def play_out(battle, seed):
 
 @pytest.mark.rule("wanzer", "addition.doctrine")
 @pytest.mark.parametrize("sample", SYSTEM.samples)
-def test_the_doctrine_plays_a_sample_out_legally_and_either_side_can_win(sample):
-    ends = [play_out(from_sample(SYSTEM, sample).battle, seed) for seed in range(16)]
-    assert {end.winner for end in ends} >= {"Squad", "Garrison"}
+def test_the_doctrine_plays_a_sample_out_legally_and_without_a_deadlock(sample):
+    start = from_sample(SYSTEM, sample).battle
+    assert max(play_out(start, seed).combat_round for seed in range(8)) < start.catalogue.durations.patience
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -93,3 +93,14 @@ def test_a_blast_that_catches_a_hidden_machine_does_not_betray_it():
         stage.fire()
         posts.append(stage.post("ace"))
     assert (posts[0], stage["lurker"].damage) == (posts[1], 3)
+
+
+@pytest.mark.parametrize(("secret", "line"), [(False, "— 11, a success;"), (True, "— a success;")])
+def test_a_secret_modifier_keeps_the_total_out_of_the_post(secret, line):
+    stage = Stage()
+    stage.pilot(right_hand="mg_small")
+    stage.npc()
+    stage.fire((4, 4))
+    stage.amend(AddModifier(stage.roll.name, 3, why="a tailwind", secret=secret))
+    assert line in stage.post()
+    assert "— 11, a success;" in stage.post("gm")

@@ -244,3 +244,12 @@ def test_the_calculator_names_the_cause_of_bad_input(keys, cause):
 )
 def test_the_calculator_plays_the_battles_own_rules(keys, damage):
     assert calc("wanzer", "fire", [6, 6], **keys).result["damage"] == damage
+
+
+@pytest.mark.parametrize(
+    ("row", "gear"),
+    [({"pack": "pack_jet"}, ("mg_medium", "knuckles", "pack_jet")), ({"left_hand": "rod"}, (None, "rod", None))],
+)
+def test_a_row_keeps_its_models_weapons_unless_it_names_one(row, gear):
+    (machine,) = muster(SYSTEM, SYSTEM.empty_battle(), [{"name": "ace", **row}])
+    assert (machine.right_hand, machine.left_hand, machine.pack) == gear

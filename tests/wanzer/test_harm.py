@@ -129,7 +129,7 @@ def test_the_sixth_point_ejects_the_pilot(stage, amount, fights_on):
     stage.pilot(damage=3)
     stage.gm("deal_damage", "ace", amount=amount)
     stage.say("take_damage")
-    assert (stage["ace"].can_act, "ejected" in stage.notes) == (fights_on, not fights_on)
+    assert (stage["ace"].can_act, "the pilot ejects" in stage.post()) == (fights_on, not fights_on)
     stage.do("ace", "wait")
     assert stage.objections() == ["out_of_action"] * (not fights_on)
 
@@ -243,7 +243,7 @@ def test_the_gm_announces_a_threat_and_later_deals_its_damage(stage):
     stage.pilot()
     stage.npc(right_hand="mg_medium")
     stage.gm("threaten", "ace", by="foe", text="Tracers rake the wall")
-    assert "foe: ace is under threat (medium machine gun): Tracers rake the wall." in stage.post()
+    assert "ace: a threat ← foe (medium machine gun): Tracers rake the wall." in stage.post()
     stage.gm("deal_damage", "ace")
     assert (stage["ace"].damage, stage.asked) == (2, [])
     stage.gm("threaten", "ace", text="The roof is coming down")

@@ -32,7 +32,7 @@ def test_late_help_turns_a_miss_into_a_hit_and_takes_back_its_xp(squad):
     squad.fire((3, 3))
     squad.do("mate", "help_hinder", "ace", SURE)
     assert (squad["ace"].xp, squad["foe"].damage, squad.asked) == (0, 2, ["price"])
-    assert "ace: +1 to the roll from mate: a miss becomes a success at a price" in squad.post()
+    assert "ace: +1 to the roll from mate: a miss becomes 7, a success at a price" in squad.post()
 
 
 def test_help_counts_once_before_and_after_the_roll(squad):
@@ -156,7 +156,7 @@ def test_an_assault_across_two_publishes_and_a_restart(cli, tmp_path):
     cli("order", "g", "Owlet", "action=ambush", "dice=5,6")
     cli("publish", "g")
     post = cli("post", "g", "--format", "text").out
-    assert "a miss becomes a success at a price" in post
+    assert "a miss becomes 7, a success at a price" in post
     assert "pick 2: 1) the position is yours" in post
     assert (raven()["xp"], raven()["damage"]) == (0, 3)
 

@@ -68,7 +68,10 @@ def armour_against(battle: Operation, victim: Machine, hit: Hit) -> Tally:
     return tally.add("rule.cover", armour.cover, "cover")
 
 
-def net_damage(battle: Operation, victim: Machine, hit: Hit, armour: Tally) -> int:
-    if Tag.SMOKE in hit.weapon.tags or (Tag.VACUUM in hit.weapon.tags and not is_indoors(battle, victim)):
-        return 0
-    return max(0, hit.damage.total - armour.total)
+def damage_on_arrival(battle: Operation, victim: Machine, hit: Hit) -> Tally:
+    """Smoke does nothing, and nor does a vacuum bomb in the open, whatever was added to them."""
+    if Tag.SMOKE in hit.weapon.tags:
+        return hit.damage.copy().add("tag.smoke", -hit.damage.total)
+    if Tag.VACUUM in hit.weapon.tags and not is_indoors(battle, victim):
+        return hit.damage.copy().add("tag.vacuum", -hit.damage.total, "in_the_open")
+    return hit.damage

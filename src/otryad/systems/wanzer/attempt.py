@@ -15,7 +15,7 @@ from otryad.systems.wanzer import hooks
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.exchange import Exchange, Hit
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.orders import Order
+from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import Way, band_of, range_between
 from otryad.systems.wanzer.sight import note, seen_by
 from otryad.systems.wanzer.terms import Mount, Range, Result, Stat, Tag
@@ -62,6 +62,11 @@ class Attempt:
         return self.exchange.result
 
     @property
+    def mover(self) -> Machine | None:
+        """Whose move onlookers take it for. Damage that simply lands is nobody's."""
+        return None if self.unit.hidden or self.order.action is Action.DEAL_DAMAGE else self.unit
+
+    @property
     def is_rolled(self) -> bool:
         return self.exchange.total is not None
 
@@ -99,9 +104,22 @@ class Attempt:
         if not self.trial:
             self.table.record(objection(self.unit, self.order, rule, code, **details))
 
+    def note(
+        self,
+        machine: Machine,
+        code: str,
+        *terms: str,
+        other: Machine | None = None,
+        n: int = 0,
+        text: str = "",
+        private: bool = False,
+    ) -> None:
+        """Record a small change as part of this move."""
+        note(self.table, machine, code, *terms, other=other, n=n, text=text, private=private, mover=self.mover)
+
     def use_skill(self, machine: Machine, key: str) -> None:
         machine.used_skills += (key,)
-        note(self.table, machine, "skill", f"skills:{key}")
+        self.note(machine, "skill" if machine is self.mover else "reacts", f"skills:{key}")
 
     def choose(self, machine: Machine, rule: str, code: str, options: Sequence[str], slot: str = "") -> str:
         """One pick by a machine's player, or by the GM for an NPC. A single option needs no asking."""

@@ -9,7 +9,7 @@ from otryad.engine.events import Question
 from otryad.field.plane import distance
 from otryad.systems.wanzer import build, hooks, weapons
 from otryad.systems.wanzer.aiming import caught, make_hit
-from otryad.systems.wanzer.armour import armour_against, net_damage
+from otryad.systems.wanzer.armour import armour_against, damage_on_arrival
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import is_legal
 from otryad.systems.wanzer.exchange import Weapon
@@ -25,7 +25,8 @@ _FAVOURITES = (
     *(Pick.NO_DELAY, Pick.JAM_ARMS, Pick.JAM_GUIDANCE, Pick.JAM_COMPUTERS, Pick.MEND, Pick.SOFTEN, Pick.HARDER),
     *("snag_slow", "skills:dodge", "skills:pendulum", "left_arm"),
 )
-_LIKING = {option: rank for rank, option in enumerate(_FAVOURITES)}
+_LIKING: dict[str, int] = {option: rank for rank, option in enumerate(_FAVOURITES)}
+_USELESS = -100
 _BY_LIKING = ("picks", "picks_again", "picks_up_to", "guard", "snag", "threatened", "double_which", "stinger")
 
 
@@ -84,10 +85,10 @@ def _pulse(view: Operation, me: Machine, foe: Machine) -> Order | None:
 
 
 def _worth(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> int:
-    """The damage that should get through, less the armour; below 1 it is what is lacking."""
+    """Its damage less the foe's armour, which may come to less than nothing."""
     hit = make_hit(me, foe, weapon, band, "")
-    armour = armour_against(view, foe, hit)
-    return net_damage(view, foe, hit, armour) or min(0, hit.damage.total - armour.total) - (Tag.VACUUM in weapon.tags)
+    damage = damage_on_arrival(view, foe, hit).total
+    return damage - armour_against(view, foe, hit).total if damage or not weapon.damage else _USELESS
 
 
 def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon]) -> Order | None:
@@ -97,7 +98,7 @@ def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon
         ways = [way for weapon in arms if (way := _way_to_use(view, me, weapon, foe, band))]
         if not ways:
             continue
-        if foe.shrugged and "model" in foe.assumed and Jam.INFO not in me.jammed:
+        if foe.shrugged and not foe.cover and "model" in foe.assumed and Jam.INFO not in me.jammed:
             return _order(view, me, Action.ANALYSE, target=foe.id)
         rank, action, weapon, salvo = max(ways, key=lambda way: way[0])
         if rank < 1 and (loading := _reload(view, me)):
@@ -112,7 +113,7 @@ def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon
 def _way_to_use(
     view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range
 ) -> tuple[float, Action, Weapon, bool] | None:
-    """A salvo, or a pilot's assault, adds the point that plain fire lacks."""
+    """A salvo or a pilot's assault adds the point that plain fire lacks, and an assault can take the cover away."""
     can_rush = RANK[band] <= RANK[Range.NEAR] and not (is_crippled(me) or me.prone or me.stuck)
     rushes = Tag.MELEE in weapon.tags or (weapon.farthest is Range.ADJACENT and band is not Range.ADJACENT)
     at = Range.ADJACENT if rushes else band
@@ -124,7 +125,7 @@ def _way_to_use(
         return net - awkward / 2, Action.ASSAULT if rushes else Action.OPEN_FIRE, weapon, False
     if net == 0 and Tag.AUTO in weapon.tags:
         return 0.4, Action.OPEN_FIRE, weapon, True
-    return (0.2, Action.ASSAULT, weapon, False) if net == 0 and me.player and can_rush else None
+    return (0.2, Action.ASSAULT, weapon, False) if net + foe.cover >= 0 and me.player and can_rush else None
 
 
 def _clear_run(view: Operation, me: Machine, foe: Machine, band: Range) -> bool:
@@ -170,7 +171,7 @@ def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: list[Weap
 
 
 def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
-    least = 0 if me.player or Tag.AUTO in weapon.tags else 1
+    least = -foe.cover if me.player else int(Tag.AUTO not in weapon.tags)
     return weapons.reaches(view, weapon, band, foe) and _worth(view, me, weapon, foe, band) >= least
 
 
@@ -184,6 +185,8 @@ def answer(view: Operation, question: Question) -> tuple[str, ...]:
     elif code == "sacrifice_or_eject":
         options = tuple(sorted(options[1:], key=lambda frame: (frame != "left_arm", frame != "legs")))
     elif code in _BY_LIKING:
-        options = tuple(sorted(options, key=lambda option: _LIKING.get(option, len(_LIKING))))
+        foe = view.units.get(question.other or "")
+        liking = {**_LIKING, Pick.CONTROL: -1} if foe and foe.cover else _LIKING
+        options = tuple(sorted(options, key=lambda option: liking.get(option, len(liking))))
     count = 1 if code in ("picks_up_to", "guard") else question.most
     return (options * max(1, question.least))[: max(question.least, min(count, len(options)))] or ("—",)

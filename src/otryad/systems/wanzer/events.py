@@ -1,4 +1,7 @@
-"""What can happen in a wanzer battle. Part of the save format."""
+"""What can happen in a wanzer battle. Part of the save format.
+
+`during` names the machine whose move an event is part of. A `total` is a tally of one term, so that it can be secret.
+"""
 
 from otryad.engine.events import Event
 from otryad.engine.tally import Tally
@@ -18,6 +21,7 @@ class Acted(Event, kw_only=True, tag="acted"):
     hinders: bool = False
     result: Result | None = None
     rolled: bool = False
+    total: Tally | None = None
 
 
 class Offered(Event, kw_only=True, tag="offered"):
@@ -33,22 +37,26 @@ class Swayed(Event, kw_only=True, tag="swayed"):
     value: int
     was: Result
     now: Result
+    total: Tally | None = None
 
 
 class Threatened(Event, kw_only=True, tag="threatened"):
-    """`unit` is the attacker, if there is one. `text` is the GM's."""
+    """`unit` is the attacker, if there is one, whose own move may have `said` it already. `text` is the GM's."""
 
     target: str
     weapon: str | None = None
+    said: bool = False
     text: str = ""
 
 
 class Struck(Event, kw_only=True, tag="struck"):
     """What onlookers see of a hit on `unit`. `damage` is all that it has taken, on the `npc_scale` or out of six."""
 
+    during: str | None = None
     by: str | None
     net: int
     damage: int
+    out: bool = False
     npc_scale: bool = False
     melee: bool = False
 
@@ -71,6 +79,7 @@ class Noted(Event, kw_only=True, tag="noted"):
     """A small change, told by the glossary's message `did.<code>`. `terms` are keys of words; `text` is the GM's."""
 
     code: str
+    during: str | None = None
     other: str | None = None
     n: int = 0
     terms: tuple[str, ...] = ()

@@ -96,6 +96,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     audience: Audience
     stat: Stat | None = None
     total: int | None = None
+    total_for: Audience = ()
     failed: bool = False
     aims: list[Aim] = []
     start: Range | None = None
@@ -116,6 +117,10 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
         if self.failed:
             return Result.MISS
         return Result.SUCCESS if self.total is None else result_of(self.total)
+
+    @property
+    def told_total(self) -> Tally | None:
+        return None if self.total is None else Tally.of("rule.roll", self.total, audience=self.total_for)
 
     @property
     def is_triumph(self) -> bool:

@@ -16,7 +16,7 @@ from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.moves.helping import hinders
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
 from otryad.systems.wanzer.position import relocate, way_beside
-from otryad.systems.wanzer.sight import give_away, note, seen_by, sees
+from otryad.systems.wanzer.sight import give_away, seen_by, sees
 from otryad.systems.wanzer.terms import Result
 from otryad.systems.wanzer.threats import threaten_with
 
@@ -65,7 +65,8 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
         exchange.failed = rolling.fails_outright(attempt)
         if not exchange.failed:
             roll = rolling.two_dice(unit, rolling.tally_of(attempt, move, stat), order)
-            exchange.total = attempt.table.total(roll)
+            roll.label = f"roll.{order.action}"
+            exchange.total, exchange.total_for = attempt.table.total(roll), attempt.table.total_known_to(roll)
             rolling.use_up_forwards(attempt)
     attempt.table.record(
         Acted(
@@ -79,11 +80,12 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
             hinders=order.action is Action.HELP_HINDER and hinders(attempt),
             result=exchange.result if unit.player or exchange.failed else None,
             rolled=attempt.is_rolled,
+            total=exchange.told_total,
         )
     )
     if attempt.is_rolled and attempt.result is Result.MISS:
         unit.xp += 1
-        note(attempt.table, unit, "xp", private=True)
+        attempt.note(unit, "xp", private=True)
 
 
 def _pay(attempt: Attempt, move: Move) -> None:
@@ -147,10 +149,10 @@ def _take_effect(attempt: Attempt) -> None:
     for key in rider:
         attempt.use_skill(unit, key)
     if exchange.is_triumph and any(hooks.skill(key).triumphs for key in attempt.skills):
-        note(attempt.table, unit, "triumph")
+        attempt.note(unit, "triumph")
     hooks.after_move.fire(attempt.skills, attempt)
     if partner and partners_aim:
-        note(attempt.table, partner, "strikes", f"items:{partners_aim.weapon.item}", other=attempt.target)
+        attempt.note(partner, "strikes", f"items:{partners_aim.weapon.item}", other=attempt.target)
         exchange.hits.append(unrolled_hit(attempt, partner, partners_aim, "partner"))
     if not unit.player and attempt.order.action in ATTACKS:
         _turn_into_threats(attempt)
@@ -161,7 +163,7 @@ def _turn_into_threats(attempt: Attempt) -> None:
     exchange, units = attempt.exchange, attempt.battle.units
     sure = [hit for hit in exchange.hits if exchange.aided and not units[hit.target].player]
     unsure = [hit for hit in exchange.hits if hit not in sure]
-    threaten_with(attempt.table, attempt.battle, exchange.id, unsure, weapon_named=True)
+    threaten_with(attempt.table, attempt.battle, exchange.id, unsure, said=True)
     exchange.hits = sure
 
 
@@ -249,7 +251,7 @@ def _has_price(attempt: Attempt, move: Move) -> bool:
 def _pay_price(attempt: Attempt) -> None:
     move = MOVES[attempt.order.action]
     if _has_price(attempt, move):
-        prices.exact(attempt, prices.name_price(attempt, move.rule))
+        prices.exact(attempt, move.rule)
     attempt.exchange.threat = None
 
 

@@ -12,7 +12,6 @@ from otryad.field.plane import Point
 from otryad.systems.wanzer import build, hooks
 from otryad.systems.wanzer.armour import CAPPED_AT
 from otryad.systems.wanzer.battle import Operation
-from otryad.systems.wanzer.catalogue import Kit
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.position import BEST_COVER, landmark_at
 from otryad.systems.wanzer.terms import ARM_OF, ARMS, HANDS, MOUNTS, TWIN, Frame, Kind, Plating, Stat, Tag
@@ -32,10 +31,10 @@ class Fault(NamedTuple):
 
 
 def defaults(battle: Operation, stated: Mapping[str, Any]) -> dict[str, Any]:
-    """The model's own kit if the row names no gear; the cover of his landmark; and slotted skills count as learned."""
+    """The model's own kit if the row names no weapon; the cover of his landmark; and slotted skills count as learned."""
     filled: dict[str, Any] = {"model": stated.get("model") or battle.catalogue.usual_models[Kind.WANZER]}
     model = battle.catalogue.models[filled["model"]]
-    if not any(place in stated for place in Kit.__struct_fields__):
+    if not any(mount in stated for mount in MOUNTS):
         filled |= structs.asdict(model.kit)
     if place := landmark_at(battle, Point(stated.get("x", 0), stated.get("y", 0))):
         filled["cover"] = min(BEST_COVER, place.cover)

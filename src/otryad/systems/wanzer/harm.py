@@ -40,22 +40,24 @@ def frames_to_give_up(battle: Operation, machine: Machine, net: int) -> list[Fra
 
 
 def hurt(blow: Blow, net: int) -> None:
-    table, victim, hit = blow.attempt.table, blow.victim, blow.hit
+    attempt, victim, hit = blow.attempt, blow.victim, blow.hit
     victim.damage = min(MOST_DAMAGE, victim.damage + net)
     victim.shrugged |= not net
-    table.record(
+    if not victim.is_standing or (net and on_npc_scale(victim) and victim.damage == FIFTY_FIFTY and _burns_out(blow)):
+        destroy(victim, blow.attacker)
+    attempt.table.record(
         Struck(
-            audience=seen_by(blow.attempt.battle, victim),
+            audience=seen_by(attempt.battle, victim),
             unit=victim.id,
+            during=attempt.mover.id if attempt.mover else None,
             by=hit.attacker,
             net=net,
             damage=victim.damage,
+            out=not victim.is_standing,
             npc_scale=on_npc_scale(victim),
             melee=Tag.MELEE in hit.weapon.tags,
         )
     )
-    if not victim.is_standing or (net and on_npc_scale(victim) and victim.damage == FIFTY_FIFTY and _burns_out(blow)):
-        destroy(table, victim, blow.attacker)
 
 
 def _burns_out(blow: Blow) -> bool:
@@ -75,18 +77,17 @@ def _burns_out(blow: Blow) -> bool:
     return attempt.table.passes(roll)
 
 
-def destroy(table: Table, machine: Machine, by: Machine | None) -> None:
+def destroy(machine: Machine, by: Machine | None) -> None:
     machine.wrecked, machine.felled_by = True, by.id if by else None
     machine.ward, machine.defend_holds, machine.flag = None, 0, ""
-    note(table, machine, "destroyed" if on_npc_scale(machine) else "ejected")
 
 
-def lose_frame(table: Table, machine: Machine, frame: Frame, code: str = "frame_lost") -> None:
+def lose_frame(attempt: Attempt, machine: Machine, frame: Frame, code: str = "frame_lost") -> None:
     if frame not in machine.lost:
         machine.lost += (frame,)
         machine.mended = tuple(each for each in machine.mended if each is not frame)
         machine.rolling &= frame is not Frame.LEGS
-        note(table, machine, code, frame)
+        attempt.note(machine, code, frame)
 
 
 def falls(attempt: Attempt, machine: Machine, slot: str) -> bool:
@@ -98,15 +99,17 @@ def falls(attempt: Attempt, machine: Machine, slot: str) -> bool:
     return attempt.gm_chooses(machine, "tag.steady", "steady", ("no", "yes"), slot) == "yes"
 
 
-def topple(table: Table, machine: Machine) -> None:
+def topple(attempt: Attempt, machine: Machine) -> None:
     machine.prone, machine.moving, machine.rolling = True, False, False
-    note(table, machine, "toppled")
+    attempt.note(machine, "toppled")
 
 
-def jam(table: Table, battle: Operation, machine: Machine, effects: Iterable[str], rounds: int) -> None:
+def jam(
+    table: Table, battle: Operation, machine: Machine, effects: Iterable[str], rounds: int, by: Machine | None = None
+) -> None:
     """The systems stay off until the GM has ended that many combat rounds."""
     jams = tuple(map(Jam, effects))
     for each in jams:
         machine.jammed_until[each] = max(machine.jammed_until.get(each, 0), battle.combat_round + rounds - 1)
     machine.jammed = tuple(dict.fromkeys(machine.jammed + jams))
-    note(table, machine, "jammed", *(f"state.{each}" for each in jams), n=rounds)
+    note(table, machine, "jammed", *(f"state.{each}" for each in jams), n=rounds, mover=by)

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from otryad.engine.events import Question
 from otryad.systems.wanzer import harm, hooks, weapons
 from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
-from otryad.systems.wanzer.armour import armour_against, net_damage
+from otryad.systems.wanzer.armour import armour_against, damage_on_arrival
 from otryad.systems.wanzer.attempt import NOTHING, Attempt, Blow, choice
 from otryad.systems.wanzer.events import Damaged
 from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.position import adjacent, is_indoors
-from otryad.systems.wanzer.sight import note, sees
+from otryad.systems.wanzer.sight import sees
 from otryad.systems.wanzer.terms import Frame, Jam, Pick, Tag
 
 TAKE_DAMAGE = "take_damage"
@@ -86,7 +86,7 @@ def spend_guard(attempt: Attempt, guard: Machine, attacker: Machine | None, pick
         aim = pick_weapon(attempt, guard, attacker, key) if Pick.PUNISH in picks else None
     guard.defend_holds = max(0, guard.defend_holds - len(picks))
     if picks:
-        note(attempt.table, guard, "guarded", *picks, n=guard.defend_holds)
+        attempt.note(guard, "guarded", *picks, n=guard.defend_holds)
     for ally in allies:
         attempt.battle.units[ally].openings += (Opening("move.defend", attacker.id if attacker else ""),)
     for number in range(picks.count(Pick.PUNISH)):
@@ -133,13 +133,14 @@ def _wound(blow: Blow) -> None:
     damage, armour = hit.damage, armour_against(battle, victim, hit)
     for rule, _foe in provoked:
         damage = damage.copy().add(rule, 1)
-    net = net_damage(battle, victim, replace(hit, damage=damage), armour)
+    damage = damage_on_arrival(battle, victim, replace(hit, damage=damage))
+    net = max(0, damage.total - armour.total)
     frame = _frame_given_up(blow, net)
     victim.provoked = tuple(each for each in victim.provoked if each not in provoked)
     readers = victim.own_side + (attacker.own_side if attacker and not victim.hidden else ())
     table.record(Damaged(audience=readers, unit=victim.id, weapon=hit.weapon.item, damage=damage, armour=armour))
     if frame:
-        return harm.lose_frame(table, victim, frame, "frame_given_up")
+        return harm.lose_frame(attempt, victim, frame, "frame_given_up")
     hit.net = net
     return harm.hurt(blow, net)
 
@@ -178,7 +179,14 @@ def _pulse(blow: Blow) -> None:
         most=count,
         details={"n": count},
     )
-    harm.jam(attempt.table, attempt.battle, blow.victim, attempt.ask(question), catalogue.durations.emp_on_success)
+    harm.jam(
+        attempt.table,
+        attempt.battle,
+        blow.victim,
+        attempt.ask(question),
+        catalogue.durations.emp_on_success,
+        attempt.mover,
+    )
     cancel(blow)
 
 
@@ -194,9 +202,10 @@ def _critical(blow: Blow) -> None:
     options = (NOTHING, *harm.limbs(attempt.battle, victim), "shut_down")
     pick = attempt.gm_chooses(victim, "rule.npc_harm", "critical", options, blow.hit.id)
     if pick == "shut_down":
-        harm.destroy(attempt.table, victim, blow.attacker)
+        harm.destroy(victim, blow.attacker)
+        attempt.note(victim, "shut_down")
     elif pick != NOTHING:
-        harm.lose_frame(attempt.table, victim, Frame(pick))
+        harm.lose_frame(attempt, victim, Frame(pick))
 
 
 def _shock(blow: Blow) -> None:
@@ -213,12 +222,12 @@ def _shock(blow: Blow) -> None:
         options += harm.limbs(attempt.battle, victim)
     pick = attempt.gm_chooses(victim, "tag.powerful", "powerful", options, hit.id)
     if pick == "topple":
-        harm.topple(attempt.table, victim)
+        harm.topple(attempt, victim)
     elif pick == "break_cover":
         victim.cover -= 1
-        note(attempt.table, victim, "cover_broken")
+        attempt.note(victim, "cover_broken")
     elif pick != NOTHING:
-        harm.lose_frame(attempt.table, victim, Frame(pick))
+        harm.lose_frame(attempt, victim, Frame(pick))
 
 
 def _collapse(blow: Blow) -> None:
@@ -226,7 +235,7 @@ def _collapse(blow: Blow) -> None:
     if Tag.VACUUM in blow.hit.weapon.tags and is_indoors(attempt.battle, victim):
         words = attempt.gm_tells(victim, "tag.vacuum", "collapse", blow.hit.id, optional=True)
         victim.cover = 0
-        note(attempt.table, victim, "collapsed", text=words)
+        attempt.note(victim, "collapsed", text=words)
 
 
 def _retaliate(blow: Blow) -> None:

@@ -1,8 +1,8 @@
 """The GM's answer to a roll: a price on 7-9, and a hard move on a miss."""
 
-from msgspec import Struct
+from collections.abc import Iterator
 
-from otryad.engine.events import Question
+from otryad.engine.events import Details, Question
 from otryad.field.plane import distance
 from otryad.systems.wanzer import harm, weapons
 from otryad.systems.wanzer.aiming import caught, make_hit, pick_weapon
@@ -10,61 +10,48 @@ from otryad.systems.wanzer.attempt import Attempt
 from otryad.systems.wanzer.exchange import Aim, Hit
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.sight import foes_in_sight, note
+from otryad.systems.wanzer.sight import foes_in_sight
 from otryad.systems.wanzer.terms import Jam, Mount, Result
 from otryad.systems.wanzer.threats import threaten_with
 
 HARM, THREAT, SETBACK, TOPPLE, MISFIRE, NARRATED = "harm", "threat", "setback", "topple", "misfire", "narrated"
+_TRADES = (Action.ASSAULT, Action.RAM)
 
 
-class Price(Struct):
-    kind: str
-    foe: Machine | None = None
-    aim: Aim | None = None
-    words: str = ""
-
-
-def name_price(attempt: Attempt, move: str) -> Price:
-    """Ask the GM. Nothing changes yet."""
+def name_price(attempt: Attempt, move: str) -> tuple[str, str]:
+    """Ask the GM for its kind, and for his words if it is his own. Nothing changes yet."""
     unit, threat, missed = attempt.unit, attempt.exchange.threat, attempt.result is Result.MISS
-    rule, foes = "rule.hard_move" if missed else "rule.partial", _able_foes(attempt, missed=missed)
-    incoming = threat.hits if threat and missed else []
+    foe, incoming = next(_able_foes(attempt), None), threat.hits if threat and missed else []
     offered = {
-        HARM: missed and (incoming or foes),
-        THREAT: any(not foe.player for foe in foes),
+        HARM: missed and (incoming or foe),
+        THREAT: foe and (not foe.player or any(not each.player for each in _able_foes(attempt))),
         SETBACK: True,
         TOPPLE: missed and not unit.prone and harm.is_wanzer(attempt.battle, unit),
         MISFIRE: _loaded_gun(attempt),
         NARRATED: True,
     }
-    code, other, damage = "hard_move" if missed else "price", None, 0
+    code, damage = "hard_move" if missed else "price", 0
     if incoming:
-        code, other, damage = "hard_move_incoming", incoming[0].attacker, incoming[0].damage.total
-    elif missed and foes and foes[0] is attempt.target and attempt.order.action is Action.ASSAULT:
-        code, other = "hard_move_incoming", foes[0].id
-        damage = weapons.weapons_against(attempt.battle, foes[0], unit)[0].damage
+        code, damage = "hard_move_incoming", incoming[0].damage.total
+    elif missed and foe and foe is attempt.target and attempt.order.action in _TRADES:
+        code, damage = "hard_move_incoming", weapons.weapons_against(attempt.battle, foe, unit)[0].damage
     options = tuple(kind for kind, fits in offered.items() if fits)
-    details: dict[str, str | int | float] = {"move": move, "damage": damage}
-    (kind,) = attempt.ask(Question(unit=unit.id, rule=rule, code=code, other=other, options=options, details=details))
-    if kind == NARRATED:
-        return Price(kind, words=attempt.gm_tells(unit, rule, "what_happens", attempt.result))
-    if kind == THREAT or (kind == HARM and not incoming):
-        able = [foe.id for foe in foes if kind == HARM or not foe.player]
-        foe = attempt.battle.units[attempt.gm_chooses(unit, rule, "which_foe", able)]
-        return Price(kind, foe, pick_weapon(attempt, foe, unit, "price"))
-    return Price(kind)
+    details: Details = {"move": move, "damage": damage}
+    (kind,) = attempt.ask(Question(unit=unit.id, rule=_rule(attempt), code=code, options=options, details=details))
+    return kind, attempt.gm_tells(unit, _rule(attempt), "what_happens", attempt.result) if kind == NARRATED else ""
 
 
-def _able_foes(attempt: Attempt, *, missed: bool) -> list[Machine]:
+def _rule(attempt: Attempt) -> str:
+    return "rule.hard_move" if attempt.result is Result.MISS else "rule.partial"
+
+
+def _able_foes(attempt: Attempt) -> Iterator[Machine]:
     """Who could hit him now, the nearest first. A miss invites the target's reply; a price, somebody else's attack."""
-    unit, target = attempt.unit, attempt.target
-    able = [
-        foe
-        for foe in foes_in_sight(attempt.battle, unit)
-        if not foe.player or (foe is target and attempt.order.action is Action.ASSAULT)
-        if not foe.cowed and Jam.INFO not in foe.jammed and weapons.weapons_against(attempt.battle, foe, unit)
-    ]
-    return sorted(able, key=lambda foe: ((foe is target) != missed, distance(foe, unit)))
+    battle, unit, target, missed = attempt.battle, attempt.unit, attempt.target, attempt.result is Result.MISS
+    for foe in sorted(foes_in_sight(battle, unit), key=lambda foe: ((foe is target) != missed, distance(foe, unit))):
+        at_gms_call = not foe.player or (foe is target and attempt.order.action in _TRADES)
+        if at_gms_call and not foe.cowed and Jam.INFO not in foe.jammed and weapons.weapons_against(battle, foe, unit):
+            yield foe
 
 
 def _loaded_gun(attempt: Attempt) -> Mount | None:
@@ -75,32 +62,40 @@ def _loaded_gun(attempt: Attempt) -> Mount | None:
     return None
 
 
-def exact(attempt: Attempt, price: Price) -> None:
-    table, battle, unit, exchange = attempt.table, attempt.battle, attempt.unit, attempt.exchange
-    if price.kind == NARRATED:
-        note(table, unit, "hard_move" if attempt.result is Result.MISS else "price", text=price.words)
-    elif price.kind == SETBACK:
+def exact(attempt: Attempt, move: str) -> None:
+    unit, threat = attempt.unit, attempt.exchange.threat
+    kind, words = name_price(attempt, move)
+    if kind == NARRATED:
+        attempt.note(unit, "hard_move" if attempt.result is Result.MISS else "price", text=words)
+    elif kind == SETBACK:
         set_back(attempt)
-    elif price.kind == TOPPLE:
-        harm.topple(table, unit)
-    elif price.kind == MISFIRE and (gun := _loaded_gun(attempt)):
+    elif kind == TOPPLE:
+        harm.topple(attempt, unit)
+    elif kind == MISFIRE and (gun := _loaded_gun(attempt)):
         unit.empty += (gun,)
-        note(table, unit, "misfire")
-    elif price.foe and price.aim:
-        weapons.discharge(table, price.foe, price.aim.weapon)
-        hits = _hits(attempt, price.foe, price.aim)
-        if price.kind == HARM:
-            note(table, price.foe, "strikes", f"items:{price.aim.weapon.item}", other=unit)
-            exchange.hits += hits
+        attempt.note(unit, "misfire")
+    elif kind == HARM and threat and threat.hits:
+        attempt.exchange.hits += threat.hits
+    else:
+        _foe_attacks(attempt, at_once=kind == HARM)
+
+
+def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
+    unit, exchange = attempt.unit, attempt.exchange
+    able = [foe.id for foe in _able_foes(attempt) if at_once or not foe.player]
+    foe = attempt.battle.units[attempt.gm_chooses(unit, _rule(attempt), "which_foe", able)]
+    if aim := pick_weapon(attempt, foe, unit, "price"):
+        weapons.discharge(attempt.table, foe, aim.weapon)
+        if at_once:
+            attempt.note(foe, "strikes", f"items:{aim.weapon.item}", other=unit)
+            exchange.hits += _hits(attempt, foe, aim)
         else:
-            threaten_with(table, battle, f"{exchange.id}-p", hits)
-    elif exchange.threat:
-        exchange.hits += exchange.threat.hits
+            threaten_with(attempt.table, attempt.battle, f"{exchange.id}-p", _hits(attempt, foe, aim))
 
 
 def set_back(attempt: Attempt) -> None:
     attempt.unit.forward = max(-100, attempt.unit.forward - 1)
-    note(attempt.table, attempt.unit, "setback")
+    attempt.note(attempt.unit, "setback")
 
 
 def _hits(attempt: Attempt, foe: Machine, aim: Aim) -> list[Hit]:
@@ -111,5 +106,5 @@ def _hits(attempt: Attempt, foe: Machine, aim: Aim) -> list[Hit]:
         victims.append(partner)
     hits = [make_hit(foe, victim, aim.weapon, aim.range, "price") for victim in victims]
     for hit in hits:
-        hit.trade = foe is attempt.target and attempt.order.action in (Action.ASSAULT, Action.RAM)
+        hit.trade = foe is attempt.target and attempt.order.action in _TRADES
     return hits

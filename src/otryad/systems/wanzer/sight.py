@@ -48,12 +48,21 @@ def note(
     n: int = 0,
     text: str = "",
     private: bool = False,
+    mover: Machine | None = None,
 ) -> None:
     """Record a small change for all who see the machine; if it is `private`, for its own side."""
+    during = mover.id if mover else None
     readers = machine.own_side if private or machine.hidden else EVERYONE
     table.record(
         Noted(
-            audience=readers, unit=machine.id, code=code, terms=terms, other=other.id if other else None, n=n, text=text
+            audience=readers,
+            unit=machine.id,
+            code=code,
+            terms=terms,
+            other=other.id if other else None,
+            n=n,
+            text=text,
+            during=during,
         )
     )
 

@@ -14,16 +14,18 @@ from otryad.systems.wanzer.sight import note, seen_by
 HAZARD = "hazard"
 
 
-def announce(table: Table, battle: Operation, threat: Threat, text: str = "", *, weapon_named: bool = False) -> None:
+def announce(table: Table, battle: Operation, threat: Threat, text: str = "", *, said: bool = False) -> None:
     battle.threats.append(threat)
     target = battle.units[threat.target]
-    weapon = None if weapon_named or threat.weapon.item == HAZARD else threat.weapon.item
+    weapon = None if threat.weapon.item == HAZARD else threat.weapon.item
     readers = seen_by(battle, target)
-    table.record(Threatened(audience=readers, unit=threat.source, target=target.id, weapon=weapon, text=text))
+    table.record(
+        Threatened(audience=readers, unit=threat.source, target=target.id, weapon=weapon, said=said, text=text)
+    )
 
 
 def threaten_with(
-    table: Table, battle: Operation, key: str, hits: Iterable[Hit], text: str = "", *, weapon_named: bool = False
+    table: Table, battle: Operation, key: str, hits: Iterable[Hit], text: str = "", *, said: bool = False
 ) -> None:
     """One threat for each victim, who meets it for himself. A rammer's own damage goes with his ram."""
     threats: dict[str, Threat] = {}
@@ -34,7 +36,7 @@ def threaten_with(
             made = Threat(id=f"{key}-{hit.target}", source=hit.attacker, target=hit.target, weapon=hit.weapon)
             threats.setdefault(hit.target, made).hits.append(hit)
     for threat in threats.values():
-        announce(table, battle, threat, text, weapon_named=weapon_named)
+        announce(table, battle, threat, text, said=said)
 
 
 def let_land(battle: Operation, key: str, victim: Machine, hits: list[Hit]) -> None:

@@ -15,7 +15,7 @@ from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, TWIN, Jam, Kind, Mount, Range, Tag
 
 FIST = "fist"
-_HARMLESS = (Tag.EMP, Tag.SMOKE, Tag.SHIELD)
+_HARMLESS = frozenset((Tag.EMP, Tag.SMOKE, Tag.SHIELD))
 
 
 def retagged(weapon: Weapon, add: tuple[Tag, ...] = (), remove: tuple[Tag, ...] = ()) -> Weapon:
@@ -102,12 +102,8 @@ def needs_line(weapon: Weapon) -> bool:
 
 def arsenal(battle: Operation, machine: Machine) -> list[Weapon]:
     """The ready weapons that deal damage."""
-    mounted = (weapon_on(battle, machine, mount) for mount in MOUNTS)
-    return [
-        weapon
-        for weapon in mounted
-        if weapon and is_ready(machine, weapon) and not any(tag in weapon.tags for tag in _HARMLESS)
-    ]
+    mounted = [weapon_on(battle, machine, mount) for mount in MOUNTS if mount in HANDS or getattr(machine, mount)]
+    return [weapon for weapon in mounted if weapon and _HARMLESS.isdisjoint(weapon.tags) and is_ready(machine, weapon)]
 
 
 def weapons_against(battle: Operation, machine: Machine, foe: Machine, band: Range | None = None) -> list[Weapon]:

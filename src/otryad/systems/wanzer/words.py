@@ -19,6 +19,7 @@ from otryad.text.spelling import number, signed
 
 _ = translator(__name__)
 WORST_HARM = 6
+_BEFALLING = ("frame_given_up", "frame_lost", "toppled", "blocked")
 _MARKS = ("prone", "rolling", "moving", "stuck", "cowed", "defenceless", "high_ground")
 
 
@@ -34,13 +35,13 @@ def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
         case events.Acted():
             yield Phrase(event.unit, _move(event, cast))
         case events.Noted():
-            yield Phrase(event.unit, _note(event, cast))
+            yield _on_movers_line(event, _note(event, cast), cast)
         case events.Swayed():
             yield Phrase(event.unit, _sway(event, cast))
-        case events.Threatened():
-            yield Phrase(event.unit, _threat(event, cast))
+        case events.Threatened(said=False):
+            yield Phrase(event.target, _threat(event, cast))
         case events.Struck():
-            yield Phrase(event.unit, _harm(event, cast))
+            yield _on_movers_line(event, _harm(event, cast), cast)
         case events.Relocated():
             where = _(" to «{landmark}»", landmark=event.landmark) if event.landmark else ""
             yield Phrase(event.unit, _("moves {n} m", n=round(event.metres)) + where)
@@ -56,6 +57,18 @@ def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
             skills = ", ".join(cast.value(f"skills:{key}") for key in event.skills)
             text = _("could have declared a skill: {skills}", skills=skills)
             yield Phrase(event.unit, text, mechanics=True)
+
+
+def _on_movers_line(event: events.Noted | events.Struck, text: str, cast: Cast[Operation]) -> Phrase:
+    """What a move does to others is told with the move, by name. So is harm to the mover, or it would seem theirs."""
+    befalls = isinstance(event, events.Struck) or event.code in _BEFALLING
+    if event.during is None or (event.during == event.unit and not befalls):
+        return Phrase(event.unit, text)
+    return Phrase(event.during, f"{cast.name(event.unit)} {text}")
+
+
+def _scored(result: str, total: Tally | None, cast: Cast[Operation]) -> str:
+    return cast.value(result) if total is None or total.partial else f"{number(total.total)}, {cast.value(result)}"
 
 
 def _term(key: str, cast: Cast[Operation]) -> str:
@@ -79,7 +92,7 @@ def _move(event: events.Acted, cast: Cast[Operation]) -> str:
         text += f" ({', '.join(details)})"
     if event.result is None:
         return text
-    result = cast.value(event.result)
+    result = _scored(event.result, event.total, cast)
     return f"{text} — " + (result if event.rolled else _("{result} with no roll", result=result))
 
 
@@ -91,17 +104,29 @@ def _note(event: events.Noted, cast: Cast[Operation]) -> str:
 
 
 def _sway(event: events.Swayed, cast: Cast[Operation]) -> str:
-    values = {"name": cast.name(event.by), "n": signed(event.value), "was": cast.value(event.was)}
+    name, now = cast.name(event.by), _scored(event.now, event.total, cast)
     if not event.value:
-        return _("{name} adds nothing to what the roll already has", name=values["name"])
+        return _("{name} adds nothing to what the roll already has", name=name)
     if event.now is event.was:
-        return _("{n} to the roll from {name}, still {was}", **values)
-    return _("{n} to the roll from {name}: {was} becomes {now}", **values, now=cast.value(event.now))
+        return _(
+            "{n} to the roll from {name}, which is still {now}",
+            n=signed(event.value),
+            name=name,
+            now=cast.value(event.now),
+        )
+    return _(
+        "{n} to the roll from {name}: {was} becomes {now}",
+        n=signed(event.value),
+        name=name,
+        was=cast.value(event.was),
+        now=now,
+    )
 
 
 def _threat(event: events.Threatened, cast: Cast[Operation]) -> str:
-    name = cast.name(event.target)
-    text = _("{name} is under threat", name=name)
+    text = _("a threat")
+    if event.unit:
+        text += f" ← {cast.name(event.unit)}"
     if event.weapon:
         text += f" ({_weapon(event.weapon, cast)})"
     return f"{text}: {event.text}" if event.text else text
@@ -109,11 +134,17 @@ def _threat(event: events.Threatened, cast: Cast[Operation]) -> str:
 
 def _harm(event: events.Struck, cast: Cast[Operation]) -> str:
     if not event.net:
-        return _("the hit does no damage")
+        return _("takes the hit unharmed")
+    state = _("{n} of 6 in all", n=event.damage)
     if event.npc_scale:
-        level = cast.value(f"harm.{min(event.damage, WORST_HARM)}")
-        return _("takes {n} damage, {level}", n=event.net, level=level)
-    return _("takes {n} damage, {total} of 6 in all", n=event.net, total=event.damage)
+        state = cast.value(
+            "harm.burnt_out"
+            if event.out and event.damage == harm.FIFTY_FIFTY
+            else f"harm.{min(event.damage, WORST_HARM)}"
+        )
+    elif event.out:
+        state = _("the machine is destroyed, and the pilot ejects")
+    return _("takes {n} damage ({state})", n=event.net, state=state)
 
 
 def condition(battle: Operation, machine: Machine) -> str:

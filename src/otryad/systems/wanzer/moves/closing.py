@@ -17,7 +17,6 @@ from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves.footwork import check_afoot
 from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.position import flies, leave_position, relocate, way_beside, way_to
-from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import RANK, Going, Pick, Range, Stat, Tag
 from otryad.systems.wanzer.threats import call_off
 
@@ -107,9 +106,9 @@ def _trade(attempt: Attempt, outcome: Outcome, hits: list[Hit], own: Hit | None,
 
 def _note_picks(attempt: Attempt, outcome: Outcome) -> None:
     if outcome.picks:
-        note(attempt.table, attempt.unit, "picked", *(f"got.{pick}" for pick in outcome.picks))
+        attempt.note(attempt.unit, "picked", *(f"got.{pick}" for pick in outcome.picks))
     if outcome.doubled:
-        note(attempt.table, attempt.unit, "doubled", f"got.{outcome.doubled}")
+        attempt.note(attempt.unit, "doubled", f"got.{outcome.doubled}")
 
 
 def _take_position(attempt: Attempt) -> None:
@@ -127,7 +126,7 @@ def _take_position(attempt: Attempt) -> None:
         unit.indoors, unit.flag = target.indoors, impulse or target.flag
         leave_position(target)
     if unit.flag:
-        note(attempt.table, unit, "holds_flag", text=unit.flag)
+        attempt.note(unit, "took_flag", text=unit.flag)
 
 
 def _prepare_ram(attempt: Attempt) -> None:
@@ -157,7 +156,7 @@ def _ram(attempt: Attempt, outcome: Outcome) -> None:
 def _knock_down(attempt: Attempt) -> None:
     target = attempt.target
     if target and Pick.KNOCK_DOWN in attempt.exchange.picks and harm.falls(attempt, target, RAM):
-        harm.topple(attempt.table, target)
+        harm.topple(attempt, target)
 
 
 def _trades_on_miss(attempt: Attempt, outcome: Outcome) -> bool:

@@ -51,7 +51,9 @@ def _pulse(attempt: Attempt, outcome: Outcome) -> None:
         usual = by_result(attempt, durations.emp_on_success, durations.emp_on_partial)
         options = dict.fromkeys(f"rounds_{n}" for n in (usual, durations.emp_on_partial, durations.emp_on_success))
         rounds = attempt.gm_chooses(target, "rule.emp_duration", "emp_rounds", list(options), attempt.result)
-        harm.jam(attempt.table, attempt.battle, target, outcome.picks, int(rounds.removeprefix("rounds_")))
+        harm.jam(
+            attempt.table, attempt.battle, target, outcome.picks, int(rounds.removeprefix("rounds_")), attempt.mover
+        )
 
 
 MOVES = {

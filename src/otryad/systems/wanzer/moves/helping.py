@@ -75,7 +75,7 @@ def _commit(attempt: Attempt) -> None:
 
 
 def _apply(attempt: Attempt, outcome: Outcome) -> None:
-    table, target, hindering = attempt.table, attempt.target, hinders(attempt)
+    target, hindering = attempt.target, hinders(attempt)
     if target is None:
         return
     roll = next((each for each in attempt.battle.exchanges if each.id == attempt.exchange.bears_on), None)
@@ -85,19 +85,19 @@ def _apply(attempt: Attempt, outcome: Outcome) -> None:
         _sway(attempt, roll, outcome.gift)
     elif hindering:
         target.hindered = True
-        note(table, target, "will_be_hindered")
+        attempt.note(target, "will_be_hindered")
     else:
         target.helped = max(target.helped, outcome.gift)
-        note(table, target, "will_be_helped", n=target.helped)
+        attempt.note(target, "will_be_helped", n=target.helped)
 
 
 def _sway_npc(attempt: Attempt, npc: Machine, gift: int) -> None:
     if not hinders(attempt):
         npc.helped, npc.hindered = max(npc.helped, gift), False
-        note(attempt.table, npc, "will_excel" if gift > 1 else "will_succeed")
+        attempt.note(npc, "will_excel" if gift > 1 else "will_succeed")
     elif not call_off(attempt.table, attempt.battle, npc):
         npc.helped, npc.hindered = 0, True
-        note(attempt.table, npc, "will_fail")
+        attempt.note(npc, "will_fail")
 
 
 def _sway(attempt: Attempt, roll: Exchange, gift: int) -> None:
@@ -109,7 +109,17 @@ def _sway(attempt: Attempt, roll: Exchange, gift: int) -> None:
         value, roll.aided = max(0, gift - roll.aided), max(gift, roll.aided)
     roll.total = (roll.total or 0) + value
     now = roll.result
-    table.record(Swayed(audience=roll.audience, unit=roller.id, by=attempt.unit.id, value=value, was=was, now=now))
+    table.record(
+        Swayed(
+            audience=roll.audience,
+            unit=roller.id,
+            by=attempt.unit.id,
+            value=value,
+            was=was,
+            now=now,
+            total=roll.told_total,
+        )
+    )
     if now is was:
         return
     roll.revision += 1

@@ -92,19 +92,19 @@ def _spoil(attempt: Attempt, target: Machine, what: str) -> None:
         attempt.exchange.hits.append(slip)
     elif what in MOUNTS:
         target.ruined += (Mount(what),)
-        note(attempt.table, target, "spoilt", f"items:{build.item_id(target, Mount(what))}")
+        attempt.note(target, "spoilt", f"items:{build.item_id(target, Mount(what))}")
     else:
-        harm.lose_frame(attempt.table, target, Frame(what))
+        harm.lose_frame(attempt, target, Frame(what))
 
 
 def _repair(attempt: Attempt, target: Machine, patched: int, frames: list[Frame]) -> None:
     if patched:
         target.damage -= patched
-        note(attempt.table, target, "patched", n=patched)
+        attempt.note(target, "patched", n=patched)
     for frame in frames:
         target.lost = tuple(each for each in target.lost if each is not frame)
         target.mended += (frame,)
-        note(attempt.table, target, "mended", frame)
+        attempt.note(target, "mended", frame)
 
 
 MOVES = {Action.TECH_WORK: Move(rule=RULE, stat=Stat.ACCURACY, prepare=_prepare, offer=_offer, apply=_work)}

@@ -9,7 +9,7 @@ from otryad.systems.wanzer.exchange import SUCCESS_AT, Aim, Hit, Weapon
 from otryad.systems.wanzer.hooks import declared, passive, reaction, rider
 from otryad.systems.wanzer.landing import cancel
 from otryad.systems.wanzer.machine import Machine, Opening
-from otryad.systems.wanzer.sight import give_away, note
+from otryad.systems.wanzer.sight import give_away
 from otryad.systems.wanzer.skills.conditions import evading
 from otryad.systems.wanzer.terms import ARMS, RANK, Frame, Plating, Range, Stat, Tag
 
@@ -108,7 +108,7 @@ def _can_parry(blow: Blow) -> bool:
 @hooks.before_hit
 def block(blow: Blow) -> None:
     blow.attempt.use_skill(blow.victim, "block")
-    note(blow.attempt.table, blow.victim, "blocked")
+    blow.attempt.note(blow.victim, "blocked")
     cancel(blow)
 
 
@@ -128,7 +128,7 @@ def sacrifice_block(blow: Blow) -> None:
     attempt, victim = blow.attempt, blow.victim
     arm = attempt.choose(victim, "skill.sacrifice_block", "block_with", _spare_arms(blow), blow.hit.id)
     attempt.use_skill(victim, "sacrifice_block")
-    harm.lose_frame(attempt.table, victim, Frame(arm), "frame_given_up")
+    harm.lose_frame(attempt, victim, Frame(arm), "frame_given_up")
     cancel(blow)
 
 

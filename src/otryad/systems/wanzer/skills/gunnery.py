@@ -66,7 +66,7 @@ def _only_that_frames_armour(hit: Hit, armour: Armour) -> None:
 @hooks.after_hit.of("focus")
 def _shoot_it_off(blow: Blow) -> None:
     if blow.hit.triumph and blow.hit.frame and blow.hit.frame is not Frame.TORSO:
-        harm.lose_frame(blow.attempt.table, blow.victim, blow.hit.frame)
+        harm.lose_frame(blow.attempt, blow.victim, blow.hit.frame)
 
 
 @rider(when=attacking(Tag.ARTILLERY))

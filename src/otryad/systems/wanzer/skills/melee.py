@@ -12,7 +12,6 @@ from otryad.systems.wanzer.hooks import declared, rider
 from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.moves.closing import close_with
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.skills.conditions import Condition, assaulting, attacking, twin, twin_has
 from otryad.systems.wanzer.terms import ARMS, Frame, Range, Stat, Tag
 
@@ -73,7 +72,7 @@ def knockdown(attempt: Attempt, hit: Hit) -> None:
 @hooks.after_hit.of("knockdown")
 def _floor(blow: Blow) -> None:
     if harm.falls(blow.attempt, blow.victim, blow.hit.id):
-        harm.topple(blow.attempt.table, blow.victim)
+        harm.topple(blow.attempt, blow.victim)
 
 
 @declared(when=lambda attempt: assaulting(Tag.SHIELD)(attempt) or twin_has(attempt, Tag.SHIELD), combines=True)
@@ -155,7 +154,7 @@ def disarm(blow: Blow) -> None:
     if blow.hit.net and arms:
         named = [arm for arm in arms if arm is attempt.order.frame]
         arm = attempt.choose(attacker, "skill.disarm", "disarm_which", named or arms, blow.hit.id)
-        harm.lose_frame(attempt.table, blow.victim, Frame(arm))
+        harm.lose_frame(attempt, blow.victim, Frame(arm))
     elif attacker.used_skills[-1:] == ("disarm",):
         attacker.used_skills = attacker.used_skills[:-1]
 
@@ -184,7 +183,7 @@ def _where_it_hurts(attempt: Attempt, hit: Hit) -> None:
 @rider(when=_at_a_wanzer(attacking(Tag.MELEE), lambda foe: Frame.LEGS not in foe.lost))
 @hooks.after_hit
 def wreck(blow: Blow) -> None:
-    harm.lose_frame(blow.attempt.table, blow.victim, Frame.LEGS)
+    harm.lose_frame(blow.attempt, blow.victim, Frame.LEGS)
 
 
 @rider(when=_at_a_wanzer(attacking(Tag.MELEE, Tag.IMPACT)))
@@ -193,4 +192,4 @@ def hammer(blow: Blow) -> None:
     for other in blow.attempt.battle.units.values():
         if other.side != blow.victim.side and other.player:
             other.openings += (Opening("skill.hammer", blow.victim.id),)
-    note(blow.attempt.table, blow.victim, "stunned")
+    blow.attempt.note(blow.victim, "stunned")
