@@ -257,6 +257,7 @@ def test_the_survivors_go_on_to_the_next_battle(client, store, sample):
     sample()
     client.act(f"{GAME}/draft/amend", kind="end", winner="Guard", why="they flee")
     publish(client, store)
+    assert "The battle is over. Guard wins." in words(client.read(f"{GAME}/orders"))
     assert "Leave behind" in client.read(f"{GAME}/campaign")
     client.act(f"{GAME}/campaign/next", source="cells", cells="name\nOgre", leave="Fox")
     assert {"Ogre", "Bull"} <= set(units(store))

@@ -105,6 +105,8 @@ def _offered(control: Control, offered: Sequence[str]) -> Control:
 def _in_words(bench: Bench, form: Form, control: Control, order: Order | None) -> Control:
     """A destination goes by its landmark or its square."""
     point = getattr(order, control.name, None)
+    if control.kind == "point" and bench.battle.ground:
+        control = control._replace(placeholder="D7")
     if control.kind != "point" or control.many or point is None:
         return control
     landmark = next((place.name for place in bench.battle.places if (place.x, place.y) == (point.x, point.y)), None)

@@ -35,8 +35,11 @@ class OrderLine(NamedTuple):
 
 
 class Prompt(NamedTuple):
+    """In a feed, `entry` is the move that raised the question, where its name tells."""
+
     row: QuestionRow
     repeats: bool
+    entry: str
 
 
 def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
@@ -72,6 +75,7 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         controls(Form(type(part), system.glossary, battle), part, prefix="condition.")
         for part in (battle.conditions, battle.switches)
     ]
+    moves = sorted(now.draft.orders, key=len, reverse=True) if system.feed else []
     tab = "orders" if system.feed else "draft"
     return visit.render_tab(
         tab,
@@ -82,7 +86,10 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         passages=passages,
         changes=story.changes(earlier, passages) if before else None,
         touched={each.id for each in passages if before and each not in earlier},
-        prompts=[Prompt(row, asked[row.name].repeats) for row in now.sheet.questions],
+        prompts=[
+            Prompt(row, asked[row.name].repeats, next((key for key in moves if key in asked[row.name].slot), ""))
+            for row in now.sheet.questions
+        ],
         amendments=story.amendment_rows(now),
         rolls=story.amendable_rolls(now, passages),
         unit_fields=controls(Form(system.unit, system.glossary, battle), prefix="set."),

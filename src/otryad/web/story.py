@@ -1,7 +1,6 @@
 """The draft laid out for the GM: each unit's or each move's results, with every roll taken apart."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -45,6 +44,7 @@ class Volley(NamedTuple):
     """Rolls that differ only in their dice. `name` covers them all."""
 
     name: str
+    purpose: str
     heading: str
     terms: list[Term]
     under: bool
@@ -55,7 +55,10 @@ class Volley(NamedTuple):
 
 
 class Passage(Struct):
-    """A unit's part of the round, or in a feed one move's. A step is a volley, or a line of arithmetic."""
+    """A unit's part of the round, or in a feed one move's. A step is a volley, or a line of arithmetic.
+
+    `routine` rolls, such as initiative and spotting, neither pass nor fail, and stay folded away.
+    """
 
     id: str
     title: str
@@ -63,6 +66,7 @@ class Passage(Struct):
     summary: str = ""
     results: list[Line] = []
     steps: list[Volley | list[Term]] = []
+    routine: list[Volley] = []
     warnings: list[WarningRow] = []
 
     @property
@@ -84,7 +88,7 @@ def passages(bench: Bench) -> list[Passage]:
             passage.warnings.append(warning)
         else:
             found.append(Passage(f"warning-{len(found)}", warning.unit, warnings=[warning]))
-    return [each for each in found if each.order or each.results or each.steps or each.warnings]
+    return [each for each in found if each.order or each.results or each.steps or each.routine or each.warnings]
 
 
 def changes(before: Sequence[Passage], after: Sequence[Passage]) -> list[Change]:
@@ -130,7 +134,9 @@ def roll_label(bench: Bench, name: str) -> str:
 def amendable_rolls(bench: Bench, found: Sequence[Passage]) -> dict[str, str]:
     """Every roll and volley by name, and those that the rules refused as hopeless."""
     rolls = {}
-    for volley in (step for passage in found for step in passage.steps if isinstance(step, Volley)):
+    for volley in (
+        step for passage in found for step in (*passage.steps, *passage.routine) if isinstance(step, Volley)
+    ):
         rolls[volley.name] = _("{roll}, all of them", roll=roll_label(bench, volley.name))
         rolls |= {throw.name: roll_label(bench, throw.name) for throw in volley.throws}
     return rolls | {each.roll: roll_label(bench, each.roll) for each in bench.sheet.warnings if each.roll}
@@ -149,20 +155,35 @@ def amendment_rows(bench: Bench) -> list[AmendmentRow]:
 
 
 def _units(bench: Bench) -> Iterator[Passage]:
-    orders = {order.unit: order for order in bench.played.record.orders}
-    results: dict[str, list[Line]] = defaultdict(list)
-    steps: dict[str, list[Volley | list[Term]]] = defaultdict(list)
+    found = {unit: Passage(unit, bench.cast.name(unit)) for unit in bench.cast.units}
+    for order in bench.played.record.orders:
+        if order.unit in found:
+            found[order.unit].order, found[order.unit].summary = order, order_summary(bench, order)
     for unit, part in _parts(bench, bench.played.record.events):
+        passage = found.setdefault(unit, Passage(unit or "battle", bench.cast.name(unit) if unit else _("The battle")))
         if isinstance(part, str):
-            results[unit].append(Line("", part))
+            _tell(passage, "", part)
+        elif isinstance(part, Volley) and _is_routine(part, passage):
+            passage.routine.append(part)
         else:
-            steps[unit].append(part)
-    for unit in dict.fromkeys((*bench.cast.units, *results, *steps)):
-        order = orders.get(unit)
-        title = bench.cast.name(unit) if unit else _("The battle")
-        yield Passage(
-            unit or "battle", title, order, order_summary(bench, order) if order else "", results[unit], steps[unit]
-        )
+            passage.steps.append(part)
+    yield from found.values()
+
+
+def _is_routine(volley: Volley, passage: Passage) -> bool:
+    """A bare total after a hit is its damage; before any, it is only the order of turns or the like."""
+    if any(throw.passed is not None or throw.remark for throw in volley.throws) or any(
+        term.is_gms for term in volley.terms
+    ):
+        return False
+    return volley.is_secret or not (volley.terms or passage.steps)
+
+
+def _tell(passage: Passage, lead: str, text: str) -> None:
+    """What is said of one unit in a row shares a line."""
+    if passage.results and passage.results[-1].lead == lead:
+        text = f"{passage.results.pop().text}; {text}"
+    passage.results.append(Line(lead, text))
 
 
 def _moves(bench: Bench) -> Iterator[Passage]:
@@ -176,10 +197,15 @@ def _moves(bench: Bench) -> Iterator[Passage]:
                 order.id, bench.cast.name(order.unit) if order.unit else _("GM"), order, order_summary(bench, order)
             )
         for unit, part in _parts(bench, events[start:end]):
+            other = bench.cast.name(unit) if unit and not (order and unit == order.unit) else ""
             if isinstance(part, str):
-                passage.results.append(
-                    Line(bench.cast.name(unit) if unit and (not order or unit != order.unit) else "", part)
+                _tell(
+                    passage,
+                    other or (passage.title if any(line.lead for line in passage.results) and unit else ""),
+                    part,
                 )
+            elif isinstance(part, Volley) and other:
+                passage.steps.append(part._replace(heading=f"{other}: {part.heading}"))
             else:
                 passage.steps.append(part)
         yield passage
@@ -201,6 +227,7 @@ def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley
     heading = bench.system.glossary.term("label", first.purpose)
     return Volley(
         name=first.name if len(rolls) == 1 else ".".join(first.name.split(".")[:4]),
+        purpose=heading,
         heading=f"{heading} → {bench.cast.name(first.other)}" if first.other else heading,
         terms=_terms(bench, first.tally, with_base=first.under),
         under=first.under,

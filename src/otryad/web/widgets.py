@@ -62,12 +62,12 @@ def stated(form: Form, visit: Visit, *, prefix: str = "") -> dict[str, object]:
 
 def main_choices(form: Form) -> list[str]:
     """The first picks from the catalogue, such as a rank and a weapon: they say most about a unit."""
-    fields = form.fields.values()
-    return [
-        each.id
-        for each in fields
-        if each.role == "sheet" and each.source not in (None, "units") and not each.many and not each.optional
-    ][:2]
+    picks = [
+        field
+        for field in form.fields.values()
+        if field.role == "sheet" and field.source not in (None, "units", "terrain") and not field.many
+    ]
+    return [field.id for field in [field for field in picks if not field.optional] or picks][:2]
 
 
 def newcomer(system: AnySystem, battle: AnyBattle, *more: str, prefix: str = "") -> list[Control]:

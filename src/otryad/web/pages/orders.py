@@ -54,8 +54,12 @@ def give(visit: Visit) -> Reply:
     now = bench(visit.store, visit.game)
     fields = stated(Form(now.system.order, now.system.glossary, now.battle), visit)
     entry = visit.text("_entry") or None
-    orders.give_order(visit.store, visit.game, visit.texts("_unit"), fields, entry=entry, seen=visit.integer("seen"))
-    return show_draft(visit, now) if now.system.feed and entry else visit.done(visit.url("orders"))
+    given = orders.give_order(
+        visit.store, visit.game, visit.texts("_unit"), fields, entry=entry, seen=visit.integer("seen")
+    )
+    if not now.system.feed:
+        return visit.done(visit.url("orders", page=visit.integer("_page")))
+    return show_draft(visit, now) if entry else visit.done(f"{visit.url('orders')}#passage-{given[0].id}")
 
 
 @action("/games/{game:str}/orders/weigh")

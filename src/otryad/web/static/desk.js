@@ -2,17 +2,19 @@
 //   form[method=post]          is sent in place; data-plain leaves it to the browser, data-confirm asks first
 //   form[data-autosave]        is sent on every change; ="typing" also at each pause in typing
 //   form[data-live][data-into] has the server redraw an element as it is filled in; data-eager also at once
+//   form[data-guard]           asks before the page is left with it half filled in
+//   form[data-careful]         is not sent if a save before it fails, or changes anything [data-witnessed]
 //   form[data-follow]          a GET form that redraws the page on every change; a[data-soft] is such a link
 //   [data-when="name=a,b"]     shows only while its form's field has one of these values
 //   [data-open], [data-close]  open and close a dialog; data-set='{"name": "value"}' fills its form first
+//   [data-dismiss]             removes the element with that id
 //   [data-fill]                only fills the form with that id from data-set
 //   [data-copy]                copies the text of the element with that id; data-copy-picture, the PNG at a URL
 //   a[data-peek]               shows a rule in a dialog
 // After any redraw, the document gets a "desk:updated" event.
 
-import { isEdited } from "./morph.js";
 import { copy, copyPicture, toast, words } from "./notices.js";
-import { isSending, preview, refresh, report, send } from "./sending.js";
+import { hasUnsaved, isSending, preview, refresh, report, send } from "./sending.js";
 
 const PAUSE = { typing: 700, preview: 150 };
 const pending = new Map();
@@ -67,19 +69,25 @@ async function peek(link) {
 }
 
 async function goSoftly(link) {
+  await saved();
   await refresh(link.href);
   document.getElementById(link.dataset.soft)?.querySelector("select")?.focus();
 }
 
 async function copyFrom({ dataset }) {
+  if (pending.size > 0 || isSending()) await saved();
   const source = document.getElementById(dataset.copy);
   const copied = await (source ? copy(source.value ?? source.textContent) : copyPicture(dataset.copyPicture));
   toast(copied ? words.copied : words.notCopied, { warning: !copied });
 }
 
-async function leave(link) {
+async function saved() {
   flush();
   while (isSending()) await new Promise((resume) => setTimeout(resume, 30));
+}
+
+async function leave(link) {
+  await saved();
   location.assign(link.href);
 }
 
@@ -119,6 +127,7 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && pressed.type === "submit") return event.preventDefault();
   if (pressed.dataset.open) open(pressed);
   if ("close" in pressed.dataset) pressed.closest("dialog").close();
+  if (pressed.dataset.dismiss) document.getElementById(pressed.dataset.dismiss).remove();
   if (pressed.dataset.fill) fill(document.getElementById(pressed.dataset.fill), pressed);
   if (pressed.dataset.copy || pressed.dataset.copyPicture) copyFrom(pressed);
   if (!pressed.href || pressed.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -134,8 +143,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  const isUnsaved = (field) => isEdited(field) && field.value.trim() !== field.defaultValue?.trim();
-  if ([...document.querySelectorAll("form[data-autosave]")].some((form) => [...form.elements].some(isUnsaved))) event.preventDefault();
+  if (hasUnsaved("form[data-autosave], form[data-guard]")) event.preventDefault();
 });
 
 document.addEventListener("desk:updated", dress);

@@ -1,4 +1,5 @@
 // Brings the page up to date in place, so that focus, scroll, open panels and unsent typing all survive.
+// An element with data-keep is left alone; one with data-stay, unless the new page has something to put in it.
 
 const FIELDS = "input, select, textarea";
 
@@ -71,7 +72,7 @@ function patch(old, fresh, kept) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.hasAttribute("data-keep")) return;
+  if (old.hasAttribute("data-keep") || (old.hasAttribute("data-stay") && !fresh.firstElementChild)) return;
   const isOurs = (name) => name === "open" || (name === "hidden" && old.hasAttribute("data-when"));
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !isOurs(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value && !isOurs(name)) old.setAttribute(name, value);

@@ -4,13 +4,18 @@ import { isEdited, morph, valueOf } from "./morph.js";
 import { button, clearError, copy, showError, toast, words } from "./notices.js";
 
 const HEADERS = { "X-Otryad": "1", "X-CSRF-Token": words.csrf };
-const waiting = new Set();
+const waiting = [];
 let queue = Promise.resolve();
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const announce = () => document.dispatchEvent(new Event("desk:updated"));
 
-export const isSending = () => waiting.size > 0;
+export const isSending = () => waiting.length > 0;
+
+// The server trims what it saves, so spaces at the ends are no difference.
+const isUnsaved = (field) => isEdited(field) && (field.type === "checkbox" || field.value.trim() !== field.defaultValue?.trim());
+export const hasUnsaved = (selector) => [...document.querySelectorAll(selector)].some((form) => [...form.elements].some(isUnsaved));
+const witnessed = () => [...document.querySelectorAll("[data-witnessed]")].map((part) => part.textContent).join();
 
 function show(html, taken) {
   const page = parse(html);
@@ -34,15 +39,18 @@ export function post(url, fields) {
 
 // The form is read only when its turn comes, so it carries the version that the one before it left.
 export function send(form, submitter = null, { quietly = false } = {}) {
-  if (waiting.has(form) && !quietly) return queue;
-  waiting.add(form);
+  if (waiting.includes(form) && !quietly) return queue;
+  waiting.push(form);
+  const seen = witnessed();
+  // A save ahead of it in the queue may have failed, or brought in a change that nobody has looked at.
+  const isRash = () => "careful" in form.dataset && (witnessed() !== seen || hasUnsaved("form[data-autosave]"));
   form.setAttribute("aria-busy", "true");
   queue = queue
-    .then(() => form.isConnected && deliver(form, submitter, quietly))
+    .then(() => form.isConnected && (isRash() ? showError(form, { error: words.lookAgain }) : deliver(form, submitter, quietly)))
     .catch(() => showError(form, { error: words.offline }, { focus: !quietly }))
     .finally(() => {
-      waiting.delete(form);
-      form.removeAttribute("aria-busy");
+      waiting.shift();
+      if (!waiting.includes(form)) form.removeAttribute("aria-busy");
     });
   return queue;
 }
@@ -62,11 +70,11 @@ async function deliver(form, submitter, quietly) {
   const to = new URL(done.location, location.href);
   if (to.pathname !== location.pathname) {
     sessionStorage.setItem("done", JSON.stringify({ notice: done.notice, warnings: done.warnings }));
-    waiting.clear();
-    if ("autosave" in form.dataset) form.reset();
+    if ("autosave" in form.dataset || "guard" in form.dataset) form.reset();
     return location.assign(to);
   }
   await refresh(to, taken);
+  document.getElementById(decodeURIComponent(to.hash.slice(1)))?.scrollIntoView();
   report(done);
 }
 
