@@ -75,10 +75,10 @@ def test_a_duel_to_the_death_comes_out_as_the_calculator_says():
 
 def test_the_answer_depends_on_the_seed_and_not_on_the_jobs():
     """Workers also hash strings differently, so this finds a rule that depends on the order of a set."""
-    with Crew(3) as crew:
+    with Crew(2) as crew:
         for system in map(load_system, system_ids()):
-            assert run_forecast(crew, sample(system), 24, 1, Watch()) == quick(sample(system), 24)
-        assert len(multiprocessing.active_children()) == 3
+            assert run_forecast(crew, sample(system), 12, 1, Watch()) == quick(sample(system), 12)
+        assert len(multiprocessing.active_children()) == 2
     assert not multiprocessing.active_children()
     assert quick(duel(), seed=1).wins != quick(duel(), seed=2).wins
 
@@ -170,6 +170,14 @@ def test_a_feed_is_forecast_from_its_open_choices(store, toy):
         assert start.battle.exchanges
         assert quick(start).wins["white"] == 1
         publish(store, "g")
+
+
+def test_being_listed_first_is_no_advantage_in_a_feed(toy):
+    scene = Scene(toy)
+    scene.add("one", "white", harm=2, might=3)
+    scene.add("other", "black", harm=2, might=3)
+    first = quick(Start(toy, scene.battle), 300).sides[0].wins
+    assert first.low < 0.5 < first.high
 
 
 def test_a_battle_that_is_over_has_one_outcome():

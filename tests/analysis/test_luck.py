@@ -6,6 +6,7 @@ import otryad
 from otryad.analysis.luck import luck_of
 from otryad.engine import draft
 from otryad.engine.events import FacesFrom, Rolled
+from otryad.engine.registry import load_system
 from otryad.engine.tally import Tally
 from otryad.games import drafts, publishing
 from otryad.games.lifecycle import new_game
@@ -78,3 +79,14 @@ def test_the_report_counts_each_published_roll_once_and_tells_a_player_no_secret
         assert cli("luck", "g", "--as", "jack", "--json").json["players"][0]["dice"][0]["faces"]["9"] == 1
         publishing.undo(store, "g")
         assert luck_report(store, "g")[0].rolls == 0
+
+
+def test_rolls_that_are_told_only_when_they_succeed_do_not_make_a_player_lucky(store):
+    scene = Scene(load_system("armymen"))
+    scene.add("eye", "green", x=0, y=0, attention=9)
+    scene.add("tan", "tan", x=2, y=0, player=False, hidden=True)
+    new_game(store, "g", scene.system, scene.battle, seed=1)
+    give_order(store, "g", ["eye"], {"action": "wait"})
+    assert "spot" in [roll.purpose for roll in drafts.resolve_draft(store, "g").rolls if roll.unit == "eye"]
+    publishing.publish(store, "g")
+    assert luck_report(store, "g", "eye")[0].rolls == 0

@@ -132,3 +132,10 @@ def test_the_command(cli, duel):
     assert len(cli("chances", duel, "--json").json["orders"]) == 3
     assert "Brute: " in cli("chances", duel).out
     assert "  ! " in cli("chances", duel, "Jack", "action=throw", "target=Brute").out, "out of range"
+
+
+def test_an_order_that_the_gm_typed_for_a_player_betrays_nobody(store, duel):
+    drafts.amend(store, duel, [draft.AddUnit({"name": "Lurker", "hidden": True}, why="an ambush")])
+    give_order(store, duel, ["Jack"], {"action": "fire", "target": "Brute", "also_at": "Lurker"})
+    assert "Lurker" in order_odds(store, duel, "Jack").order.title
+    assert order_odds(store, duel, "Jack", as_unit="Jack").order is None

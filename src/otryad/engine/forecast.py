@@ -6,6 +6,8 @@ from functools import partial
 from hashlib import blake2b
 from random import Random
 
+from msgspec import structs
+
 from otryad.engine.draft import Draft
 from otryad.engine.events import Question
 from otryad.engine.live import Answerer
@@ -72,6 +74,7 @@ def with_memory(system: System[B, U, O]) -> System[B, U, O]:
 
 def play_out(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice) -> B:
     """The battle as it ends, or as it stands when it is given up. `draft` is all that is said in its first round."""
+    start = _in_posting_order(system, start, dice)
     battle = resolve(system, start, draft, dice, auto=True).after if draft else copy_battle(start)
     table = ForecastTable(dice, partial(doctrine_answer, system, battle))
     lull = b""
@@ -88,11 +91,18 @@ def play_out(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: Qu
 
 def play_aloud(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice) -> Iterator[Round]:
     """The same battle as `play_out` gives, with each round's record. It does not stop at a deadlock."""
-    battle = start
+    battle = _in_posting_order(system, start, dice)
     while _goes_on(start, battle):
         played = resolve(system, battle, draft or Draft(), dice, auto=True)
         yield played
         battle, draft = played.after, None
+
+
+def _in_posting_order(system: System[B, U, O], start: B, dice: QuickDice) -> B:
+    """In a feed, whoever posts first strikes first. Nobody knows who that will be, so each battle draws lots."""
+    if not system.feed:
+        return start
+    return structs.replace(start, units=dict(sorted(start.units.items(), key=lambda _pair: dice.draw())))
 
 
 def _goes_on(start: AnyBattle, battle: AnyBattle) -> bool:

@@ -71,5 +71,8 @@ class Outlook(Generic[B, U, O]):
     choices: Callable[[B, U, U], Iterable[O]]
     """The orders worth comparing for a unit against a target: each weapon and each way to use it."""
 
+    not_luck: Collection[str] = ()
+    """The purposes of rolls that are neither good nor bad, or that a player hears of only when they go well."""
+
     names: Callable[[B, O], Mapping[str, str]] = lambda view, order: {}
     """Words for an order's values by field id, where a form's own would not tell the choices apart."""

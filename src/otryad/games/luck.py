@@ -23,9 +23,12 @@ def luck_report(store: Store, game: str, as_unit: str | None = None) -> list[Luc
         unit = find_unit(battle, as_unit)
         groups, reader = [units_of_player(battle, unit)], reader_for(battle, unit)
     rolls: dict[str | None, list[Rolled]] = defaultdict(list)
+    left_out = journal.system.outlook.not_luck if journal.system.outlook else ()
     for body in latest.values():
         events = codec.decode(journal.system, "publish", body or "").events
-        for roll in told((event for event in events if isinstance(event, Rolled)), reader):
+        for roll in told(
+            (event for event in events if isinstance(event, Rolled) and event.purpose not in left_out), reader
+        ):
             rolls[roll.unit].append(roll)
     return [
         luck_of(

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from otryad.analysis.order_odds import Odds, weigh
 from otryad.engine.draft import Draft
@@ -50,14 +51,14 @@ def order_odds(
     actor = find_unit(view, unit)
     if as_unit and actor not in units_of_player(view, find_unit(view, as_unit)):
         raise InputError(_("{name} is not your character.", name=actor.name), field="unit")
-    values = Form(system.order, system.glossary, view).read_all(fields or {})
+    form = Form(system.order, system.glossary, view)
+    values = form.read_all(fields or {})
     order = None
     if "action" in values:
         order = system.order(id="odds" if system.feed else actor.id, unit=actor.id, **values)
     elif not values and not system.feed:
         order = draft.orders.get(actor.id)
-        if order and as_unit and order.source is not Source.PERSON:
-            order = None
+        order = _as_he_gave_it(order, form, view) if as_unit else order
     rulings = None if as_unit else draft
     target = view.units.get((order.target if order else values.get("target")) or "") or _likeliest_target(
         system, view, actor
@@ -84,22 +85,28 @@ def draft_odds(store: Store, game: str) -> dict[str, Odds]:
 def present_battle(journal: Journal) -> Any:
     """What the next order will find: the GM's changes made, and in a feed the moves so far."""
     draft = journal.draft()
-    if journal.system.feed and (draft.orders or draft.answers):
-        return _within_round(journal, draft)
+    if journal.system.feed and (draft.orders or draft.answers or draft.amendments):
+        return play(journal, draft).after
     return battle_in_draft(journal)
-
-
-def _within_round(journal: Journal, draft: Draft[Any]) -> Any:
-    played = play(journal, draft)
-    played.after.round = played.before.round
-    return played.after
 
 
 def _before_move(journal: Journal, draft: Draft[Any], move: Order) -> Any:
     orders = dict(takewhile(lambda pair: pair[0] != move.id, draft.orders.items()))
     later = draft.orders.keys() - orders.keys()
     answers = {name: answer for name, answer in draft.answers.items() if answer.after not in later}
-    return _within_round(journal, Draft(orders, draft.amendments, answers))
+    played = play(journal, Draft(orders, draft.amendments, answers))
+    return replace(played.after, round=played.before.round)  # The GM's modifiers name their rolls by it.
+
+
+def _as_he_gave_it(order: Order | None, form: Form, view: AnyBattle) -> Order | None:
+    """A player gets odds on no order that the doctrine gave, or that names someone whom he does not know of."""
+    if order is None or order.source is not Source.PERSON:
+        return None
+    for field in form.fields.values():
+        value = getattr(order, field.id)
+        if field.source == "units" and value and not set(value if field.many else [value]) <= view.units.keys():
+            return None
+    return order
 
 
 def _players_view(journal: Journal, as_unit: str) -> Any:

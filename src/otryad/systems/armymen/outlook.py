@@ -11,7 +11,7 @@ from otryad.systems.armymen import events, fire
 from otryad.systems.armymen.aiming import can_burst
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import check_contacts
-from otryad.systems.armymen.detection import CLOSING, OPENING, look_for
+from otryad.systems.armymen.detection import CLOSING, CONCEAL, OPENING, SPOT, look_for
 from otryad.systems.armymen.ground import squares
 from otryad.systems.armymen.morale import bonus_dice, check_morale, morale_phase
 from otryad.systems.armymen.movement import allowance
@@ -210,4 +210,4 @@ def _told_by(event: object) -> dict[str, bool | int]:
     return {}
 
 
-OUTLOOK = Outlook(prospects, choices)
+OUTLOOK = Outlook(prospects, choices, not_luck=(SPOT, CONCEAL, "scatter", "bearing", "panic"))

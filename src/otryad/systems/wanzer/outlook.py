@@ -105,4 +105,4 @@ def _make_in_downtime(order: Order, trial: Trial[Operation]) -> None:
         trial.facts.update({result_of(total).value: True, "triumph": total >= TRIUMPH_AT})
 
 
-OUTLOOK = Outlook(prospects, choices, names)
+OUTLOOK = Outlook(prospects, choices, names=names)
