@@ -5,7 +5,7 @@ from otryad.engine.forms import fields_of
 from otryad.engine.registry import load_system, system_ids
 from otryad.engine.values import Form, find_unit
 from otryad.field.plane import Point
-from otryad.games.lifecycle import from_scenario
+from otryad.games.lifecycle import from_roster, from_scenario
 from otryad.intake.prose.vocabulary import lexicon
 from otryad.intake.threads import OrderReader, read_order
 
@@ -121,3 +121,25 @@ def test_a_vocabulary_names_only_its_systems_own_actions_fields_and_values(syste
         assert set(words.actions) <= actions
         assert set(words.carried) <= set(fields_of(system.unit))
         assert all(form.read(form.fields[key], value) is not None for value in words.values)
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "action", "target"),
+    [
+        ("skirmish", "огонь по Т34", "fire", "Т-34"),
+        ("skirmish", "стреляю во второго бойца", "fire", "Боец 2"),
+        ("skirmish", "бойцу 2 пулю", "fire", "Боец 2"),
+        ("skirmish", "Охранника 1 не трогаю, бью по второму", "fire", "Охранник 2"),
+        ("skirmish", "кидаю гранату в тарана", "throw", "Таран"),
+        ("skirmish", "Граната стреляет по фросту", "fire", "Frost"),
+        ("armymen", "перевязываю Льва", "aid", "Лев"),
+        ("wanzer", "тараню тарана", "ram", "Таран"),
+        ("wanzer", "помогаю импульсу", "help_hinder", "Импульс"),
+    ],
+)
+def test_a_name_may_be_an_ordinary_word_or_bend_oddly(system, text, action, target):
+    system = load_system(system)
+    roster = "name,player\nГраната,да\nЛев,да\nИмпульс,да\nТ-34\nБоец ×2\nОхранник ×2\nТаран\nFrost"
+    battle = from_roster(system, roster).battle
+    order = OrderReader(system, battle, {}, for_gm=True).read(find_unit(battle, "Граната"), text, text).order
+    assert (order.action, battle.units[order.target].name) == (action, target)

@@ -206,6 +206,11 @@ def _ordinal(sentence: Sentence, index: int) -> tuple[str, int]:
     return next((_numerals("ordinals")[form] for form in word.forms if form in _numerals("ordinals")), ""), index + 1
 
 
+def _is_counted(word: Word, number: str) -> bool:
+    """«2 пули» is a count, and «культисту 2 пулю» is not."""
+    return is_a(word, "counted") and (number == "1" or not word.cases or "gent" in word.cases)
+
+
 def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[str, int, int]:
     """The number that goes with a name, and the span of the two together."""
     after = end + (sentence.word(end).text in grammar("number_signs"))
@@ -214,7 +219,7 @@ def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[s
         number = cardinal(sentence.words[after]) or _ROMAN.get(sentence.tokens[after], "") * (
             sentence.tokens[after] != "I" or after + 1 == len(sentence.words)
         )
-        counts_something = after + 1 in sentence.clauses[after] and is_a(sentence.words[after + 1], "counted")
+        counts_something = after + 1 in sentence.clauses[after] and _is_counted(sentence.words[after + 1], number)
         if number and (not counts_something or sentence.gaps[after].strip()):
             return number, start, after + 1
     for first in range(start - 1, max(start - 4, free_from - 1), -1):

@@ -73,7 +73,7 @@ class Passage:
                 and (mention.start or first.text in self.writer.name.lower().replace("ё", "е").split())
             )
             is_plainly_a_name = mention.fit == EXACT and (
-                is_capital or mention.end - mention.start > 1 or sentence.before(mention.start).text == "по"
+                is_capital or mention.end - mention.start > 1 or _is_object(sentence, mention)
             )
             side = frozenset(
                 "<foe>" if self.is_foe(key) else "<friend>" for key in mention.ids[:5] if key != self.writer.id
@@ -158,6 +158,19 @@ class Passage:
         if before[-1:] == ["the"] or sentence.words[head].text.endswith("ed"):
             return 0.7
         return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
+
+
+def _is_object(sentence: Sentence, mention: Mention) -> bool:
+    """In «по тарану» and «тараню тарана», the case is that of a person."""
+    index = mention.start
+    before, cases = sentence.before(index), sentence.words[index].cases
+    is_personal = (
+        not cases.isdisjoint(("gent", "datv"))
+        and "ablt" not in cases
+        and not mention.unbent
+        and not sentence.negated[index]
+    )
+    return before.text == "по" or (before.kind is Kind.FIRST_PERSON and is_personal)
 
 
 def _nearest(line: Line, part: str, span: Span) -> Span | None:

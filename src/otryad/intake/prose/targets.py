@@ -55,6 +55,7 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
     best = ranked[0]
     # «Культист 2 ранен. Добиваю культиста»: the number may have been given elsewhere.
     ids = next((each.ids for each in ranked if len(each.ids) == 1 and each.ids[0] in best.ids), best.ids)
+    ids = _of_named_kind(passage, ids, best.mention)
     rivals = [each for each in ranked if not set(each.ids) & set(ids) and each.score > best.score * 0.6]
     listed = [
         each
@@ -72,6 +73,16 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
     return Target(nearest(passage, ids, seen), sure, others)
 
 
+def _of_named_kind(passage: Passage, ids: tuple[str, ...], own: Mention) -> tuple[str, ...]:
+    """«Охранника 1 не трогаю, бью по второму» means another guard."""
+
+    def kind(key: str) -> str:
+        return passage.units[key].name.rstrip("0123456789")
+
+    named = {kind(key) for line in passage.lines for each in line.mentions if each != own for key in each.ids[:1]}
+    return tuple(key for key in ids if kind(key) in named) or ids
+
+
 def nearest(passage: Passage, ids: Collection[str], seen: Collection[str]) -> str | None:
     def remoteness(key: str) -> tuple[bool, bool, float]:
         return not passage.units[key].can_act, key not in seen, distance(passage.writer, passage.units[key])
@@ -85,9 +96,12 @@ def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candida
         for mention in line.mentions:
             ids = tuple(key for key in mention.ids if key != passage.writer.id)
             is_denied = line.sentence.negated[mention.start]
-            if (is_denied and not (_refers_back(hits[0]) and line.number < hits[0].line.number)) or (
-                mention.ids and not ids
-            ):
+            if (
+                is_denied
+                and not (
+                    _refers_back(hits[0]) and (line.number, mention.start) < (hits[0].line.number, hits[0].words[0])
+                )
+            ) or (mention.ids and not ids):
                 continue
             fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
             score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
