@@ -1,0 +1,29 @@
+"""Trying a sheet out before it is saved."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from otryad.engine.state import AnyBattle, copy_battle
+from otryad.engine.system import AnySystem, Review
+from otryad.engine.values import Form, convert, find_unit
+from otryad.games.rostering import apply_edit
+
+
+class Trial(NamedTuple):
+    unit: Any
+    review: Review
+
+
+def try_sheet(
+    system: AnySystem, battle: AnyBattle, unit: str | None, fields: Mapping[str, object], *, player: bool = True
+) -> Trial:
+    """A unit with these fields changed, or without one a newcomer, who may be a `player`. The battle stays as it is."""
+    battle = copy_battle(battle)
+    if unit:
+        tried = find_unit(battle, unit)
+        apply_edit(system, battle, tried, fields)
+    else:
+        values = Form(system.unit, system.glossary, battle).read_all(fields)
+        sheet = {"id": "", "name": "?", "side": "?", "player": player} | values
+        tried = convert({**system.defaults(battle, sheet), **sheet}, system.unit)
+    return Trial(tried, system.review(battle, tried))

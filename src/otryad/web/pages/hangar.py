@@ -1,0 +1,77 @@
+"""The hangar's other rooms: pilots with their links, and the stock."""
+
+from collections import Counter
+
+from litestar.exceptions import NotFoundException
+
+from otryad.engine.values import Form
+from otryad.games import rostering, squad
+from otryad.games.posts import known_battle
+from otryad.text import InputError, translator
+from otryad.web.visit import Reply, Visit, action, page
+from otryad.web.widgets import controls, stated
+
+_ = translator(__name__)
+STORY = ("past", "present", "future", "partner", "bond", "partner_story")
+
+
+@page("/games/{game:str}/sheets/pilots")
+def pilots(visit: Visit) -> Reply:
+    kept = _records(visit)
+    form = Form(kept.system.unit, kept.system.glossary, kept.start)
+    players = [unit for unit in kept.now.units.values() if unit.player]
+    sides = {unit.side for unit in players}
+    return visit.render_tab(
+        "sheets",
+        "pilots.html",
+        battle=kept.now,
+        pilots=players,
+        squad=[unit for unit in kept.now.units.values() if unit.side in sides and not unit.dead],
+        names=kept.now.camp.absent | {unit.id: unit.name for unit in kept.now.units.values()},
+        stories={
+            unit.id: (controls(form, unit, only=STORY), rostering.stamp(unit))
+            for unit in kept.start.units.values()
+            if unit.player
+        },
+    )
+
+
+@page("/games/{game:str}/sheets/stock")
+def stock(visit: Visit) -> Reply:
+    kept = _records(visit)
+    camp, form = kept.now.camp, Form(kept.system.order, kept.system.glossary, kept.now)
+    return visit.render_tab(
+        "sheets",
+        "stock.html",
+        battle=kept.now,
+        piles={"stock": Counter(camp.stock), "salvage": Counter(camp.salvage)},
+        names=camp.absent | {unit.id: unit.name for unit in kept.now.units.values()},
+        pilots={unit.id: unit.name for unit in kept.now.units.values() if unit.player and not unit.dead},
+        fields={control.name: control for control in controls(form, only=("mount", "plating", "quantity"))},
+    )
+
+
+@action("/games/{game:str}/sheets/move")
+def move(visit: Visit) -> Reply:
+    """It goes into the feed like any other, so the players hear of it and the GM can take it back."""
+    kept = _records(visit)
+    fields = stated(Form(kept.system.order, kept.system.glossary, kept.now), visit) | {"action": visit.text("_action")}
+    if "_goods" in visit.fields:
+        kind, _colon, key = visit.text("_goods").partition(":")
+        if not key:
+            raise InputError(_("Choose an item or a frame."), field="_goods")
+        fields["part" if kind == "frames" else "gear"] = key
+    objections = squad.make_move(visit.store, visit.game, visit.text("_unit"), fields)
+    if objections:
+        objections.append(_("The move is in the feed, where you can allow it or take it back."))
+    notice = "" if objections else _("Added to the feed.")
+    return visit.done(visit.came_from("sheets"), notice, warnings=objections)
+
+
+def _records(visit: Visit) -> squad.Records:
+    if known_battle(visit.store, visit.game)[0].id != "wanzer":
+        raise NotFoundException
+    return squad.records(visit.store, visit.game)
+
+
+ROUTES = [pilots, stock, move]
