@@ -159,6 +159,17 @@ def test_a_later_post_replaces_an_order_and_mere_talk_does_not(take):
     assert brief(take("Гром: нет, лучше по пулемётчику")) == [("Гром", "fire", "Пулемётчик", 4)]
 
 
+def test_a_new_order_in_another_paste_drops_the_old_dice_and_says_so(take):
+    take("Гром: стреляю в Вожака, выпало 4")
+    taken = take("Гром: стреляю в Пулемётчика")
+    assert (taken.orders[0].dice, taken.notices) == ((), ["Гром: the order that this one replaces had dice: 4."])
+
+
+def test_a_post_may_answer_a_choice_and_make_the_next_move(store, joust):
+    taken = orders.take_orders(store, joust, "Ann: I strike Cid, rolled 6, 6\nAnn: I pick graze. Then I rest.")
+    assert ([order.action for order in taken.orders], taken.answers[0].picks) == (["strike", "rest"], ["graze"])
+
+
 def test_a_stranger_is_reported_until_he_is_named_or_remembered(store, take):
     text = "Бык: жду\nkotofey77: стреляю в Лысого\nСверчок: Вожак стреляет"
     assert take(text).unread == text.split("\n")[1:]

@@ -118,7 +118,7 @@ class Intake:
                 if (chosen := picks.among(options)) and question.accepts(chosen):
                     self.draft.answers[question.name] = Answer(chosen, next(reversed(self.draft.orders), None))
                     self.answers[question.name] = AnswerRow(unit.name, waiting[-1], [options[key] for key in chosen])
-                    return picks.rest if picks.numbers else ""
+                    return picks.rest
         if picks.numbers and warn:
             numbers = ", ".join(map(str, picks.numbers))
             self._tell(
@@ -180,7 +180,8 @@ class Intake:
                 else _digest(mark.heading, mark.words, str(self._journal.version), str(index))
             )
         if earlier and earlier.id == order.id:
-            if earlier.action == order.action and not order.dice:
+            amends = is_edit or earlier.id in self.orders or (said.corrects and not said.order.sure)
+            if amends and earlier.action == order.action and not order.dice:
                 order.dice = earlier.dice  # A new target is no reason for a new roll.
             elif earlier.dice and order.dice[: len(earlier.dice)] != earlier.dice:
                 faces = " ".join(map(str, earlier.dice))

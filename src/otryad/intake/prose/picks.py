@@ -62,7 +62,7 @@ def find_picks(text: str) -> Picks | None:
             said = "".join(sentence.gaps[index] + sentence.tokens[index] for index in range(verb or 0, end))
             return Picks(numbers, (), text.replace(said.lstrip(), " ", 1))
         if verb is not None or (sentence.words[0].text in grammar("yes_or_no") and len(sentence.words) == 1):
-            worded = worded or Picks((), tuple(sentence.words[start:]), text)
+            worded = worded or Picks((), tuple(sentence.words[start:]), text.replace(sentence.text, " ", 1))
     return worded
 
 
