@@ -30,14 +30,19 @@ def usual_deadline(zone: str) -> str:
     return f"{datetime.now(ZoneInfo(zone if zone in ZONES else 'UTC')) + timedelta(days=3):%Y-%m-%d}T21:00"
 
 
-def deadline_words(when: str, zone: str) -> str:
-    """`when` is a date and time on that zone's clocks. The offset is the one in force on that day."""
+def deadline_moment(when: str, zone: str) -> datetime:
+    """`when` is a date and time on that zone's clocks."""
     if zone not in ZONES:
         raise unknown(_("time zone"), zone, ZONES)
     try:
-        moment = datetime.fromisoformat(when).replace(tzinfo=ZoneInfo(zone))
+        return datetime.fromisoformat(when).replace(tzinfo=ZoneInfo(zone))
     except ValueError:
         raise InputError(_("Pick a date and a time."), field="when") from None
+
+
+def deadline_words(when: str, zone: str) -> str:
+    """The offset is the one in force on that day."""
+    moment = deadline_moment(when, zone)
     day = format_datetime(moment, "d MMMM (EEE), HH:mm", locale=language())
     if zone == "Europe/Moscow":
         return _("{day} Moscow time", day=day)

@@ -2,19 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import msgspec
 
-from otryad.engine.state import Order
+from otryad.engine.state import AnyBattle, Order
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
-from otryad.games.bench import Bench
 from otryad.text import InputError
 from otryad.web.widgets import Control, controls
 
 USUAL_FIELDS = 4
 _EVERY_ORDER = ("action", "dice", "text")
+
+
+class Stage(Protocol):
+    """Where an order is given: the GM's bench, or a player's view."""
+
+    @property
+    def system(self) -> AnySystem: ...
+
+    @property
+    def battle(self) -> AnyBattle: ...
 
 
 class OrderForm(NamedTuple):
@@ -43,7 +52,7 @@ def fields_read(system: AnySystem, form: Form, action: str) -> list[str]:
 
 
 def order_form(
-    bench: Bench, units: list[str], order: Order | None, sent: Mapping[str, object] | None = None
+    bench: Stage, units: list[str], order: Order | None, sent: Mapping[str, object] | None = None
 ) -> OrderForm:
     """With what was `sent` from the form so far, the form as it must be for that action."""
     system = bench.system
@@ -82,7 +91,7 @@ def carried_over(system: AnySystem, form: Form, order: Order, action: str) -> di
 
 
 def _offers(
-    bench: Bench, form: Form, units: list[str], order: Order | None, action: str, sent: Mapping[str, object]
+    bench: Stage, form: Form, units: list[str], order: Order | None, action: str, sent: Mapping[str, object]
 ) -> Mapping[str, Sequence[str]]:
     """What the rules say would be of use to the order as it stands, such as the skills that apply."""
     if len(units) != 1 or units[0] not in bench.battle.units:
@@ -102,7 +111,7 @@ def _offered(control: Control, offered: Sequence[str]) -> Control:
     )
 
 
-def _in_words(bench: Bench, form: Form, control: Control, order: Order | None) -> Control:
+def _in_words(bench: Stage, form: Form, control: Control, order: Order | None) -> Control:
     """A destination goes by its landmark or its square."""
     point = getattr(order, control.name, None)
     if control.kind == "point" and bench.battle.ground:

@@ -9,7 +9,7 @@ from otryad.games.previews import Habits, Which, get_habits, keep_habits, previe
 from otryad.report.markup import FORMATS
 from otryad.report.picture.files import MEDIA_TYPES
 from otryad.text import translator
-from otryad.web.deadlines import deadline_words, usual_deadline, zone_names
+from otryad.web.deadlines import deadline_moment, deadline_words, usual_deadline, zone_names
 from otryad.web.visit import Reply, Tab, Visit, action, download, page
 
 _ = translator(__name__)
@@ -57,7 +57,9 @@ def prose(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/post/deadline")
 def deadline(visit: Visit) -> Reply:
-    drafts.write_prose(visit.store, visit.game, deadline=deadline_words(visit.text("when"), visit.text("zone")))
+    picked = visit.text("when"), visit.text("zone")
+    due = deadline_moment(*picked).isoformat(timespec="minutes")
+    drafts.write_prose(visit.store, visit.game, deadline=deadline_words(*picked), due=due)
     keep_habits(visit.store, visit.game, replace(get_habits(visit.store, visit.game), zone=visit.text("zone")))
     return visit.back("post")
 
