@@ -10,6 +10,7 @@ from otryad.engine.events import Objection
 from otryad.engine.knowledge import reader_for
 from otryad.engine.muster import muster
 from otryad.engine.resolution import resolve
+from otryad.games import drafts, lifecycle, publishing
 from otryad.games.lifecycle import from_sample
 from otryad.report.status import battle_status
 from otryad.systems.wanzer import SYSTEM
@@ -104,3 +105,14 @@ def test_a_secret_modifier_keeps_the_total_out_of_the_post(secret, line):
     stage.amend(AddModifier(stage.roll.name, 3, why="a tailwind", secret=secret))
     assert line in stage.post()
     assert "— 11, a success;" in stage.post("gm")
+
+
+@pytest.mark.parametrize("sample", SYSTEM.samples)
+def test_what_the_doctrine_has_chosen_plays_the_same_from_the_draft(store, sample):
+    lifecycle.new_game(store, "g", SYSTEM, from_sample(SYSTEM, sample).battle, seed=2)
+    for _round in range(3):
+        chosen = drafts.resolve_draft(store, "g", auto=True)
+        kept = drafts.look_at_draft(store, "g")
+        assert (kept.results, kept.rolls, kept.unused_answers) == (chosen.results, chosen.rolls, [])
+        assert all(question.answer is not None for question in kept.questions)
+        publishing.publish(store, "g")

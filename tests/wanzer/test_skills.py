@@ -576,3 +576,12 @@ def test_a_triumph_needs_a_skill_that_makes_use_of_it(stage, skill, triumph):
     meet(stage, skill, {"right_hand": "rifle_small"})
     stage.fire(skills=[skill], frame="legs", **TRIUMPH)
     assert ("triumph" in stage.notes) == triumph
+
+
+def test_a_rider_and_the_picks_are_asked_for_in_one_post(stage):
+    meet(stage, "strike", {"right_hand": "spike"})
+    stage.assault(picks=())
+    assert stage.asked == ["rider", "picks"]
+    stage.say("deal_more", "cow", code="picks")
+    stage.say("skills:strike")
+    assert stage["foe"].damage == 4

@@ -61,7 +61,7 @@ def skills_for(battle: Operation, order: Order) -> list[str]:
     return [
         key
         for key in machine.known_skills
-        if not hooks.skill(key).grants and (costly or not hooks.skill(key).passive)
+        if key not in hooks.NEEDED_FOR.values() and (costly or not hooks.skill(key).passive)
         if is_legal(battle, replace(aimed, skills=tuple(dict.fromkeys((*combined, key)))))
     ]
 
@@ -106,7 +106,9 @@ def _take_skills(attempt: Attempt) -> None:
     unit, order = attempt.unit, attempt.order
     free = not attempt.battle.switches.passives_cost_combo
     wanted = list(dict.fromkeys(order.skills))
-    granting = [key for key, skill in hooks.SKILLS.items() if order.action in skill.grants and key not in wanted]
+    granting = [key for key in (hooks.NEEDED_FOR.get(order.action),) if key and key not in wanted]
+    if not wanted and not granting:
+        return
     for key in wanted + granting:
         attempt.require(key in unit.known_skills, "rule.slots", "skill_unknown", skill=f"skills:{key}")
     wanted += [key for key in granting if key in unit.known_skills]

@@ -6,15 +6,17 @@ from otryad.engine.state import Source
 from otryad.engine.table import Table
 from otryad.systems.wanzer import build, hooks, prices, rolling, weapons
 from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
-from otryad.systems.wanzer.attempt import NOTHING, Attempt, Move, Outcome, RefusedError, WaitingError, choice
+from otryad.systems.wanzer.attempt import NOTHING, Attempt, Move, RefusedError, WaitingError, choice
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import declare, is_legal, skills_for
 from otryad.systems.wanzer.events import Acted, Offered
-from otryad.systems.wanzer.exchange import SUCCESS_AT, Exchange, Stage
+from otryad.systems.wanzer.exchange import Aim, Exchange, Stage
 from otryad.systems.wanzer.landing import land
+from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.moves.helping import hinders
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
+from otryad.systems.wanzer.picking import choose_picks, choose_rider, outcome_of
 from otryad.systems.wanzer.position import relocate, way_beside
 from otryad.systems.wanzer.sight import give_away, seen_by, sees
 from otryad.systems.wanzer.terms import Result
@@ -133,16 +135,13 @@ def _take_effect(attempt: Attempt) -> None:
     _let_rival_interfere(attempt)
     if _has_price(attempt, move) and (move.price_first or attempt.result is Result.MISS):
         prices.name_price(attempt, move.rule)
-    rider = _rider(attempt)
+    rider = choose_rider(attempt, move)
     attempt.skills += rider
     outcome = outcome_of(attempt, move)
-    outcome.picks = _picks(attempt, move, outcome)
+    outcome.picks = choose_picks(attempt, move, outcome)
     applies = attempt.result is not Result.MISS or move.applies_on_miss(attempt, outcome)
     partner = attempt.battle.units.get(attempt.order.together_with or "")
-    joins = partner and attempt.target and applies and attempt.order.action in ATTACKS
-    partners_aim = (
-        pick_weapon(attempt, partner, attempt.target, "partner") if joins and partner and attempt.target else None
-    )
+    partners_aim = _partners_aim(attempt, partner) if partner and applies else None
     if applies:
         move.apply(attempt, outcome)
     exchange.skills, exchange.picks = list(attempt.skills), outcome.picks
@@ -156,6 +155,12 @@ def _take_effect(attempt: Attempt) -> None:
         exchange.hits.append(unrolled_hit(attempt, partner, partners_aim, "partner"))
     if not unit.player and attempt.order.action in ATTACKS:
         _turn_into_threats(attempt)
+
+
+def _partners_aim(attempt: Attempt, partner: Machine) -> Aim | None:
+    if attempt.target is None or attempt.order.action not in ATTACKS:
+        return None
+    return pick_weapon(attempt, partner, attempt.target, "partner")
 
 
 def _turn_into_threats(attempt: Attempt) -> None:
@@ -182,59 +187,6 @@ def _let_rival_interfere(attempt: Attempt) -> None:
             if made := make_move(attempt.table, attempt.battle, order):
                 made.bears_on = exchange.id
                 carry_on(attempt.table, attempt.battle, made)
-
-
-def _rider(attempt: Attempt) -> list[str]:
-    """Offer the skills that ride on this result, if the move has room for one. One that the order named is taken."""
-    unit, exchange = attempt.unit, attempt.exchange
-    named = [key for key in attempt.order.skills if hooks.skill(key).at is not None]
-    has_room = hooks.combo_left(unit) and all(hooks.skill(key).combines for key in attempt.skills)
-    if exchange.failed or not (named or has_room):
-        return []
-    total = SUCCESS_AT if exchange.total is None else exchange.total
-    fitting = [
-        key
-        for key in named or unit.known_skills
-        if (at := hooks.skill(key).at) is not None and total >= at and hooks.skill(key).applies(attempt)
-    ]
-    if named or not fitting:
-        return fitting if hooks.combo_left(unit) else []
-    options = (*(f"skills:{key}" for key in fitting), NOTHING)
-    # Help may bring more skills within reach, and then he is asked afresh.
-    question = choice(
-        unit, "rule.combo", "rider", options, slot=str(len(fitting)), details={"n": hooks.combo_left(unit)}
-    )
-    (pick,) = attempt.ask(question)
-    return [] if pick == NOTHING else [pick.removeprefix("skills:")]
-
-
-def outcome_of(attempt: Attempt, move: Move) -> Outcome:
-    outcome = move.offer(attempt)
-    hooks.outcome.fire(attempt.skills, attempt, outcome)
-    return outcome
-
-
-def _picks(attempt: Attempt, move: Move, outcome: Outcome) -> tuple[str, ...]:
-    """The order's own picks count if they fit the result. Taking the whole list is no choice."""
-    options, count = outcome.options, outcome.count
-    if not options or not count:
-        return ()
-    if len(options) == 1 or (count >= len(options) and not outcome.repeats and outcome.least is None):
-        return options * (count if outcome.repeats else 1)
-    most = count if outcome.repeats else min(count, len(options))
-    given = tuple(str(pick) for pick in attempt.order.picks if pick in options)
-    question = choice(
-        attempt.unit,
-        move.rule,
-        "picks_again" if given else "picks" if outcome.least is None else "picks_up_to",
-        options,
-        least=outcome.least or most,
-        most=most,
-        repeats=outcome.repeats,
-        other=attempt.order.target,
-        details={"move": move.rule, "n": most, "given": len(given)},
-    )
-    return given if question.accepts(given) else attempt.ask(question)
 
 
 def _land_and_finish(attempt: Attempt) -> None:

@@ -31,7 +31,7 @@ class Fault(NamedTuple):
 
 
 def defaults(battle: Operation, stated: Mapping[str, Any]) -> dict[str, Any]:
-    """The model's own kit if the row names no weapon; the cover of his landmark; and slotted skills count as learned."""
+    """The model's kit if the row names no weapon, and the cover of its landmark. Slotted skills count as learned."""
     filled: dict[str, Any] = {"model": stated.get("model") or battle.catalogue.usual_models[Kind.WANZER]}
     model = battle.catalogue.models[filled["model"]]
     if not any(mount in stated for mount in MOUNTS):

@@ -61,7 +61,7 @@ after_hurt: "Hook[[Blow], None]" = Hook()
 class Skill:
     """A skill is passive, declared with a move, a rider on a total of at least `at`, or a reaction to a blow.
 
-    One that `combines` leaves room for another in the same move. One that `grants` a move is used by making it.
+    One that `combines` leaves room for another in the same move.
     Only with one that `triumphs` is 13 or more better than a success.
     """
 
@@ -70,12 +70,13 @@ class Skill:
     at: int | None = None
     reacts: "Callable[[Blow], bool]" = lambda blow: False
     combines: bool = False
-    grants: tuple[Action, ...] = ()
     is_declared: bool = False
     triumphs: bool = False
 
 
 SKILLS: dict[str, Skill] = {}
+NEEDED_FOR: dict[Action, str] = {}
+"""The moves that only a skill allows. Making one is using that skill."""
 _HOUSE_SKILL = Skill(applies=lambda attempt: True, is_declared=True)
 
 
@@ -110,7 +111,8 @@ def reaction(when: "Callable[[Blow], bool]") -> Callable[[F], F]:
 
 
 def grants(key: str, *actions: Action) -> None:
-    SKILLS[key] = Skill(applies=lambda attempt: attempt.order.action in actions, grants=actions)
+    SKILLS[key] = Skill(applies=lambda attempt: attempt.order.action in actions)
+    NEEDED_FOR.update(dict.fromkeys(actions, key))
 
 
 def passives(battle: Operation, machine: Machine) -> list[str]:

@@ -149,7 +149,7 @@ class Machine(Pilot, kw_only=True):
     @property
     def known_skills(self) -> tuple[str, ...]:
         """Those that it can use in battle."""
-        return self.skills + tuple(key for key in self.slotted if key not in self.skills)
+        return tuple(dict.fromkeys(self.skills + self.slotted)) if self.skills else self.slotted
 
     def is_intact(self, frame: Frame) -> bool:
         return frame not in self.lost and frame not in self.mended
