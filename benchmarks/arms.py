@@ -29,7 +29,8 @@ WEAPONS = {
     "skirmish": ("shotgun", "flamer", "machine_gun", "sniper_rifle", "rocket_launcher"),
     "armymen": ("submachine_gun", "machine_gun", "sniper_rifle", "rocket_launcher", "mortar"),
 }
-GARRISON = ("tank", "helicopter", "heron", "caiman")
+COMRADES = ("bison", "lynx")
+GARRISON = ("tank", "helicopter", "bear", "rhino", "porcupine")
 
 
 def rows() -> Iterator[Row]:
@@ -61,7 +62,7 @@ def _models(crew: Crew, system: AnySystem) -> Iterator[Row]:
     by_role: dict[str, dict[str, float]] = {}
     for key, model in battle.catalogue.models.items():
         if model.role:
-            squad, garrison = [pilot("bison"), pilot(key)], [{"model": each} for each in GARRISON]
+            squad, garrison = [pilot(each) for each in (*COMRADES, key)], [{"model": each} for each in GARRISON]
             by_role.setdefault(model.role, {})[key] = _share(crew, system, squad, garrison, system.spacing[0])
     for role, shares in by_role.items():
         measured = ", ".join(f"`{key}` {share:.0%}" for key, share in shares.items())

@@ -26,6 +26,8 @@ PATIENCE = 6
 """The turns for which one who holds his position waits for a target."""
 TRAIL = 3
 """The turns for which he looks where an enemy was last seen."""
+FIRST_LOOKS = 3
+"""The turns for which he stays and looks, on a bare plane where no way is likelier than another."""
 ROCKETS_KEPT = 1
 """In case a vehicle comes."""
 STAND_OFF = 5
@@ -165,6 +167,8 @@ class _Plan:
             if trail:
                 return self._ready(soldier, to=square_of(min(trail, key=lambda foe: squares(soldier, foe))))
             goal = soldier.objective if view.round <= PATIENCE else None
+            if not (goal or view.ground or view.places) and view.round <= FIRST_LOOKS:
+                return self._ready(soldier)
             goal = goal or meeting_place(view)
             return self._ready(soldier, to=goal, squares=DASH if squares(soldier, goal) < WARY_WITHIN else None)
         foe = next((foe for foe in near if not foe.vehicle), near[0])

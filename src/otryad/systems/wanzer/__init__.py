@@ -40,6 +40,7 @@ SYSTEM = System(
     closing_orders=doctrine.end_round,
     defaults=hangar.defaults,
     order_fields={**ORDER_FIELDS, **DOWNTIME_FIELDS},
+    gm_fields=lambda action: ("mod", "range", "past_cover", *(() if action == "advance" else ("rear",))),
     action_groups=ACTION_GROUPS,
     offers=lambda view, order: {"skills": declaring.skills_for(view, order)},
     reminders=words.reminders,

@@ -61,7 +61,7 @@ def skills_for(battle: Operation, order: Order) -> list[str]:
     return [
         key
         for key in machine.known_skills
-        if key not in hooks.NEEDED_FOR.values() and (costly or not hooks.skill(key).passive)
+        if (skill := hooks.skill(key)).is_declared or skill.at is not None or (costly and skill.passive)
         if is_legal(battle, replace(aimed, skills=tuple(dict.fromkeys((*combined, key)))))
     ]
 

@@ -1,6 +1,6 @@
 """Plain tactics for either side, from what that side can see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -167,7 +167,8 @@ def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: list[Weap
             return _order(view, me, Action.WAIT)
         return _order(view, me, Action.CROSS_OBSTACLE if way.going is Going.ROUGH else Action.ADVANCE, towards=foe.id)
     passing = me.jammed or me.hot or me.cooling or me.stuck
-    return _order(view, me, Action.WAIT if passing or me.player else Action.WITHDRAW)
+    armed = any(weapon.item != weapons.FIST for weapon in arms)
+    return _order(view, me, Action.WAIT if passing or (me.player and armed) else Action.WITHDRAW)
 
 
 def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
@@ -175,7 +176,7 @@ def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: 
     return weapons.reaches(view, weapon, band, foe) and _worth(view, me, weapon, foe, band) >= least
 
 
-def answer(view: Operation, question: Question) -> tuple[str, ...]:
+def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]:
     """The first options, which are the plainest, unless it has a liking for others."""
     options, code = question.options, question.code
     if code == "price" and question.details["move"] in ("move.evade", "move.help_hinder"):
@@ -185,7 +186,7 @@ def answer(view: Operation, question: Question) -> tuple[str, ...]:
     elif code == "sacrifice_or_eject":
         options = tuple(sorted(options[1:], key=lambda frame: (frame != "left_arm", frame != "legs")))
     elif code in _BY_LIKING:
-        foe = view.units.get(question.other or "")
+        foe = (look() if callable(look) else look).units.get(question.other or "") if Pick.CONTROL in options else None
         liking = {**_LIKING, Pick.CONTROL: -1} if foe and foe.cover else _LIKING
         options = tuple(sorted(options, key=lambda option: liking.get(option, len(liking))))
     count = 1 if code in ("picks_up_to", "guard") else question.most
