@@ -74,8 +74,8 @@ def doctrine_answer(system: System[B, U, O], battle: B, question: Question) -> t
     """The doctrine answers for a player from his side's view, and for the GM from the whole battle."""
     unit = battle.units.get(question.unit)
     if unit and question.for_player:
-        return system.answer(system.view(battle, side_reader(unit.side, npc=not unit.player)), question)
-    return system.answer(battle, question)
+        return system.answer(lambda: system.view(battle, side_reader(unit.side, npc=not unit.player)), question)
+    return system.answer(lambda: battle, question)
 
 
 def amended(system: System[B, U, O], before: B, draft: Draft[O]) -> B:

@@ -39,7 +39,7 @@ class Review(NamedTuple):
     objections: Sequence[str]
 
 
-def _first_options(battle: object, question: Question) -> tuple[str, ...]:
+def _first_options(look: object, question: Question) -> tuple[str, ...]:
     return question.options[: question.most] or ("—",)
 
 
@@ -74,8 +74,8 @@ class System(Generic[B, U, O]):
     doctrine: Callable[[B, Sequence[U]], Iterable[O]]
     """Orders for some units of a side, from that side's view."""
 
-    answer: Callable[[B, Question], tuple[str, ...]] = _first_options
-    """The doctrine's picks for a question without a default."""
+    answer: Callable[[Callable[[], B], Question], tuple[str, ...]] = _first_options
+    """The doctrine's picks for a question without a default. Most need no view, so it gets a way to look at one."""
 
     closing_orders: Callable[[B], Iterable[O]] = lambda battle: ()
     """In a feed, what the doctrine adds once every unit has moved."""

@@ -1,0 +1,82 @@
+"""Freeze a database and an export for each system: `python tools/freeze_saves.py`.
+
+Run it once for each new format. What is frozen is never rewritten, since every later release must open it.
+"""
+
+import json
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from otryad.engine import draft
+from otryad.engine.events import Rolled
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import access, drafts, lifecycle, orders, posts, publishing
+from otryad.report.status import battle_status
+from otryad.store import backups
+from otryad.store.archive import FORMAT_VERSION
+from otryad.store.database import Store, database_file
+from otryad.text import speaking
+
+FIXTURES = Path(__file__).resolve().parent.parent / "tests" / "saves" / "fixtures"
+SAMPLES = {"skirmish": "bridge", "armymen": "patrol", "wanzer": "bridge"}
+
+
+def facts(store: Store, game: str) -> dict:
+    """What a game holds, apart from anything that rules or wording could change."""
+    with access.reading(store, game) as journal:
+        published = (journal.publications(number)[-1].record for number in range(1, journal.round))
+        held = {
+            "status": battle_status(journal.system, journal.battle()),
+            "history": [[step.round, step.what] for step in posts.history(store, game)],
+            "rolls": {
+                each.name: each.faces for record in published for each in record.events if isinstance(each, Rolled)
+            },
+            "draft": journal.draft(),
+        }
+    for unit in held["status"]["units"]:
+        del unit["derived"], unit["stats"]
+    return json.loads(msgspec.json.encode(held))
+
+
+def play_into_a_draft(store: Store, game: str) -> None:
+    """Two rounds, one of them corrected; then a draft with prose and amendments, and in wanzer open choices."""
+    system = load_system(game)
+    lifecycle.new_game(store, game, system, lifecycle.from_sample(system, SAMPLES[game]).battle)
+    for _round in range(2):
+        drafts.resolve_draft(store, game, auto=True)
+        publishing.publish(store, game)
+    publishing.undo(store, game)
+    drafts.write_prose(store, game, title="Поправка", text="Дым рассеялся.")
+    publishing.publish(store, game)
+    units = [unit for unit in posts.known_battle(store, game)[1].units.values() if unit.can_act]
+    heroes, foe = [unit.name for unit in units if unit.player], next(unit.name for unit in units if not unit.player)
+    if system.feed:
+        orders.give_order(store, game, heroes[:1], {"action": "cross_obstacle", "dice": "4,4"})
+        publishing.publish(store, game)
+        orders.give_order(store, game, heroes[1:2], {"action": "analyse", "target": foe, "dice": "6,6"})
+    else:
+        orders.give_order(store, game, heroes[:1], {"action": "fire", "target": foe, "dice": "3", "text": "Стреляю!"})
+    drafts.write_prose(store, game, text="Недописанный пост…", deadline="пятницы, 21:00")
+    roll = drafts.resolve_draft(store, game).rolls[0].name
+    drafts.amend(store, game, [draft.AddModifier(roll, 1, why="ветер"), draft.Note(heroes[0], "Шорох.", why="записка")])
+
+
+if __name__ == "__main__":
+    folder = FIXTURES / f"format-{FORMAT_VERSION}"
+    folder.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as home, closing(Store(Path(home))) as store, speaking("ru"):
+        for game in system_ids():
+            play_into_a_draft(store, game)
+            sheet = drafts.look_at_draft(store, game)
+            expected = {
+                "facts": facts(store, game),
+                "draft_rolls": {roll.name: roll.faces for roll in sheet.rolls},
+                "open": [question.name for question in sheet.questions if question.answer is None],
+            }
+            (folder / f"{game}.json").write_bytes(lifecycle.export_game(store, game))
+            (folder / f"{game}.expected.json").write_bytes(msgspec.json.encode(expected) + b"\n")
+        shutil.move(backups.back_up(database_file(Path(home)), "frozen"), folder / "otryad.sqlite3")
