@@ -159,10 +159,17 @@ def test_a_group_order_with_its_odds(desk, store, sample, audit):
     editor.locator("[name=target]").select_option(label="Doc")
     expect(editor.locator("#odds")).to_contain_text("→ Doc")
     expect(editor.locator("#odds")).to_contain_text("%")
+    for name in ("Jack", "Fox"):
+        with desk.expect_response("**/weigh"):
+            editor.locator("[name=also_at]").last.select_option(label=name)
+    desk.get_by_label("Bull: Action").select_option("sprint")  # This redraws the page around the half-filled form.
+    expect(desk.locator("#players")).to_contain_text("Given by the GM")
     audit(desk)
     press(desk, "Give the order")
     expect(editor).to_have_count(0)
-    assert [order.target for order in bench(store, "Game").draft.orders.values()] == [unit(store, "Doc").id] * 4
+    doc, jack, fox = (unit(store, name).id for name in ("Doc", "Jack", "Fox"))
+    _bull, *cultists = bench(store, "Game").draft.orders.values()
+    assert [(order.target, order.also_at) for order in cultists] == [(doc, (jack, fox))] * 4
 
 
 def test_a_roll_is_amended_in_place_and_the_page_says_what_changed(desk, store, sample, audit):
@@ -226,7 +233,9 @@ def test_no_page_has_a_serious_accessibility_fault(open_page, store, sample, aud
     sample(system)
     drafts.resolve_draft(store, "Game", auto=True)
     page = open_page(**screen)
-    tabs = ("orders",) if system == "wanzer" else ("roster", "orders", "draft", "post", "campaign", "catalogue")
+    tabs = {"wanzer": ("orders",), "armymen": ("roster", "draft", "post")}.get(
+        system, ("roster", "orders", "draft", "post", "campaign", "catalogue")
+    )
     for path in (*(f"{GAME}/{tab}" for tab in tabs), *(() if screen else ("/", "/calculator", "/rules?q=duel"))):
         page.goto(path)
         audit(page)

@@ -99,7 +99,16 @@ class Intake:
             else:
                 self.fates[index] = self._take(index, post, mark, earlier.order if earlier else "")
                 self._marks += [mark] if self.fates[index] is not Fate.UNREAD else []
+        if not self._feed:
+            self._keep_corrections()
         self._check_dice()
+
+    def _keep_corrections(self) -> None:
+        """The same words pasted again, as with a thread that has grown, leave the GM's reading of them alone."""
+        stored = self._journal.draft().orders
+        for key, order in list(self.orders.items()):
+            if (old := stored.get(key)) and old.sure and old.text == order.text and order.dice in ((), old.dice):
+                self._put(old)
 
     def _answer(self, unit: Unit, text: str, *, warn: bool) -> str | None:
         """If the text answers one of the unit's open choices, note that, and return the rest of the text."""

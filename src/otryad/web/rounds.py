@@ -16,7 +16,7 @@ from otryad.web import story
 from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form
 from otryad.web.paging import paged
 from otryad.web.visit import Reply, Visit
-from otryad.web.widgets import controls, newcomer, stated
+from otryad.web.widgets import Control, controls, newcomer, stated
 
 _ = translator(__name__)
 
@@ -92,7 +92,7 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         ],
         amendments=story.amendment_rows(now),
         rolls=story.amendable_rolls(now, passages),
-        unit_fields=controls(Form(system.unit, system.glossary, battle), prefix="set."),
+        unit_fields=_unit_fields(Form(system.unit, system.glossary, battle)),
         settings=[control for part in settings for control in part],
         newcomer=newcomer(system, battle, "x", "y", prefix="add."),
         checks={key: system.glossary.term("value", key) for key in system.callable_checks},
@@ -118,6 +118,12 @@ def choices_of(now: Bench) -> dict[str, Any]:
 def _common(visit: Visit, now: Bench, tab: str, taken: Taken | None) -> dict[str, Any]:
     here = {"here": visit.url(tab)} if visit.request.method == "POST" else {}
     return choices_of(now) | here | {"taken": taken, "thread": visit.text("thread"), "authors": _authors(visit)}
+
+
+def _unit_fields(form: Form) -> list[Control]:
+    """What a ruling most often changes comes first."""
+    names = sorted(form.fields, key=lambda name: (name != "hidden", form.fields[name].role != "status"))
+    return controls(form, only=names, prefix="set.")
 
 
 def _authors(visit: Visit) -> dict[str, str]:

@@ -82,7 +82,7 @@ def _chosen(visit: Visit) -> tuple[AnySystem, str, Form]:
     if not system.checks:
         raise InputError(_("This system has no quick checks."))
     asked = visit.text("_check") or visit.text("check")
-    check = asked if asked in system.checks else next(iter(system.checks))
+    check = asked if asked in system.checks else min(system.checks, key=lambda key: not _goal(system, key))
     return system, check, Form(system.checks[check].keys, system.glossary, system.empty_battle())
 
 

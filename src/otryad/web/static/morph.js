@@ -33,6 +33,9 @@ export function morph(old, fresh, { form = null, sent = new Map() } = {}) {
     // The server trims what it saves, which must not eat a space from under the typist's fingers.
     if (field === document.activeElement && sent.has(field) && field.form?.dataset.autosave === "typing") kept.set(field, valueOf(field));
   }
+  // The server does not know of the choices added to a list, nor of the fields that a half-filled form has brought up.
+  for (const field of [...kept.keys()]) kept.set(field.closest(".several"), true);
+  for (const other of editing) if (other && other !== form) kept.set(document.getElementById(other.dataset.into), true);
   patchChildren(old, fresh, kept);
 }
 
@@ -72,6 +75,7 @@ function patch(old, fresh, kept) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
+  if (kept.has(old) && !old.matches(FIELDS)) return;
   if (old.hasAttribute("data-keep") || (old.hasAttribute("data-stay") && !fresh.firstElementChild)) return;
   const isOurs = (name) => name === "open" || (name === "hidden" && old.hasAttribute("data-when"));
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !isOurs(name)) old.removeAttribute(name);
