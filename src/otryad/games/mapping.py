@@ -1,0 +1,192 @@
+"""Making a game's map and painting it. Like the roster's edits, these leave no mark in the post."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, structs
+
+from otryad.engine.state import AnyBattle
+from otryad.engine.system import AnySystem
+from otryad.field.ground import MAX_SQUARES, Ground
+from otryad.field.survey import survey
+from otryad.games.access import reading, writing
+from otryad.games.layers import LEVELS, Grid, Layer, grids_of, ground_of, read_cover
+from otryad.games.rostering import stamp
+from otryad.store.database import Store
+from otryad.store.journal import Journal, StaleError
+from otryad.text import InputError, translator
+from otryad.text.spelling import number, shorten
+
+_ = translator(__name__)
+LEAST_SQUARE, MOST_SQUARE = 0.1, 5000
+_RESHAPED = "map_reshaped"
+Index = Annotated[int, Meta(ge=0, lt=MAX_SQUARES**2)]
+
+
+class Daub(Struct, forbid_unknown_fields=True):
+    """Squares of one layer that the painter saw as `was`. A square is its column + its row * MAX_SQUARES."""
+
+    layer: Layer
+    was: str
+    now: str
+    squares: list[Index]
+
+
+class _Reshaping(Struct):
+    """The game's versions on either side of the last change of the map's size."""
+
+    round: int
+    before: int
+    after: int
+
+
+def paint(
+    store: Store, game: str, daubs: Sequence[Daub], *, clash: Literal["ask", "mine", "theirs"] = "ask"
+) -> list[str]:
+    """Apply daubs in turn, and return warnings. `clash` settles the squares that someone else has changed since."""
+    with writing(store, game) as journal:
+        system, battle = journal.system, journal.battle()
+        if (ground := battle.ground) is None:
+            if clash == "theirs":
+                return []
+            raise StaleError(_("Someone has removed the map."))
+        grids, stuck, clashes = grids_of(ground), _stuck(system, battle), set()
+        for daub in daubs:
+            _check_paint(system, battle, daub)
+            grid = grids[daub.layer]
+            for square in daub.squares:
+                row, column = divmod(square, MAX_SQUARES)
+                if row >= ground.height or column >= ground.width:
+                    clashes.add(square)
+                elif clash == "mine" or grid[row][column] in (daub.was, daub.now):
+                    grid[row][column] = daub.now
+                else:
+                    clashes.add(square)
+        if clashes and clash == "ask":
+            raise StaleError(_("Someone has changed squares that you painted: {n}.", n=len(clashes)))
+        battle.ground = _ground(system, battle, ground.square, grids)
+        if battle.ground != ground:
+            journal.put_battle(battle)
+        return [impassable(name) for name in _stuck(system, battle) if name not in stuck]
+
+
+def shape_map(
+    store: Store, game: str, width: int, height: int, *, square: float | None = None, seen: str | None = None
+) -> list[str]:
+    """Make a map, or move its east and south edges, so that every square keeps its name. Returns warnings."""
+    for field, size in (("width", width), ("height", height)):
+        if not 1 <= size <= MAX_SQUARES:
+            raise InputError(_("A map has from 1 to {n} squares along an edge.", n=MAX_SQUARES), field=field)
+    if square is not None and not LEAST_SQUARE <= square <= MOST_SQUARE:
+        limits = {"least": number(LEAST_SQUARE), "most": MOST_SQUARE}
+        raise InputError(_("A square's side is from {least} to {most} m.", **limits), field="square")
+    with writing(store, game) as journal:
+        system, battle = journal.system, _as_seen(journal, seen)
+        old = battle.ground
+        grids: dict[Layer, Grid] = grids_of(old) if old else {}
+        blanks: dict[Layer, str] = {"terrain": next(iter(system.maps.terrain(battle))), "height": "0", "cover": ""}
+        grids = {layer: _resized(grids.get(layer, []), width, height, blank) for layer, blank in blanks.items()}
+        side = old.square if old else square if square and system.maps.in_metres else system.maps.square
+        battle.ground = _ground(system, battle, float(side), grids)
+        moved = _bring_onto(system, battle, battle.ground)
+        _put_reshaped(journal, battle)
+        if not moved:
+            return []
+        return [_("Brought onto the map from beyond its edge: {names}.", names=shorten(", ".join(moved), 300))]
+
+
+def remove_map(store: Store, game: str, *, seen: str | None = None) -> None:
+    with writing(store, game) as journal:
+        battle = _as_seen(journal, seen)
+        if battle.ground:
+            battle.ground = None
+            _put_reshaped(journal, battle)
+
+
+def can_restore(store: Store, game: str) -> bool:
+    with reading(store, game) as journal:
+        return _last_reshaping(journal) is not None
+
+
+def restore_map(store: Store, game: str) -> None:
+    """Take back the last making, resizing or removal, with what it did to all that has not been moved since."""
+    with writing(store, game) as journal:
+        if not (last := _last_reshaping(journal)):
+            raise StaleError(_("The map has changed since then."))
+        battle, before, after = journal.battle(), journal.battle(last.before), journal.battle(last.after)
+        battle.ground = before.ground
+        for key, unit in battle.units.items():
+            if key in before.units and (unit.x, unit.y) == (after.units[key].x, after.units[key].y):
+                unit.x, unit.y = before.units[key].x, before.units[key].y
+        earlier = dict(zip(after.places, before.places, strict=True))
+        battle.places = tuple(earlier.get(place, place) for place in battle.places)
+        if battle.ground:
+            _bring_onto(journal.system, battle, battle.ground)
+        journal.put_battle(battle)
+        journal.put_setting(_RESHAPED, None)
+
+
+def impassable(name: str) -> str:
+    return _("{name} stands on a square that cannot be entered.", name=name)
+
+
+def _as_seen(journal: Journal, seen: str | None) -> Any:
+    battle = journal.battle()
+    if seen is not None and stamp(battle.ground) != seen:
+        raise StaleError(_("Someone has changed this since you opened it."))
+    return battle
+
+
+def _put_reshaped(journal: Journal, battle: AnyBattle) -> None:
+    before = journal.version
+    journal.put_battle(battle)
+    journal.put_setting(_RESHAPED, _Reshaping(journal.round, before, journal.version))
+
+
+def _last_reshaping(journal: Journal) -> _Reshaping | None:
+    """Only while nothing has been painted since, which taking it back would lose."""
+    last = journal.setting(_RESHAPED, _Reshaping)
+    if last is None or last.round != journal.round:
+        return None
+    then, now = journal.battle(last.after), journal.battle()
+    return last if (then.number, then.ground) == (now.number, now.ground) else None
+
+
+def _check_paint(system: AnySystem, battle: AnyBattle, daub: Daub) -> None:
+    known = {
+        "terrain": daub.now in system.maps.terrain(battle),
+        "height": daub.now in LEVELS,
+        "cover": not daub.now or read_cover(daub.now) is not None,
+    }
+    if not known[daub.layer]:
+        raise InputError(_("«{text}» cannot be painted on this layer.", text=shorten(daub.now)))
+
+
+def _ground(system: AnySystem, battle: AnyBattle, square: float, grids: dict[Layer, Grid]) -> Ground:
+    return ground_of(square, grids, {key: kind.sign for key, kind in system.maps.terrain(battle).items()})
+
+
+def _resized(grid: Grid, width: int, height: int, blank: str) -> Grid:
+    return [(row + [blank] * width)[:width] for row in (grid + [[]] * height)[:height]]
+
+
+def _stuck(system: AnySystem, battle: AnyBattle) -> list[str]:
+    if (ground := battle.ground) is None:
+        return []
+    barred = {key for key, kind in system.maps.terrain(battle).items() if not kind.cost}
+    signs = {sign for sign, key in ground.legend if key in barred}
+    squares = {unit.name: ground.locate(unit) for unit in battle.units.values() if unit.can_act}
+    return [name for name, (column, row) in squares.items() if ground.rows[row][column] in signs]
+
+
+def _bring_onto(system: AnySystem, battle: AnyBattle, ground: Ground) -> list[str]:
+    """Everything goes to the centre of its square. Returns the names of what was off the map."""
+    land, units = survey(ground, system.maps.terrain(battle)), battle.units.values()
+    strays = [each.name for each in (*units, *battle.places) if not ground.holds(each)]
+    battle.places = tuple(structs.replace(place, **structs.asdict(ground.snap(place))) for place in battle.places)
+    taken = {ground.snap(unit) for unit in units if ground.holds(unit)}
+    for unit in units:
+        spot = ground.snap(unit) if ground.holds(unit) else land.free_near(unit, taken)
+        taken.add(spot)
+        unit.x, unit.y = spot.x, spot.y
+    return strays

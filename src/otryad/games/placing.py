@@ -1,0 +1,147 @@
+"""Where things stand, on a map or on the open plane: moving units, landmarks, and measuring between points."""
+
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
+
+from otryad.engine.draft import SetField
+from otryad.engine.state import AnyBattle, Name, Order
+from otryad.engine.system import AnySystem
+from otryad.engine.values import Form, find_unit
+from otryad.field.plane import Located, Place, Point, distance
+from otryad.field.survey import survey
+from otryad.games.access import reading, writing
+from otryad.games.drafts import amend
+from otryad.games.lifecycle import set_up
+from otryad.games.mapping import impassable
+from otryad.games.odds import present_battle
+from otryad.games.rostering import apply_edit, stamp
+from otryad.intake.scenarios import MAX_PLACES
+from otryad.store.database import Store
+from otryad.store.journal import StaleError
+from otryad.text import InputError, translator
+from otryad.text.spelling import fold, one_line
+
+_ = translator(__name__)
+
+
+class Layout(NamedTuple):
+    """The field as the next order will find it, and the `orders` that are waiting for the dice."""
+
+    system: AnySystem
+    battle: Any
+    orders: list[Order]
+    version: int
+
+
+class Measure(NamedTuple):
+    """`cover` is the far end's against fire from the near one, and `rise` is how many levels higher it is.
+
+    The open plane has only a distance.
+    """
+
+    distance: float
+    sees: bool | None = None
+    cover: int = 0
+    rise: int = 0
+
+
+class _Landmark(Struct):
+    name: Name
+    at: Point
+    cover: Annotated[int, Meta(ge=0, le=4)] = 0
+
+
+def layout(store: Store, game: str) -> Layout:
+    with reading(store, game) as journal:
+        orders = [] if journal.system.feed else list(journal.draft().orders.values())
+        return Layout(journal.system, present_battle(journal), orders, journal.version)
+
+
+def position_stamp(unit: Located) -> str:
+    return stamp(Point(float(unit.x), float(unit.y)))
+
+
+def move_unit(store: Store, game: str, unit: str, at: str, *, seen: str | None = None) -> list[str]:
+    """`at` is a square, a landmark or coordinates. Returns warnings.
+
+    The round's starting position is changed, as in the roster; but if the draft has placed the unit, or a feed's
+    moves have been played from that position, it takes an amendment.
+    """
+    with writing(store, game) as journal:
+        system, start, now, draft = journal.system, journal.battle(), present_battle(journal), journal.draft()
+        moved, spot = find_unit(now, unit), _point(system, now, at)
+        if seen is not None and position_stamp(moved) != seen:
+            raise StaleError(_("Someone has already moved {name}.", name=moved.name))
+        barred = now.ground and not survey(now.ground, system.maps.terrain(now)).passable(spot)
+        warnings = [impassable(moved.name)] if barred else []
+        rulings = (each for each in draft.amendments.values() if isinstance(each, SetField))
+        placed = any(each.unit == moved.id and each.field in ("x", "y") for each in rulings)
+        played = system.feed and bool(draft.orders)
+        if moved.id in start.units and not placed and not played:
+            apply_edit(system, start, start.units[moved.id], {"x": spot.x, "y": spot.y})
+            journal.put_battle(start)
+            return warnings
+    why = _("moved on the map")
+    changes = {"x": spot.x, "y": spot.y}.items()
+    amend(
+        store,
+        game,
+        [SetField(unit=moved.id, field=axis, value=to, why=why, after=played, secret=True) for axis, to in changes],
+    )
+    if played:
+        warnings.append(_("The feed has unpublished moves. Until you publish, moves go by the old position."))
+    return warnings
+
+
+def put_landmark(store: Store, game: str, name: str, at: str, cover: int = 0, *, seen: str | None = None) -> None:
+    """A new landmark, or another in place of the one whose stamp was `seen`."""
+
+    def change(system: AnySystem, battle: AnyBattle) -> None:
+        places, old = list(battle.places), _stamped(battle, seen) if seen else None
+        if not one_line(name):
+            raise InputError(_("The name is missing."), field="name")
+        read = Form(_Landmark, system.glossary, battle).read_all({"name": name, "at": at, "cover": cover})
+        place = Place(read["name"], read["at"].x, read["at"].y, read["cover"])
+        if any(fold(other.name) == fold(place.name) for other in places if other != old):
+            raise InputError(_("Two landmarks are called «{name}».", name=place.name), field="name")
+        if old:
+            places[places.index(old)] = place
+        elif len(places) < MAX_PLACES:
+            places.append(place)
+        else:
+            raise InputError(_("A battle holds at most {n} landmarks.", n=MAX_PLACES))
+        battle.places = tuple(places)
+
+    set_up(store, game, change)
+
+
+def remove_landmark(store: Store, game: str, seen: str) -> None:
+    def change(system: AnySystem, battle: AnyBattle) -> None:
+        gone = _stamped(battle, seen)
+        battle.places = tuple(place for place in battle.places if place != gone)
+
+    set_up(store, game, change)
+
+
+def measure(store: Store, game: str, near: str, far: str) -> Measure:
+    with reading(store, game) as journal:
+        system, battle = journal.system, journal.battle()
+    one, other = _point(system, battle, near), _point(system, battle, far)
+    if battle.ground is None:
+        return Measure(distance(one, other))
+    land = survey(battle.ground, system.maps.terrain(battle))
+    return Measure(
+        distance(one, other), land.sees(one, other), land.cover(other, one), land.level(other) - land.level(one)
+    )
+
+
+def _point(system: AnySystem, battle: AnyBattle, at: str) -> Point:
+    point: Point = Form(_Landmark, system.glossary, battle).read_all({"at": at})["at"]
+    return battle.ground.snap(point) if battle.ground else point
+
+
+def _stamped(battle: AnyBattle, seen: str) -> Place:
+    if found := next((place for place in battle.places if stamp(place) == seen), None):
+        return found
+    raise StaleError(_("Someone has changed this since you opened it."))
