@@ -66,7 +66,7 @@ class Outlook(Generic[B, U, O]):
     """These functions get a reader's view, and must not change it."""
 
     prospects: Callable[[B, O], Iterable[Prospect[B]]]
-    """What may come of an order. Each starts afresh from the view. The first is the order itself, whose rolls are shown."""
+    """What may come of an order, each afresh from the view. The first is the order itself, whose rolls are shown."""
 
     choices: Callable[[B, U, U], Iterable[O]]
     """The orders worth comparing for a unit against a target: each weapon and each way to use it."""
