@@ -19,6 +19,14 @@ def serve(
     host: Annotated[str, typer.Option(help=_("The address to listen on."))] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65_535, help=_("Without it: 8765, or any free port."))] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help=_("Only print the link."))] = False,
+    public_url: Annotated[
+        str, typer.Option(help=_("Where players find the server; their links begin with it."), show_default=False)
+    ] = "",
+    allow_host: Annotated[list[str] | None, typer.Option(help=_("One more host name to answer to."))] = None,
+    trust_proxy: Annotated[
+        list[str] | None, typer.Option(help=_("The address of a proxy whose X-Forwarded-For is believed."))
+    ] = None,
+    workers: Annotated[int, typer.Option(min=1, max=32, help=_("How many server processes to run."))] = 1,
 ) -> None:
     import threading
     import webbrowser
@@ -26,15 +34,28 @@ def serve(
     from otryad.store.database import home
     from otryad.web.app import create_app
     from otryad.web.server import listen, origin, server_for
-    from otryad.web.settings import Settings, desk_key
+    from otryad.web.settings import desk_key, read_settings
+    from otryad.web.workers import run_workers
 
     with listen(host, port) as listener, open_store() as store:
-        settings = Settings(desk_key(home()), hosts=(host.lower(),))
-        server = server_for(create_app(store, settings))
-        link = f"{origin(host, listener)}/enter?key={settings.key}"
+        settings = read_settings(desk_key(home()), [host, *(allow_host or ())], public_url, trust_proxy or ())
+        server = server_for(create_app(store, settings)) if workers == 1 else None
+        # Under HTTPS the key's cookie is a secure one, which a browser may not keep for a plain address.
+        link = f"{settings.public_url if settings.secure else origin(host, listener)}/enter?key={settings.key}"
         print(_("The GM's desk is open. Keep this link to yourself:"), link, sep="\n")
+        if settings.public_url:
+            print(
+                _(
+                    "Listening on {address}; players come by {url}.",
+                    address=origin(host, listener),
+                    url=settings.public_url,
+                )
+            )
         print(_("Leave this window open while you work; Ctrl+C closes the desk."), flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            server.run(sockets=[listener])
+            if server:
+                server.run(sockets=[listener])
+            else:
+                run_workers(listener, settings, workers)

@@ -4,6 +4,7 @@ All that he is told, errors included, comes from his view of the published battl
 """
 
 import secrets
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from otryad.analysis.order_odds import weigh
 from otryad.engine.events import Question
 from otryad.engine.forms import fields_of
 from otryad.engine.knowledge import reader_for, units_of_player
-from otryad.engine.state import AnyBattle, Unit
+from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form
@@ -21,9 +22,11 @@ from otryad.games.aliases import stored_aliases
 from otryad.games.drafts import put_answer, read_picks
 from otryad.games.maps import picture
 from otryad.games.posts import edition, opening
+from otryad.intake.files import plain_lines
 from otryad.intake.threads import read_order
 from otryad.report import rulings
 from otryad.report.compose import PUBLIC, cast_for, reader_of
+from otryad.report.edition import Edition
 from otryad.report.post import Line, Post
 from otryad.report.worksheet import OrderRow, order_row
 from otryad.store.database import Store
@@ -34,8 +37,24 @@ from otryad.text.spelling import fold, number
 _ = translator(__name__)
 MAX_ORDER = 4000
 MAX_MOVES = 20
+MAX_LISTED = 30
 FREE_ACTION = "other"
 """Where a system has this action, it takes words that fit no other, for the GM to rule on."""
+
+
+class Viewpoint(NamedTuple):
+    """The `battle` as a player knows it, and his `own` units in it."""
+
+    system: AnySystem
+    battle: AnyBattle
+    own: list[Unit]
+
+    def actor(self, unit: str) -> Unit:
+        """One of his own by its id; without an id, the first that can act."""
+        for each in sorted(self.own, key=lambda each: not each.can_act):
+            if unit in ("", each.id):
+                return each
+        raise InputError(_("You give orders only to your own: {names}.", names=_names(self.own)))
 
 
 class Choice(NamedTuple):
@@ -75,26 +94,37 @@ def last_report(store: Store, game: str, unit: str | None, *, drawn: bool = Fals
 def report_of(
     journal: Journal, unit: str | None, round_number: int | None, *, drawn: bool, whole: bool = True
 ) -> Report:
-    """A published round; without a number, the latest post."""
+    chosen, who = published(journal, unit, round_number, whole=whole)
+    choices = choices_of(journal, who) if round_number in (None, journal.round - 1) else []
+    return Report(chosen.post(who), picture(chosen, who, "png") if drawn else None, choices)
+
+
+def published(
+    journal: Journal, unit: str | None, round_number: int | None, *, whole: bool = True
+) -> tuple[Edition, str]:
+    """A published round, or without a number the latest post; and as whom this unit's player reads it."""
     if round_number is None and journal.opens_battle():
         chosen = opening(journal, journal.battle().number)
     else:
         chosen = edition(journal, journal.round - 1 if round_number is None else round_number, whole=whole)
     units = (chosen.played.before.units if chosen.played else {}) | chosen.battle.units
     # To read as an NPC is to read as the GM, so a unit that he has taken over entitles to nothing.
-    who = unit if unit and unit in units and units[unit].player else PUBLIC
-    is_current = who != PUBLIC and round_number in (None, journal.round - 1)
-    choices = [choice for choice, _question in _choices(journal, who)] if is_current else []
-    return Report(chosen.post(who), picture(chosen, who, "png") if drawn else None, choices)
+    return chosen, unit if unit and unit in units and units[unit].player else PUBLIC
+
+
+def choices_of(journal: Journal, unit: str) -> list[Choice]:
+    return [] if unit == PUBLIC else [choice for choice, _question in _choices(journal, unit)]
 
 
 def own_sheets(store: Store, game: str, unit: str) -> list[Post]:
     with reading(store, game) as journal:
-        system, battle = journal.system, journal.battle()
-    own = own_units(battle, unit)
-    view = system.known(battle, reader_for(battle, own[0]))
+        return sheets_of(viewpoint(journal.system, journal.battle(), unit))
+
+
+def sheets_of(point: Viewpoint) -> list[Post]:
+    system, view, own = point
     form, sheets = Form(system.unit, system.glossary, view), []
-    for known in (view.units[each.id] for each in own if each.id in view.units):
+    for known in own:
         values = (
             (field, getattr(known, field.id))
             for field in form.fields.values()
@@ -123,52 +153,98 @@ def own_units(battle: AnyBattle, unit: str) -> list[Unit]:
     return [each for each in units_of_player(battle, battle.units[unit]) if each.player]
 
 
+def viewpoint(system: AnySystem, battle: AnyBattle, unit: str) -> Viewpoint:
+    own = own_units(battle, unit)
+    view = system.known(battle, reader_for(battle, own[0]))
+    return Viewpoint(system, view, [view.units[each.id] for each in own if each.id in view.units])
+
+
 def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | None = None) -> Receipt:
     """Replace his order, or in a feed add a move. Sent again with the same `entry`, a move is not added twice.
 
     A player with several units begins with «Name:». Dice in his text are only words: he does not choose his faces.
     """
-    if len(text) > MAX_ORDER:
-        raise InputError(_("An order has at most {n} characters.", n=MAX_ORDER), field="text")
     with writing(store, game) as journal:
-        system, battle = journal.system, journal.battle()
-        own = own_units(battle, unit)
+        battle = journal.battle()
+        point = viewpoint(journal.system, battle, unit)
         check_open(journal, battle)
-        view = system.known(battle, reader_for(battle, own[0]))
-        actor, said = _speaker(view, own, text.strip())
-        if not system.feed and not actor.can_act:
-            raise InputError(_("{name} can no longer act.", name=actor.name))
-        order = read_order(system, battle, actor, said, stored_aliases(journal))
-        if order is None and said and FREE_ACTION in _actions(system):
-            order = system.order(
-                id=secrets.token_hex(4) if system.feed else actor.id,
-                unit=actor.id,
-                action=FREE_ACTION,
-                text=said,
-                sure=False,
-            )
-        if order is None or order.action not in _actions(system):
-            actions = ", ".join(system.glossary.term("action", each) for each in _actions(system))
-            raise InputError(
-                _("I found no action here, so nothing is recorded. The actions: {actions}.", actions=actions),
-                field="text",
-            )
-        if system.feed and entry:
+        order = order_in_words(journal, battle, *_speaker(point.battle, point.own, text.strip()))
+        if journal.system.feed and entry:
             order = replace(order, id=entry)
-        if system.feed and sum(each.unit == actor.id for each in journal.draft().orders.values()) >= MAX_MOVES:
-            raise InputError(_("Too many of your moves are waiting. Let the GM publish first."))
-        journal.put("order", order.id, order)
-    cast = Cast(system.glossary, view, view)
-    row, (odds, objections) = order_row(order, cast), weigh(system, view, order)
+        put_order(journal, point, order)
+    return receipt_for(point, order)
+
+
+def order_in_words(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Order:
+    system = journal.system
+    check_length(said)
+    order = read_order(system, battle, battle.units[actor.id], said, stored_aliases(journal))
+    if order is None and said and FREE_ACTION in actions(system):
+        order = _new_order(system, actor, {"action": FREE_ACTION, "text": said, "sure": False})
+    if order is None or order.action not in actions(system):
+        names = ", ".join(system.glossary.term("action", each) for each in actions(system))
+        raise InputError(
+            _("I found no action here, so nothing is recorded. The actions: {actions}.", actions=names), field="text"
+        )
+    return order
+
+
+def order_from_form(point: Viewpoint, actor: Unit, fields: Mapping[str, object], said: str) -> Order:
+    """Fields that the action does not read, or that are not his to state, are dropped."""
+    system, action = point.system, str(fields.get("action"))
+    check_length(said)
+    if action not in actions(system):
+        raise InputError(_("An order needs an action."), field="action")
+    stated = {name: fields[name] for name in ("action", *own_fields(system, action)) if name in fields}
+    values = Form(system.order, system.glossary, point.battle).read_all(stated)
+    if any(isinstance(value, tuple | list) and len(value) > MAX_LISTED for value in values.values()):
+        raise InputError(_("A list in an order has at most {n} items.", n=MAX_LISTED))
+    return _new_order(system, actor, values | {"text": plain_lines(said).strip()})
+
+
+def put_order(journal: Journal, point: Viewpoint, order: Order) -> None:
+    actor = point.battle.units[order.unit]
+    if not point.system.feed and not actor.can_act:
+        raise InputError(_("{name} can no longer act.", name=actor.name))
+    if point.system.feed and sum(each.unit == actor.id for each in journal.draft().orders.values()) >= MAX_MOVES:
+        raise InputError(_("Too many of your moves are waiting. Let the GM publish first."))
+    journal.put("order", order.id, order)
+
+
+def receipt_for(point: Viewpoint, order: Order) -> Receipt:
+    cast = Cast(point.system.glossary, point.battle, point.battle)
+    row, (odds, objections) = order_row(order, cast), weigh(point.system, point.battle, order)
     summary = f"{odds.title} → {row.target}" if row.target else odds.title
     return Receipt(row, summary, [rulings.describe_objection(each, cast) for each in objections])
+
+
+def actions(system: AnySystem) -> list[str]:
+    """Those that a player may take."""
+    gm_moves = system.action_groups.get("gm_moves", ())
+    return [action for action in fields_of(system.order)["action"].options if action not in gm_moves]
+
+
+def own_fields(system: AnySystem, action: str) -> list[str]:
+    """What a player may state about an action. He chooses neither his dice nor his modifiers."""
+    barred = ("action", "dice", "text", *system.gm_fields(action))
+    return [name for name in system.order_fields.get(action, fields_of(system.order)) if name not in barred]
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_ORDER:
+        raise InputError(_("An order has at most {n} characters.", n=MAX_ORDER), field="text")
+
+
+def _new_order(system: AnySystem, actor: Unit, values: Mapping[str, Any]) -> Order:
+    order: Order = system.order(id=secrets.token_hex(4) if system.feed else actor.id, unit=actor.id, **values)
+    return order
 
 
 def open_choices(store: Store, game: str, unit: str) -> list[Choice]:
     """What the last published round left for him to decide."""
     with reading(store, game) as journal:
         own_units(journal.battle(), unit)
-        return [choice for choice, _question in _choices(journal, unit)]
+        return choices_of(journal, unit)
 
 
 def pick(store: Store, game: str, unit: str, choice_id: str, picks: list[str]) -> list[str]:
@@ -177,12 +253,16 @@ def pick(store: Store, game: str, unit: str, choice_id: str, picks: list[str]) -
         battle = journal.battle()
         own_units(battle, unit)
         check_open(journal, battle)
-        for choice, question in _choices(journal, unit):
-            if choice.id == choice_id:
-                options = dict(zip(question.options, choice.options, strict=True))
-                chosen = read_picks(question, options, picks)
-                put_answer(journal, question.name, chosen)
-                return [options.get(each, each) for each in chosen]
+        return put_pick(journal, unit, choice_id, picks)
+
+
+def put_pick(journal: Journal, unit: str, choice_id: str, picks: list[str]) -> list[str]:
+    for choice, question in _choices(journal, unit):
+        if choice.id == choice_id:
+            options = dict(zip(question.options, choice.options, strict=True))
+            chosen = read_picks(question, options, picks)
+            put_answer(journal, question.name, chosen)
+            return [options.get(each, each) for each in chosen]
     raise InputError(_("This choice is out of date. See the latest report."))
 
 
@@ -204,11 +284,6 @@ def _speaker(view: AnyBattle, own: list[Unit], text: str) -> tuple[Unit, str]:
     if len(able) > 1:
         raise InputError(_("Begin with a name and a colon. Yours are: {names}.", names=_names(able)), field="text")
     return able[0], text
-
-
-def _actions(system: AnySystem) -> list[str]:
-    gm_moves = system.action_groups.get("gm_moves", ())
-    return [action for action in fields_of(system.order)["action"].options if action not in gm_moves]
 
 
 def _names(units: list[Unit]) -> str:

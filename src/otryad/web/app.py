@@ -10,6 +10,7 @@ from litestar.static_files import create_static_files_router
 
 from otryad.store.database import Store
 from otryad.web import pages
+from otryad.web.allowances import Allowances
 from otryad.web.api import api_router, openapi_config
 from otryad.web.errors import explain
 from otryad.web.guards import envelope, gm_only
@@ -19,6 +20,7 @@ from otryad.web.visit import MAX_BODY, Repeats
 
 def create_app(store: Store, settings: Settings) -> Litestar:
     tabs = sorted(pages.gather("TABS"), key=lambda tab: tab.place)
+    allowances = Allowances()
     app = Litestar(
         [
             Router("/", route_handlers=pages.gather("ROUTES"), guards=[gm_only]),
@@ -26,13 +28,15 @@ def create_app(store: Store, settings: Settings) -> Litestar:
             api_router(),
             *_files(),
         ],
-        state=State({"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats()}),
+        state=State(
+            {"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats(), "allowances": allowances}
+        ),
         exception_handlers={Exception: explain},
         request_max_body_size=MAX_BODY,
         openapi_config=openapi_config(),
         logging_config=None,
     )
-    app.asgi_handler = envelope(app.asgi_handler, settings)
+    app.asgi_handler = envelope(app.asgi_handler, settings, allowances)
     return app
 
 

@@ -11,6 +11,7 @@ from otryad.text import InputError, translator
 
 _ = translator(__name__)
 USUAL_PORT = 8765
+BACKLOG = 2048
 _TAKEN = (errno.EADDRINUSE, errno.EACCES)  # Windows refuses the ports that it has reserved with the latter.
 
 
@@ -18,7 +19,7 @@ def listen(host: str, port: int | None) -> socket.socket:
     """On the port asked for; without one, on the usual port or else on any that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family, backlog=BACKLOG)
     except (OSError, UnicodeError, TypeError) as error:
         code = getattr(error, "errno", None)
         if code in _TAKEN and port is None:
@@ -29,6 +30,9 @@ def listen(host: str, port: int | None) -> socket.socket:
             cause = os.strerror(code) if code and code > 0 else error
             message = _("Cannot listen on {host}: {cause}.", host=host, cause=cause)
         raise InputError(message) from None
+    # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def origin(host: str, listener: socket.socket) -> str:
@@ -38,12 +42,16 @@ def origin(host: str, listener: socket.socket) -> str:
 
 
 def server_for(app: Litestar) -> uvicorn.Server:
+    proxies = list(app.state.settings.proxies)
     # No access log: an address may hold a key.
     config = uvicorn.Config(
         app,
         log_level="warning",
         access_log=False,
         server_header=False,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=proxies,
+        backlog=BACKLOG,
         ws="none",
         lifespan="off",
         timeout_graceful_shutdown=3,

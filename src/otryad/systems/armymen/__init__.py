@@ -24,6 +24,7 @@ SYSTEM = System(
     unit=Soldier,
     order=orders.Order,
     order_fields=orders.FIELDS,
+    gm_fields=lambda action: ("difficulty",),
     events=events.ALL,
     spacing=(8, 1),
     play=turn.play,

@@ -1,0 +1,115 @@
+// A player's pages:
+//   form[data-remember]  keeps its unsent edits on the device, through a lost connection or a closed tab
+//   [data-due]           is the deadline, retold in the reader's own time zone
+
+import { isEdited } from "./morph.js";
+import { isSending, preview, refresh } from "./sending.js";
+
+const TYPING_PAUSE = 800;
+const REFRESH_AFTER = 60_000;
+const remembered = () => document.querySelectorAll("form[data-remember]");
+const keyOf = (form) => `${form.getAttribute("action")} ${form.getAttribute("id")}`;
+const named = (form, name) => [...form.elements].filter((field) => field.name === name && field.type !== "hidden");
+const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
+
+// Edits read back from the device whose fields the server has yet to draw.
+const awaited = new WeakMap();
+
+// A private window or a full disk may refuse; the text is then still in the page.
+function stored(key, edits) {
+  try {
+    if (!edits) return JSON.parse(localStorage.getItem(key)) ?? {};
+    if (Object.keys(edits).length) localStorage.setItem(key, JSON.stringify(edits));
+    else localStorage.removeItem(key);
+  } catch {
+    return {};
+  }
+}
+
+function keep(form) {
+  const edits = { ...awaited.get(form) };
+  for (const { name } of [...form.elements].filter(isEdited)) {
+    edits[name] = named(form, name).filter((field) => !isTicked(field) || field.checked).map((field) => field.value);
+  }
+  form.classList.toggle("edited", Object.keys(edits).some((name) => !name.startsWith("_")));
+  stored(keyOf(form), edits);
+}
+
+function putBack(form) {
+  const edits = awaited.get(form) ?? {};
+  const ready = Object.keys(edits).filter((name) => named(form, name).length);
+  for (const name of ready) {
+    const fields = named(form, name);
+    while (fields.length < edits[name].length && fields[0].parentElement.matches(".several")) {
+      fields.push(fields[0].parentElement.appendChild(fields[0].cloneNode(true)));
+    }
+    fields.forEach((field, place) => {
+      if (isTicked(field)) field.checked = edits[name].includes(field.value);
+      else field.value = edits[name][place] ?? "";
+    });
+    delete edits[name];
+  }
+  if (ready.length) form.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function recall(form) {
+  const edits = stored(keyOf(form));
+  // It did arrive, and only the answer was lost.
+  const arrived = [...document.querySelectorAll(".said")].at(-1)?.textContent === edits.text?.[0].trim();
+  awaited.set(form, edits.text && arrived && !edits._how ? {} : edits);
+}
+
+function tellDeadline() {
+  const line = document.querySelector("[data-due]");
+  const due = new Date(line?.dataset.due);
+  if (Number.isNaN(due.getTime())) return;
+  const tongue = document.documentElement.lang;
+  const part = (options) => new Intl.DateTimeFormat(tongue, options).format(due);
+  const moment = `${part({ day: "numeric", month: "long" })} (${part({ weekday: "short" })}), ${part({ timeStyle: "short", hourCycle: "h23" })}`;
+  const minutes = (due - Date.now()) / 60_000;
+  const [unit, size] = [["day", 1440], ["hour", 60]].find(([, size]) => Math.abs(minutes) >= 2 * size) ?? ["minute", 1];
+  const left = new Intl.RelativeTimeFormat(tongue).format(Math.trunc(minutes / size), unit);
+  line.textContent = `${line.dataset.yours.replace("@", moment)} · ${left}`;
+}
+
+function update() {
+  tellDeadline();
+  for (const form of remembered()) {
+    if (!awaited.has(form)) recall(form);
+    putBack(form);
+    keep(form);
+    // A redraw of the page empties the part that follows the form.
+    if (form.querySelector("#reading:empty") && [...form.elements].some(isEdited) && !isSending()) preview(form);
+  }
+}
+
+// Odds cost the server far more than a keystroke does, so words wait for a longer pause than the desk gives them.
+document.addEventListener("input", (event) => {
+  const form = event.target.closest("form[data-remember]");
+  if (!form) return;
+  if (event.isTrusted) awaited.set(form, {});
+  setTimeout(keep, 0, form);
+  if (event.target.name !== "text") return;
+  event.stopPropagation();
+  clearTimeout(form.previewTimer);
+  form.previewTimer = setTimeout(preview, TYPING_PAUSE, form);
+}, true);
+
+document.addEventListener("submit", ({ target }) => {
+  clearTimeout(target.previewTimer);
+  target.lastPreview = null;
+  awaited.set(target, {});
+}, true);
+
+// Once sent, the sheet's page is left without a redraw; its form is reset first.
+document.addEventListener("reset", ({ target }) => target.matches("[data-remember]") && stored(keyOf(target), {}));
+
+// A phone keeps a tab for days, and the round may have been published meanwhile.
+let leftAt = Date.now();
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) leftAt = Date.now();
+  else if (document.getElementById("report") && Date.now() - leftAt > REFRESH_AFTER) refresh().catch(() => {});
+});
+
+document.addEventListener("desk:updated", update);
+update();
