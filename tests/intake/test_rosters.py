@@ -13,6 +13,7 @@ from otryad.engine.registry import load_system, system_ids
 from otryad.games.lifecycle import from_cells, from_roster, from_sample, roster_template
 from otryad.intake.files import decode_text
 from otryad.intake.templates import write_roster
+from otryad.intake.workbooks import read_workbook
 from otryad.text import InputError, speaking
 from otryad.text.scalars import read_number
 from otryad.text.spelling import one_line
@@ -77,6 +78,7 @@ def test_any_encoding_and_delimiter_gives_the_same_roster(encoding, delimiter):
         'name, side, player, x, accuracy,,\n "Ёж", Свои, ИСТИНА, \'-1, ="6",,\n# враги\nВожак, Культ, -, "7,5", 5',
         "| name | side | player | x | accuracy |\n|---|---|:-:|--|--|\n| Ёж | Свои | + | -1 | 6 |"
         "\n| Вожак | Культ | | 7.5 | - |",
+        "name,side,player,x,accuracy\nЁж,Свои,yes,-1,6\n\nсторона,имя,Точность,x\nКульт,Вожак,5,7.5",
         f"```csv\n{CLEAN}```",
         "имя\tЁж\tВожак\nсторона\tСвои\tКульт\nигрок\tда\tнет\nx\t-1\t7,5\nТочность\t6\t5\n",
     ],
@@ -97,6 +99,21 @@ def test_a_workbook_gives_the_same_roster(data):
 def test_a_side_merged_down_its_rows_holds_for_each():
     data = xlsx([["name", "side"], ["Ann"], ["Bob"]], lambda book, sheet: sheet.merge_range("B2:B3", "Red"))
     assert [unit.side for unit in units(data).values()] == ["Red", "Red"]
+
+
+def test_so_does_one_merged_across_a_table_that_runs_sideways():
+    rows = [["name", "Ann", "Bob"], ["side"], ["x", 1, 2]]
+    data = xlsx(rows, lambda book, sheet: sheet.merge_range("B2:C2", "Red"))
+    assert [unit.side for unit in units(data).values()] == ["Red", "Red"]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_failed_formula_is_named_unless_its_column_is_skipped(kind):
+    """As LibreOffice saves them. D4, under an unknown heading, is #N/A too, and C5 is a formula that gives no text."""
+    data = (Path(__file__).parent / f"fixtures/formulas.{kind}").read_bytes()
+    with pytest.raises(InputError, match="Row 8: column «Точность»: The formula has no value: «#DIV/0!»"):
+        units(data)
+    assert [row[:3] for row in read_workbook(data)[1].rows[3:5]] == [["Ёж", "Свои", "6"], ["Уж", "Свои", ""]]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +141,7 @@ def test_a_count_may_follow_the_name():
         ("name,side\nAnn,Red\nTotal,1", "Row 3 is not a unit"),
         ("name,side,x\nAnn,Red,1\nEnemies,,", "only a name, «Enemies»"),
         ("name\n????", "lost its letters"),
-        (xlsx(ROWS, lambda book, sheet: sheet.write_formula("E2", "=1/0", None, "#DIV/0!")), "empty cells: E2"),
+        (xlsx(ROWS, lambda book, sheet: sheet.write_formula("E4", "=NA()", None, "#N/A")), "Row 4 is not a unit"),
         (xlsx(ROWS, lambda book, sheet: book.add_worksheet("NPC").write_row(0, 0, ROWS[0])), "«NPC» was skipped"),
     ],
     ids=range(7),
@@ -161,11 +178,12 @@ def bomb():
             "Row 4: column «x»: The spreadsheet has turned",
         ),
         (xlsx(ROWS, lambda book, sheet: sheet.write("Z99999", 1)), "more than 1000000 cells"),
+        (xlsx(ROWS, lambda book, sheet: sheet.write_formula("E2", "=2*3", None, "")), "Row 2: .* no value: «=2.3»"),
         (xlsx(ROWS)[:900], "cannot be read"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be read"),
         (bomb(), "unpacks to more"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_bad_roster_is_refused_with_its_place_and_cause(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,6 +1,7 @@
 """Reading dice notation. Every limit is checked here, before a die is rolled."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from otryad.dice.expression import Brackets, Expression, Negation, Node, Operation, Pool
@@ -20,9 +21,13 @@ _COMMENT = re.compile(r"#|№|//")
 _POOL = re.compile(r"(?:([0-9]+)\s*)?[dдк]\s*([0-9]+|%)", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]+")
 _KEEP = re.compile(r"\s*([kd][hl])(?:([0-9]+)|\b|(?=[eе]))", re.IGNORECASE)
-_EXPLODE = re.compile(r"(?:!|[eе])(?:(>=|<=|[><=])?([0-9]+))?", re.IGNORECASE)
-_SIGN = re.compile(r"\s*(>=|<=|[-+*/><()])")
-_SIGNS = PLAIN_SIGNS | str.maketrans("×÷", "*/")
+_EXPLODE = re.compile(r"(?:!|[eе])(?:(?:(>=|<=|[><=≥≤])\s*)?([0-9]+))?", re.IGNORECASE)
+_SIGN = re.compile(r"\s*(>=|<=|[-+*/><≥≤()])")
+_SIGNS = PLAIN_SIGNS | str.maketrans("×·⋅∙∗÷˗⁃⁒", "*****/---")
+_IN_ASCII = {"≥": ">=", "≤": "<="}
+# What follows a space is a comment, unless it looks like more of the formula.
+_NOT_WORDS = re.compile(r"[0-9)=≠±!%^.,\\]|[xх:]\s*[0-9]+\s*$|\((?!\s*[^\W\d])|\(\s*[dдк]\s*[0-9%]", re.IGNORECASE)
+_BARE_KEEP = re.compile(r"[kк]|\s+k[0-9]", re.IGNORECASE)
 _COMPARISONS = (">=", "<=", ">", "<")
 
 
@@ -39,6 +44,11 @@ def _parse(text: str) -> Expression:
     return _Parser(text).expression()
 
 
+def _plain(char: str) -> str:
+    """Any dash is a minus, and any invisible mark a space."""
+    return {"Pd": "-", "Cf": " "}.get(unicodedata.category(char), char)
+
+
 class _Parser:
     """Recursive descent over: comparison > sum > product > signed term."""
 
@@ -47,7 +57,7 @@ class _Parser:
         mark = _COMMENT.search(text)
         self.comment = text[mark.end() :] if mark else ""
         formula = text[: mark.start()] if mark else text
-        self.text = formula if formula.isascii() else formula.translate(_SIGNS)
+        self.text = formula if formula.isascii() else "".join(map(_plain, formula.translate(_SIGNS)))
         self.place = self.terms = self.dice = 0
 
     def expression(self) -> Expression:
@@ -59,14 +69,13 @@ class _Parser:
         return Expression(root, self.comment and one_line(self.comment))
 
     def trailing_words(self) -> str:
-        spaced = self.text[self.place].isspace()
+        spaced, bare_keep = self.text[self.place].isspace(), _BARE_KEEP.match(self.text, self.place)
         self.skip_spaces()
-        first = self.text[self.place]
-        if first in "<>":
+        if self.text[self.place] in "<>≥≤":
             raise self.error(_("only one comparison is allowed, at the end"))
-        if first in "kKкК" and not spaced:
+        if bare_keep:
             raise self.error(_("«k» after dice is ambiguous; to keep the highest, write kh"))
-        if not spaced or first in "0123456789()=!%^.,\\" or _POOL.match(self.text, self.place):
+        if not spaced or _NOT_WORDS.match(self.text, self.place) or _POOL.match(self.text, self.place):
             raise self.error(_("a sign such as + or − is expected"))
         return self.original[self.place :]
 
@@ -138,6 +147,8 @@ class _Parser:
         found = _EXPLODE.match(self.text, self.place)
         if not found:
             return range(0)
+        if not found[2] and self.text.startswith(tuple("<>≥≤"), found.end()):
+            raise self.error(_("the face on which a die explodes is expected"), found.end() + 1)
         edge = int(found[2] or sides)
         low, high = {
             ">": (edge + 1, sides),
@@ -145,7 +156,7 @@ class _Parser:
             "<": (1, edge - 1),
             "<=": (1, edge),
             "=": (edge, edge),
-        }[found[1] or ">="]
+        }[_IN_ASCII.get(found[1], found[1]) or ">="]
         faces = range(max(low, 1), min(high, sides) + 1)
         if faces == range(1, sides + 1):
             raise self.error(_("every face explodes, so the roll would never end"))
@@ -154,10 +165,10 @@ class _Parser:
 
     def take(self, *signs: str) -> str | None:
         found = _SIGN.match(self.text, self.place)
-        if not found or found[1] not in signs:
+        if not found or (sign := _IN_ASCII.get(found[1], found[1])) not in signs:
             return None
         self.place = found.end()
-        return found[1]
+        return sign
 
     def skip_spaces(self) -> None:
         while self.text[self.place : self.place + 1].isspace():

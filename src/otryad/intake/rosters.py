@@ -15,7 +15,7 @@ from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.intake.files import decode_text, plain_lines, unwrapped, within_limit
 from otryad.intake.rows import is_blank, named_row, roster_form
-from otryad.intake.workbooks import Cell, Date, Sheet, is_workbook, read_workbook
+from otryad.intake.workbooks import Cell, Sheet, Spoilt, fill_down, is_workbook, read_workbook
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.spelling import fold, one_line, shorten
@@ -40,7 +40,7 @@ class _Table(NamedTuple):
 
     known: int
     header: int
-    rows: Sequence[Sequence[Cell]]
+    rows: list[list[Cell]]
     sideways: bool = False
 
 
@@ -53,22 +53,23 @@ def read_roster(system: AnySystem, battle: AnyBattle, data: bytes | str) -> Rost
         table = _from_workbook(form, data, notices)
     else:
         table = _from_text(form, unwrapped(plain_lines(data) if isinstance(data, str) else decode_text(data)))
-    rows = list(_read_rows(form, table, notices))
+    rows = list(islice(_read_rows(form, table, notices), MAX_UNITS + 1))
+    if len(rows) > MAX_UNITS:
+        raise InputError(_("A roster has at most {n} rows.", n=MAX_UNITS))
     if not rows:
         raise InputError(_("A roster needs a header and at least one unit."))
     return Roster(rows, list(dict.fromkeys(notices))[:MAX_NOTICES])
 
 
 def _from_workbook(form: Form, data: bytes, notices: list[str]) -> _Table:
-    sheets, broken = read_workbook(data)
-    if broken:
-        notices.append(_("Formulas without a value were read as empty cells: {cells}.", cells=", ".join(broken[:20])))
     tables: list[tuple[Sheet, _Table]] = [
-        (sheet, table) for sheet in sheets if (table := _find_table(form, sheet.rows)).known
+        (sheet, table) for sheet in read_workbook(data) if (table := _find_table(form, sheet.rows)).known
     ]
     if not tables:
         raise _no_header(form)
     chosen, table = next((each for each in tables if each[1].known > 1), tables[0])
+    if table.sideways:
+        fill_down(table.rows, ((first[::-1], last[::-1]) for first, last in chosen.merged))
     notices += [
         _("The sheet «{sheet}» was skipped: only «{chosen}» is read.", sheet=sheet.name, chosen=chosen.name)
         for sheet, _table in tables
@@ -104,14 +105,14 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
         raise InputError(_("This is not a CSV table: {cause}.", cause=error)) from None
 
 
-def _find_table(form: Form, rows: Sequence[Sequence[Cell]]) -> _Table:
+def _find_table(form: Form, rows: list[list[Any]]) -> _Table:
     """The header is the row that names the most fields. Some keep it down the side, with a column for each unit."""
     top = rows[:MAX_ROWS_ABOVE_HEADER]
     counts = [_known(form, row) for row in top]
     best = max(counts, default=0)
     if best <= 1 and _known(form, [row[0] for row in top if row]) > 2:
         columns = zip_longest(*rows[:MAX_COLUMNS], fillvalue="")
-        return _Table(2, 0, list(islice(columns, 2 * MAX_UNITS)), sideways=True)
+        return _Table(2, 0, [list(column) for column in islice(columns, 2 * MAX_UNITS)], sideways=True)
     return _Table(best, counts.index(best) if best else 0, rows)
 
 
@@ -122,7 +123,7 @@ def _known(form: Form, cells: Sequence[Cell]) -> int:
 
 def _field(form: Form, heading: Cell) -> Field | None:
     """«Точность», and also «Точность (Т)», «x, м» or «*Имя*:»."""
-    if isinstance(heading, Date) or len(heading) > 100:
+    if isinstance(heading, Spoilt) or len(heading) > 100:
         return None
     plain = one_line(heading).strip("#*:.'\" ")
     bare = re.sub(r"\s*(?:[(\[][^()\[\]]*[)\]]|, \w{1,6})$", "", plain)
@@ -163,27 +164,26 @@ def _unknown_column(form: Form, heading: str) -> str:
 
 
 def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[str, Any]]:
-    header = table.rows[table.header]
-    columns, headings, units = _columns(form, header, notices), [_text(cell) for cell in header], 0
-    for number, cells in enumerate(table.rows[table.header + 1 :], table.header + 2):
-        texts = [_text(cell) for cell in cells]
-        if texts == headings or _RULE.fullmatch("".join(texts)):
+    columns: dict[int, Field] = {}
+    headings: list[str] = []
+    for number, cells in enumerate(table.rows[table.header :], table.header + 1):
+        if not any(cells) or (texts := [_text(cell) for cell in cells]) == headings or _RULE.fullmatch("".join(texts)):
             continue
         place = _("Column {n}", n=number) if table.sideways else _("Row {n}", n=number)
         filled = [text for text in texts if text]
-        if _is_remark(filled) or not any(texts[index] for index in columns if index < len(texts)):
+        if not columns or _is_header(form, filled):
+            columns, headings = _columns(form, cells, notices), texts
+            continue
+        given = [(headings[index], field, cells[index]) for index, field in columns.items() if index < len(cells)]
+        if _is_remark(filled) or not any(_has_value(cell) for _heading, _field, cell in given):
             notices.append(
                 _("{place} is not a unit and was skipped: «{text}».", place=place, text=shorten(" ".join(filled)))
             )
             continue
-        if (units := units + 1) > MAX_UNITS:
-            raise InputError(_("A roster has at most {n} rows.", n=MAX_UNITS))
         with at(place):
-            if any(texts[len(header) :]):
+            if any(texts[len(headings) :]):
                 raise InputError(_("There are more cells than columns."))
-            row = _read_cells(
-                form, [(headings[index], field, cells[index]) for index, field in columns.items() if index < len(cells)]
-            )
+            row = _read_cells(form, given)
         if any(text and not heading for text, heading in zip(texts, headings, strict=False)):
             notices.append(_("A column without a heading was skipped."))
         if len(filled) == 1 and len(columns) > 2:
@@ -201,6 +201,16 @@ def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[s
         yield row
 
 
+def _is_header(form: Form, filled: Sequence[str]) -> bool:
+    """A second table may follow the first, with other columns."""
+    return form.fields["name"] in map(form.lookup, filled[:3]) and _known(form, filled) > 1
+
+
+def _has_value(cell: Cell) -> bool:
+    """Formulas dragged down past the last unit give a row of errors."""
+    return cell.is_date if isinstance(cell, Spoilt) else bool(_text(cell))
+
+
 def _is_remark(filled: Sequence[str]) -> bool:
     """A line of totals, a comment or a footnote."""
     first = filled[0]
@@ -213,16 +223,22 @@ def _read_cells(form: Form, cells: Sequence[tuple[str, Field, Cell]]) -> dict[st
     values = {}
     for heading, field, cell in cells:
         with at(_("column «{column}»", column=heading), field=field.id):
-            if isinstance(cell, Date):
-                raise InputError(
-                    _("The spreadsheet has turned this into a date, {date}. Format the cell as text.", date=cell.text)
-                )
+            if isinstance(cell, Spoilt):
+                raise _spoilt(cell)
             if not is_blank(field, text := _text(cell)):
                 values[field.id] = form.read(field, text)
     return named_row(values)
 
 
+def _spoilt(cell: Spoilt) -> InputError:
+    if cell.is_date:
+        return InputError(
+            _("The spreadsheet has turned this into a date, {date}. Format the cell as text.", date=cell.text)
+        )
+    return InputError(_("The formula has no value: «{text}».", text=shorten(cell.text)))
+
+
 def _text(cell: Cell) -> str:
     """Without the apostrophe or `="…"` that keeps a spreadsheet from calculating it."""
-    text = cell.text if isinstance(cell, Date) else one_line(cell)
+    text = cell.text if isinstance(cell, Spoilt) else one_line(cell)
     return (kept[1] or kept[2]) if (kept := _AS_TEXT.fullmatch(text)) else text

@@ -6,11 +6,11 @@ damaged cell would otherwise take the GM's desk down with it.
 
 import io
 import json
-import re
 import subprocess
 import sys
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -21,34 +21,35 @@ MAX_UNPACKED_BYTES = 50_000_000
 MAX_CELLS = 1_000_000
 MAX_SECONDS = 30
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# The library reads a failed formula, and one that was never calculated, as an empty cell.
-_BROKEN_FORMULA = re.compile(
-    rb'<c r="([A-Z]{1,3}\d{1,7})"(?:[^<>]{0,99} t="e"|(?![^<>]{0,99} t="str")[^<>]{0,99}>'
-    rb"<f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>)"
-)
+Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 
 
-class Date(NamedTuple):
-    """What a spreadsheet makes of «1-2» or «3.5». No field of a roster is a date."""
+class Spoilt(NamedTuple):
+    """A formula without a value; or a date, which is what a spreadsheet makes of «1-2» or «3.5»."""
 
     text: str
+    is_date: bool
 
 
-Cell: TypeAlias = str | Date
+Cell: TypeAlias = str | Spoilt
 
 
 class Sheet(NamedTuple):
+    """`merged` holds the row and column of the first and the last cell of each merge."""
+
     name: str
     rows: list[list[Cell]]
+    merged: list[Merge]
 
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def read_workbook(data: bytes) -> tuple[list[Sheet], list[str]]:
-    """The visible sheets, and the addresses of the cells whose formulas have no value."""
-    broken = _inspect_archive(data) if data.startswith(_ZIP) else []
+def read_workbook(data: bytes) -> list[Sheet]:
+    """The visible sheets."""
+    if data.startswith(_ZIP):
+        _check_archive(data)
     command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_reader.py")), str(MAX_CELLS)]
     try:
         ran = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True)
@@ -56,7 +57,18 @@ def read_workbook(data: bytes) -> tuple[list[Sheet], list[str]]:
         raise _unreadable() from None
     if (sheets := json.loads(ran.stdout)) is None:
         raise InputError(_("The workbook spans more than {n} cells. Copy the roster into a new one.", n=MAX_CELLS))
-    return [Sheet(sheet["name"], _rows(sheet)) for sheet in sheets], broken
+    return [Sheet(sheet["name"], _rows(sheet), sheet["merged"]) for sheet in sheets]
+
+
+def fill_down(rows: list[list[Cell]], merged: Iterable[Merge]) -> None:
+    """A cell merged down a column, such as a side's name, holds for each of its rows."""
+    left, in_use = MAX_CELLS, [any(row) for row in rows]
+    for (top, column), (bottom, _last_column) in merged:
+        below = range(top + 1, min(bottom + 1, top + left + 1, len(rows)))
+        left -= len(below)
+        for row in below:
+            if column < len(rows[row]) and in_use[row]:
+                rows[row][column] = rows[top][column]
 
 
 def _unreadable() -> InputError:
@@ -65,37 +77,32 @@ def _unreadable() -> InputError:
     )
 
 
-def _inspect_archive(data: bytes) -> list[str]:
+def _check_archive(data: bytes) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(
                     _("The workbook unpacks to more than the limit of {n} MB.", n=MAX_UNPACKED_BYTES // 1_000_000)
                 )
-            broken = []
-            for part in archive.infolist():
-                with archive.open(part) as file:  # A part that is larger than it claims fails its checksum here.
-                    broken += _BROKEN_FORMULA.findall(file.read(part.file_size + 1))
+            if archive.testzip():  # A part that is larger than it claims fails its checksum.
+                raise _unreadable()
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError):
         raise _unreadable() from None
-    return [address.decode() for address in broken]
 
 
 def _rows(sheet: dict[str, Any]) -> list[list[Cell]]:
-    """A cell merged down a column, such as a side's name, holds for each of its rows."""
-    rows, left = [[_cell(value) for value in row] for row in sheet["rows"]], MAX_CELLS
-    for (top, column), (bottom, _last_column) in sheet["merged"]:
-        below = rows[top + 1 : min(bottom, top + left) + 1]
-        left -= len(below)
-        for row in below:
-            if column < len(row) and any(row):
-                row[column] = rows[top][column]
+    rows = [[_cell(value) for value in row] for row in sheet["rows"]]
+    for row, column, text in sheet["failed"]:
+        # What lies outside the sheet's values has no heading or no unit.
+        if 0 <= row < len(rows) and 0 <= column < len(rows[row]):
+            rows[row][column] = Spoilt(text, is_date=False)
+    fill_down(rows, sheet["merged"])
     return rows
 
 
 def _cell(value: object) -> Cell:
     if isinstance(value, list):
-        return Date(value[0])
+        return Spoilt(value[0], is_date=True)
     return f"{value:.9f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
