@@ -19,7 +19,7 @@ from otryad.intake import authors
 from otryad.intake.posts import Post
 from otryad.intake.prose.picks import find_picks
 from otryad.intake.prose.words import TOKEN, plain
-from otryad.intake.threads import OrderReader, Said
+from otryad.intake.threads import OrderReader, Said, read_answer
 from otryad.report.compose import cast_for
 from otryad.report.rulings import describe_option, describe_question
 from otryad.store.codec import decode_setting
@@ -118,16 +118,15 @@ class Intake:
             raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))
         self._plays, played = plays, play(self._journal, self.draft)
         cast = cast_for(self._journal.system, played, GM)
-        waiting = []
-        for asked in played.record.questions:
-            question = asked.question
-            if question.unit == unit.id and question.for_player and asked.picks is None:
-                waiting.append(describe_question(question, cast).rstrip(":"))
-                options = {option: describe_option(option, cast) for option in question.options}
-                if (chosen := picks.among(options)) and question.accepts(chosen):
-                    self.draft.answers[question.name] = Answer(chosen, next(reversed(self.draft.orders), None))
-                    self.answers[question.name] = AnswerRow(unit.name, waiting[-1], [options[key] for key in chosen])
-                    return picks.rest
+        still_open = (asked.question for asked in played.record.questions if asked.picks is None)
+        waiting = [question for question in still_open if question.unit == unit.id and question.for_player]
+        titles = {question.name: describe_question(question, cast).rstrip(":") for question in waiting}
+        choices = ((each, {key: describe_option(key, cast) for key in each.options}) for each in waiting)
+        if picked := read_answer(text, choices):
+            name, words = picked.question.name, [describe_option(key, cast) for key in picked.picks]
+            self.draft.answers[name] = Answer(picked.picks, next(reversed(self.draft.orders), None))
+            self.answers[name] = AnswerRow(unit.name, titles[name], words)
+            return picked.rest
         if picks.numbers and warn:
             numbers = ", ".join(map(str, picks.numbers))
             self._tell(
@@ -135,7 +134,7 @@ class Intake:
                 _(
                     "no open choice fits the picks {numbers}. Open now: {choices}.",
                     numbers=numbers,
-                    choices="; ".join(waiting) or "—",
+                    choices="; ".join(titles.values()) or "—",
                 ),
             )
         return None

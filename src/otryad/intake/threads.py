@@ -1,13 +1,14 @@
 """Orders from a pasted thread, or from one player's own words."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import compress
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from otryad.engine.audience import Reader
+from otryad.engine.events import Question
 from otryad.engine.knowledge import reader_for
 from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
@@ -16,6 +17,7 @@ from otryad.intake.files import plain_lines, within_limit
 from otryad.intake.forum_dice import Posted, fitting_faces, take_rolls
 from otryad.intake.posts import Post, split_thread, without_quotations
 from otryad.intake.prose.guessing import Guesser
+from otryad.intake.prose.picks import find_picks
 from otryad.intake.prose.vocabulary import lexicon
 from otryad.text import InputError, translator
 
@@ -36,6 +38,14 @@ class Said(NamedTuple):
     corrects: bool = False
 
 
+class Picked(NamedTuple):
+    """An answer to a question. `rest` is the text without it, which may hold the next move."""
+
+    question: Question
+    picks: tuple[str, ...]
+    rest: str
+
+
 def read_posts(battle: AnyBattle, text: str, aliases: Mapping[str, str]) -> list[Post]:
     within_limit(text.encode(errors="replace"), MAX_BYTES)
     posts = split_thread(plain_lines(text), Authors(battle.units.values(), aliases))
@@ -53,6 +63,15 @@ def read_order(
     reader = OrderReader(system, battle, aliases or {}, for_gm=False)
     order: Order | None = reader.read(unit, without_quotations(plain_lines(text), set()), text.strip()).order
     return order and replace(order, id=secrets.token_hex(4) if system.feed else unit.id, dice=())
+
+
+def read_answer(text: str, choices: Iterable[tuple[Question, Mapping[str, str]]]) -> Picked | None:
+    """«Беру 1 и 3» as the answer to the first of these questions that it fits. Each comes with its options' words."""
+    if said := find_picks(without_quotations(plain_lines(text), set())):
+        for question, options in choices:
+            if (picks := said.among(options)) and question.accepts(picks):
+                return Picked(question, picks, said.rest)
+    return None
 
 
 class OrderReader:
