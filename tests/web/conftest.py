@@ -15,6 +15,7 @@ from otryad.games import lifecycle
 from otryad.web.app import create_app
 from otryad.web.server import listen, origin, server_for
 from otryad.web.settings import Settings
+from tests.web.browsing import PATIENCE
 
 SETTINGS = Settings("the-key-of-the-test-desk")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
@@ -106,7 +107,7 @@ def open_page(browser, address):
             base_url=address, permissions=["clipboard-read", "clipboard-write"], **usual | options
         )
         contexts.append(context)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE)
         context.on("console", note)
         context.on("weberror", lambda error: errors.append(str(error.error)))
         page = context.new_page()

@@ -6,23 +6,10 @@ from playwright.sync_api import expect
 from otryad.engine.registry import load_system, system_ids
 from otryad.games import drafts, lifecycle, orders, posts
 from otryad.games.bench import bench
+from tests.web.browsing import PHONE, clipboard, press, settle
 
-expect.set_options(timeout=20_000)
 GAME = "/games/Game"
-PHONE = {"viewport": {"width": 390, "height": 844}, "color_scheme": "dark", "locale": "ru"}
 THREAD = "Jack: I fire at Cultist 2\nBull: I sprint to the Wall\nFox: I fire at Gunner"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def settle(page):
-    expect(page.locator("form[aria-busy]")).to_have_count(0)
-
-
-def clipboard(page):
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def unit(store, name):

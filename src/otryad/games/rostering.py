@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 import msgspec
@@ -95,7 +94,10 @@ def edit_catalogue(
     """`path` is a section or an entry, such as `weapons.rifle`; the keys of `values` begin with it."""
 
     def change(system: AnySystem, battle: AnyBattle) -> None:
-        _check_unchanged(reduce(_inner, path.split("."), battle.catalogue), seen)
+        part: object = battle.catalogue
+        for key in path.split("."):
+            part = _inner(part, key)
+        _check_unchanged(part, seen)
         packs.apply_pack(system, battle, packs.nested(values))
 
     set_up(store, game, change)
@@ -128,13 +130,9 @@ def _among_others(battle: AnyBattle, unit: Unit, values: dict[str, Any]) -> dict
 
 
 def _inner(holder: object, key: str) -> object:
-    return (
-        holder.get(key)
-        if isinstance(holder, dict)
-        else getattr(holder, key)
-        if key in getattr(holder, "__struct_fields__", ())
-        else None
-    )
+    if isinstance(holder, dict):
+        return holder.get(key)
+    return getattr(holder, key) if key in getattr(holder, "__struct_fields__", ()) else None
 
 
 def _check_unchanged(part: object, seen: str | None) -> None:
