@@ -16,7 +16,7 @@ app = typer.Typer()
     app,
     "next",
     _("Begin the game's next battle with the survivors. Undo takes it back."),
-    "next Barricade --roster enemies.csv",
+    _("next Barricade --roster enemies.csv"),
 )
 def next_battle(
     game: Game,
@@ -74,7 +74,7 @@ def next_battle(
     app,
     "campaign",
     _("List the game's battles and the squad's records: pilots, links, stock."),
-    "campaign Bridge --draft",
+    _("campaign Bridge --draft"),
 )
 def campaign(
     game: Game,

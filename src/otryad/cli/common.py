@@ -27,7 +27,7 @@ Seed = Annotated[int | None, typer.Option(help=_("Make the dice repeatable, and 
 AsUnit = Annotated[str | None, typer.Option("--as", help=_("Only what this unit's player may know."))]
 AsGm = Annotated[bool, typer.Option("--gm", help=_("Everything, secrets included."))]
 Style = Annotated[str, typer.Option("--format", help=_("dm, phpbb, xenforo, markdown or text."))]
-Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE...", show_default=False)]
+Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", show_default=False)]
 
 
 def command(app: typer.Typer, name: str, summary: str, example: str, **settings: Any) -> Callable[[F], F]:

@@ -26,7 +26,7 @@ Jobs = Annotated[int | None, typer.Option(help=_("How many processes; by default
     app,
     "chances",
     _("The odds on an order, beside the unit's other choices."),
-    'chances Barricade Jack action=fire target="Cultist 2" --as Jack',
+    _('chances Barricade Jack action=fire target="Cultist 2" --as Jack'),
 )
 def chances(
     game: Game,
@@ -51,7 +51,7 @@ def chances(
     app,
     "forecast",
     _("Play the battle out many times: who wins, and who survives."),
-    "forecast Barricade --battles 2400 --story",
+    _("forecast Barricade --battles 2400 --story"),
 )
 def forecast(
     game: Game,
@@ -80,7 +80,7 @@ def forecast(
     app,
     "balance",
     _("Find how many of a unit give a side the chance that you want."),
-    "balance Barricade Cultist --chance 70",
+    _("balance Barricade Cultist --chance 70"),
 )
 def balance(
     game: Game,
@@ -116,7 +116,7 @@ def balance(
     app,
     "whatif",
     _("Compare forecasts with and without a change, or of two games."),
-    "whatif Barricade Cultist.count=6 Jack.weapon=machine_gun half_rof=down weapons.lasgun.damage=3",
+    _("whatif Barricade Cultist.count=6 Jack.weapon=machine_gun half_rof=down weapons.lasgun.damage=3"),
 )
 def whatif(
     game: Game,
@@ -139,7 +139,7 @@ def whatif(
     (show_json if as_json else figures.show_comparison)(compared)
 
 
-@command(app, "luck", _("Each player's rolls against what fair dice would give."), "luck Barricade --as Jack")
+@command(app, "luck", _("Each player's rolls against what fair dice would give."), _("luck Barricade --as Jack"))
 def luck(game: Game, as_unit: AsUnit = None, as_json: Json = False) -> None:
     from otryad.games.luck import luck_report
 

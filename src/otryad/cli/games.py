@@ -30,7 +30,7 @@ app = typer.Typer()
 File = Annotated[Path, typer.Argument(help=_("A JSON file."), show_default=False)]
 
 
-@command(app, "new", _("Make a game from a sample, a scenario or a roster."), "new Barricade skirmish --sample")
+@command(app, "new", _("Make a game from a sample, a scenario or a roster."), _("new Barricade skirmish --sample"))
 def new(
     game: Game,
     system: SystemId,
@@ -77,7 +77,9 @@ def new(
     )
 
 
-@command(app, "template", _("Save a roster to fill in, with every column of a system."), "template skirmish squad.xlsx")
+@command(
+    app, "template", _("Save a roster to fill in, with every column of a system."), _("template skirmish squad.xlsx")
+)
 def template(
     system: SystemId,
     file: Annotated[Path, typer.Argument(help=_("A .csv or .xlsx file."), show_default=False)],
@@ -92,7 +94,7 @@ def template(
 
 
 @command(
-    app, "roster", _("Add a roster's units to a game, or save the game's own."), "roster Barricade --save squad.xlsx"
+    app, "roster", _("Add a roster's units to a game, or save the game's own."), _("roster Barricade --save squad.xlsx")
 )
 def roster(
     game: Game,
@@ -119,7 +121,7 @@ def roster(
     app,
     "pack",
     _("Show, change or save a game's homebrew rules."),
-    "pack Barricade weapons.rifle.range=300",
+    _("pack Barricade weapons.rifle.range=300"),
 )
 def pack(
     game: Game,
@@ -148,7 +150,7 @@ def pack(
             show(as_json, tomllib.loads(text), text.rstrip())
 
 
-@command(app, "alias", _("Say whose account or nickname a name in threads is."), "alias Barricade kotofey77 Jack")
+@command(app, "alias", _("Say whose account or nickname a name in threads is."), _("alias Barricade kotofey77 Jack"))
 def alias(
     game: Game,
     name: Annotated[str | None, typer.Argument(help=_("Without it, list the aliases."))] = None,
@@ -188,7 +190,7 @@ def list_games(as_json: Json = False) -> None:
         print(_("There are no games yet. Try: otryad new Barricade skirmish --sample"))
 
 
-@command(app, "status", _("Show the published state."), "status Barricade --as Jack")
+@command(app, "status", _("Show the published state."), _("status Barricade --as Jack"))
 def status(game: Game, as_unit: AsUnit = None, as_json: Json = False) -> None:
     from otryad.games.posts import known_battle
     from otryad.report.status import battle_status, status_heading, status_table
@@ -202,7 +204,7 @@ def status(game: Game, as_unit: AsUnit = None, as_json: Json = False) -> None:
         show_table(*status_table(system, view))
 
 
-@command(app, "history", _("List what was published and undone."), "history Barricade")
+@command(app, "history", _("List what was published and undone."), _("history Barricade"))
 def history(game: Game, as_json: Json = False) -> None:
     from otryad.games import posts
 
@@ -220,7 +222,7 @@ def history(game: Game, as_json: Json = False) -> None:
     show_table((_("When"), _("Round"), ""), ((_local_time(step.at), step.round, words[step.what]) for step in steps))
 
 
-@command(app, "export", _("Save a whole game, with its history, to a file."), "export Barricade barricade.json")
+@command(app, "export", _("Save a whole game, with its history, to a file."), _("export Barricade barricade.json"))
 def export(
     game: Game,
     file: File,
@@ -241,7 +243,7 @@ def export(
         notify(_("The file holds no future dice, but it shows hidden units, hidden rolls and the draft."))
 
 
-@command(app, "import", _("Load an exported game. An existing one is never overwritten."), "import barricade.json")
+@command(app, "import", _("Load an exported game. An existing one is never overwritten."), _("import barricade.json"))
 def import_(
     file: File,
     name: Annotated[str | None, typer.Option(help=_("Load it under another name."))] = None,

@@ -20,7 +20,7 @@ Action = Annotated[str, typer.Argument(help=_("The unit's name, or the order's i
 After = Annotated[bool, typer.Option("--after", help=_("After the round's dice, not before them."))]
 
 
-@command(app, "set", _("Set any fields of a unit."), 'gm set Barricade Doc cover=solid --why "he was lying down"')
+@command(app, "set", _("Set any fields of a unit."), _('gm set Barricade Doc cover=solid --why "he was lying down"'))
 def set_fields(
     game: Game,
     unit: Unit,
@@ -43,7 +43,7 @@ def set_fields(
     app,
     "add",
     _("Add a unit, or several alike."),
-    'gm add Barricade name=Cultist count=2 rank=rabble x=120 --why "reinforcements"',
+    _('gm add Barricade name=Cultist count=2 rank=rabble x=120 --why "reinforcements"'),
 )
 def add(
     game: Game, why: Why, fields: Pairs = None, after: After = False, secret: Secret = False, as_json: Json = False
@@ -53,7 +53,7 @@ def add(
     _amend(game, [AddUnit(read_pairs(fields), why=why, after=after, secret=secret)], as_json)
 
 
-@command(app, "remove", _("Take a unit out of the battle."), 'gm remove Barricade Doc --why "carried to the rear"')
+@command(app, "remove", _("Take a unit out of the battle."), _('gm remove Barricade Doc --why "carried to the rear"'))
 def remove(
     game: Game, unit: Unit, why: Why, after: After = False, secret: Secret = False, as_json: Json = False
 ) -> None:
@@ -62,14 +62,14 @@ def remove(
     _amend(game, [RemoveUnit(unit, why=why, after=after, secret=secret)], as_json)
 
 
-@command(app, "hide", _("Hide a unit from its enemies."), 'gm hide Barricade Gunner --why "slips into the crypt"')
+@command(app, "hide", _("Hide a unit from its enemies."), _('gm hide Barricade Gunner --why "slips into the crypt"'))
 def hide(game: Game, unit: Unit, why: Why, after: After = False, as_json: Json = False) -> None:
     from otryad.engine.draft import SetField
 
     _amend(game, [SetField(unit, "hidden", value=True, why=why, after=after)], as_json)
 
 
-@command(app, "reveal", _("Show a hidden unit."), 'gm reveal Barricade Zealot --why "a door creaks"')
+@command(app, "reveal", _("Show a hidden unit."), _('gm reveal Barricade Zealot --why "a door creaks"'))
 def reveal(game: Game, unit: Unit, why: Why, after: After = False, as_json: Json = False) -> None:
     from otryad.engine.draft import SetField
 
@@ -80,7 +80,7 @@ def reveal(game: Game, unit: Unit, why: Why, after: After = False, as_json: Json
     app,
     "conditions",
     _("Change the conditions or a house rule."),
-    'gm conditions Barricade accuracy_mod=-1 long_shots=yes --why "dusk"',
+    _('gm conditions Barricade accuracy_mod=-1 long_shots=yes --why "dusk"'),
 )
 def conditions(game: Game, why: Why, fields: Pairs = None, after: After = False, as_json: Json = False) -> None:
     from otryad.engine.draft import SetCondition
@@ -89,30 +89,46 @@ def conditions(game: Game, why: Why, fields: Pairs = None, after: After = False,
 
 
 @command(
-    app, "distance", _("State the distance for one action."), 'gm distance Barricade Jack 100 --why "across the square"'
+    app,
+    "distance",
+    _("State the distance for one action."),
+    _('gm distance Barricade Jack 100 --why "across the square"'),
 )
-def distance(game: Game, order: Action, length: str, why: Why, secret: Secret = False, as_json: Json = False) -> None:
+def distance(
+    game: Game,
+    order: Action,
+    length: Annotated[str, typer.Argument(help=_("In metres; in Army Men, in squares."))],
+    why: Why,
+    secret: Secret = False,
+    as_json: Json = False,
+) -> None:
     from otryad.engine.draft import StateDistance
 
     _amend(game, [StateDistance(order, read_number(length), why=why, secret=secret)], as_json)
 
 
-@command(app, "strike", _("Strike an action out."), 'gm strike Barricade Gunner --why "the belt jams"')
+@command(app, "strike", _("Strike an action out."), _('gm strike Barricade Gunner --why "the belt jams"'))
 def strike(game: Game, order: Action, why: Why, secret: Secret = False, as_json: Json = False) -> None:
     from otryad.engine.draft import Strike
 
     _amend(game, [Strike(order, why=why, secret=secret)], as_json)
 
 
-@command(app, "allow", _("Let an illegal order stand."), 'gm allow Barricade Bull --why "downhill"')
+@command(app, "allow", _("Let an illegal order stand."), _('gm allow Barricade Bull --why "downhill"'))
 def allow(game: Game, order: Action, why: Why, secret: Secret = False, as_json: Json = False) -> None:
     from otryad.engine.draft import Allow
 
     _amend(game, [Allow(order, why=why, secret=secret)], as_json)
 
 
-@command(app, "check", _("Call for an extra check."), 'gm check Barricade morale Jack Doc --why "the howling"')
-def check(game: Game, kind: str, units: list[str], why: Why, as_json: Json = False) -> None:
+@command(app, "check", _("Call for an extra check."), _('gm check Barricade morale Jack Doc --why "the howling"'))
+def check(
+    game: Game,
+    kind: Annotated[str, typer.Argument(help=_("Which check; a wrong name lists them."))],
+    units: Annotated[list[str], typer.Argument(help=_("Who rolls."))],
+    why: Why,
+    as_json: Json = False,
+) -> None:
     from otryad.engine.draft import CallCheck
 
     _amend(game, [CallCheck(tuple(units), kind, why=why)], as_json)
@@ -122,16 +138,18 @@ def check(game: Game, kind: str, units: list[str], why: Why, as_json: Json = Fal
     app,
     "note",
     _("Send one player a private note with the post."),
-    'gm note Barricade Fox "Something glints in the cellar."',
+    _('gm note Barricade Fox "Something glints in the cellar."'),
 )
-def note(game: Game, unit: Unit, text: str, as_json: Json = False) -> None:
+def note(
+    game: Game, unit: Unit, text: Annotated[str, typer.Argument(help=_("The note."))], as_json: Json = False
+) -> None:
     from otryad.engine.draft import Note
 
     _amend(game, [Note(unit, text, why=_("a private note"))], as_json)
 
 
 @command(
-    app, "end", _("End the battle with this round."), 'gm end Barricade --winner Guard --why "the cult surrenders"'
+    app, "end", _("End the battle with this round."), _('gm end Barricade --winner Guard --why "the cult surrenders"')
 )
 def end(
     game: Game,
@@ -145,8 +163,10 @@ def end(
     _amend(game, [EndBattle(winner, over=not go_on, why=why)], as_json)
 
 
-@command(app, "retract", _("Take back an amendment, by its number in the draft."), "gm retract Barricade 1")
-def retract(game: Game, number: str, as_json: Json = False) -> None:
+@command(app, "retract", _("Take back an amendment, by its number in the draft."), _("gm retract Barricade 1"))
+def retract(
+    game: Game, number: Annotated[str, typer.Argument(help=_("As otryad resolve lists it."))], as_json: Json = False
+) -> None:
     from otryad.games import drafts
 
     with open_store() as store:

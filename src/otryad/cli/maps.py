@@ -12,7 +12,9 @@ _ = translator(__name__)
 app = typer.Typer()
 
 
-@command(app, "map", _("Draw the field, with this round's moves and shots."), "map trenches --as Jack -o round3.jpg")
+@command(
+    app, "map", _("Draw the field, with this round's moves and shots."), _("map Barricade --as Jack -o round3.jpg")
+)
 def draw_map(
     game: Game,
     output: Annotated[

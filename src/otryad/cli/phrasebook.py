@@ -33,6 +33,8 @@ def translated(text: str) -> str:
         "Input should be a valid integer, unable to parse string as an integer": _("a whole number is needed"),
         "Input should be a valid number, unable to parse string as a number": _("a number is needed"),
     }
+    types = {"<list[str]>": "<str>...", "<list[Path]>": "<path>...", "<int range>": "<int>"}
+    phrases |= {python: plain.ljust(len(python)) for python, plain in types.items()}
     for english, ours in phrases.items():
         text = text.replace(english, ours)
     return text

@@ -17,7 +17,7 @@ File = Annotated[Path, typer.Argument(help=_("A JSON file."), show_default=False
     app,
     "proof",
     _("Reveal the published rounds' keys, so that anyone can check the dice."),
-    "proof Barricade proof.json",
+    _("proof Barricade proof.json"),
 )
 def proof(game: Game, file: File, as_json: Json = False) -> None:
     from otryad.games.proofs import reveal_keys

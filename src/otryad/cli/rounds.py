@@ -37,7 +37,7 @@ Private = Annotated[
 ]
 
 
-@command(app, "orders", _("Read orders from a pasted thread."), "orders Barricade thread.txt")
+@command(app, "orders", _("Read orders from a pasted thread."), _("orders Barricade thread.txt"))
 def orders(
     game: Game,
     file: Annotated[Path, typer.Argument(help=_("A text file, or - for standard input."))],
@@ -67,7 +67,7 @@ def orders(
     app,
     "order",
     _("Give a unit or a group an order, field by field."),
-    'order Barricade Jack action=run_and_fire target="Cultist 2" to=Wall',
+    _('order Barricade Jack action=run_and_fire target="Cultist 2" to=Wall'),
 )
 def order(
     game: Game,
@@ -90,7 +90,9 @@ def order(
             show_orders(give_order(store, game, units, read_pairs(fields), entry=entry), [], as_json=as_json)
 
 
-@command(app, "resolve", _("Roll the round, and show the draft. Doing it again changes no die."), "resolve Barricade")
+@command(
+    app, "resolve", _("Roll the round, and show the draft. Doing it again changes no die."), _("resolve Barricade")
+)
 def resolve(
     game: Game,
     auto: Annotated[
@@ -109,7 +111,7 @@ def resolve(
     app,
     "amend",
     _("Correct a roll without changing any die. For other corrections see: otryad gm"),
-    'amend Barricade --roll Jack.shot --mod -1 --why "smoke"',
+    _('amend Barricade --roll Jack.shot --mod -1 --why "smoke"'),
 )
 def amend(
     game: Game,
@@ -140,7 +142,7 @@ def amend(
         show_worksheet(drafts.amend(store, game, amendments), as_json=as_json)
 
 
-@command(app, "answer", _("Answer one of the round's questions."), "answer Barricade Bull no")
+@command(app, "answer", _("Answer one of the round's questions."), _("answer Barricade Bull no"))
 def answer(
     game: Game,
     question: Annotated[
@@ -159,7 +161,7 @@ def answer(
     app,
     "prose",
     _("Write the post's title, story and deadline."),
-    'prose Barricade --title "Dawn" --file story.txt --deadline "Friday, 21:00"',
+    _('prose Barricade --title "Dawn" --file story.txt --deadline "Friday, 21:00"'),
 )
 def prose(
     game: Game,
@@ -181,7 +183,7 @@ def prose(
     show(as_json, {"version": version}, _("Saved."))
 
 
-@command(app, "post", _("Print the draft's post, or else the last published one."), "post Barricade --format dm")
+@command(app, "post", _("Print the draft's post, or else the last published one."), _("post Barricade --format dm"))
 def post(
     game: Game,
     as_unit: AsUnit = None,
@@ -213,7 +215,7 @@ def post(
     show_posting(posting, letters=letters, as_json=as_json)
 
 
-@command(app, "publish", _("Advance the game, and print the post."), "publish Barricade")
+@command(app, "publish", _("Advance the game, and print the post."), _("publish Barricade"))
 def publish(
     game: Game,
     style: Style = "dm",
@@ -233,7 +235,7 @@ def publish(
     show_posting(posting, letters=False, as_json=as_json, published=number)
 
 
-@command(app, "undo", _("Reopen the last published round, with the same dice."), "undo Barricade")
+@command(app, "undo", _("Reopen the last published round, with the same dice."), _("undo Barricade"))
 def undo(game: Game, as_json: Json = False) -> None:
     from otryad.games import posts, publishing
 

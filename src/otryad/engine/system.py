@@ -126,6 +126,7 @@ class System(Generic[B, U, O]):
 
     outlook: Outlook[B, U, O] | None = None
     """How to find the odds on an order."""
+
     maps: Maps = field(default_factory=Maps)
     """Its terrain, the size of its squares, and what to draw of its events."""
 
