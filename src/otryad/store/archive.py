@@ -1,5 +1,6 @@
 """A whole game as one JSON file."""
 
+import hashlib
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -18,6 +19,8 @@ from otryad.text import InputError, translator
 _ = translator(__name__)
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000
+# Spaces, escapes and 5 for 5.0 change nothing.
+_AS_ANY_TOOL_WRITES = msgspec.json.Decoder(float_hook=lambda text: int(n) if (n := float(text)).is_integer() else n)
 
 
 class _Header(Struct):
@@ -40,6 +43,7 @@ class _Archive(_Header):
     secret: Annotated[bytes, Meta(min_length=32, max_length=32)] | None
     parts: dict[str, Raw]
     entries: list[_Entry]
+    checksum: str = ""
 
 
 def export_game(journal: Journal, *, keys: bool = True) -> bytes:
@@ -55,6 +59,7 @@ def export_game(journal: Journal, *, keys: bool = True) -> bytes:
         parts={digest: Raw(body) for digest, body in journal.parts().items()},
         entries=[_Entry(each.round, each.kind, each.key, each.at, Raw(each.body or "null")) for each in history],
     )
+    archive.checksum = _checksum(archive)
     return msgspec.json.encode(archive) + b"\n"
 
 
@@ -78,12 +83,22 @@ def import_game(connection: Connection, text: str, name: str | None = None) -> J
             for version, each in enumerate(archive.entries, 1)
         ]
         round_number = _check_history(load_system(archive.system), history, parts)
+        if archive.checksum != _checksum(archive):
+            raise _damaged(_("it has been changed since it was saved"))
     except (msgspec.DecodeError, codec.DamagedError, KeyError, RecursionError) as error:
         raise _damaged(error) from None
     secret = archive.secret or new_secret()
     journal = create_game(connection, name or archive.name, archive.system, secret, seeded=archive.seeded)
     journal.restore(history, parts, round_number)
     return journal
+
+
+def _checksum(archive: _Archive) -> str:
+    """Of all but the name. No check of types could tell that an edited history still makes sense to the rules."""
+    digest = hashlib.sha256()
+    for piece in (archive.system, archive.seeded, archive.secret, archive.parts, *archive.entries):
+        digest.update(msgspec.json.encode(_AS_ANY_TOOL_WRITES.decode(msgspec.json.encode(piece))) + b"\n")
+    return digest.hexdigest()
 
 
 def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str]) -> int:

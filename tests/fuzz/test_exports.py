@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+from otryad.engine.registry import load_system
+from otryad.games import lifecycle
+from otryad.text import InputError
+
+
+@pytest.fixture
+def exported(store):
+    system = load_system("skirmish")
+    return lifecycle.export_game(store, lifecycle.new_game(store, "Ёж", system, lifecycle.from_sample(system).battle))
+
+
+def test_an_export_may_be_renamed_and_saved_again_by_another_tool(store, exported):
+    tree = json.loads(exported, parse_float=lambda text: int(float(text)) if text.endswith(".0") else float(text))
+    lifecycle.import_game(store, json.dumps(tree | {"name": "Уж"}, indent=2).encode("utf-16"))
+    assert json.loads(lifecycle.export_game(store, "Уж")) == json.loads(exported) | {"name": "Уж"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'"accuracy":6', b'"accuracy":7'),
+        (b'"seeded":false', b'"seeded":true'),
+        (b'"range":200', b'"range":300'),
+        (b'"checksum"', b'"other"'),
+    ],
+)
+def test_an_edit_that_keeps_every_type_is_still_refused(store, exported, old, new):
+    with pytest.raises(InputError, match="changed since it was saved"):
+        lifecycle.import_game(store, exported.replace(old, new, 1), "copy")
