@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from litestar.testing import TestClient
 from playwright.sync_api import sync_playwright
 
@@ -19,7 +19,16 @@ from tests.web.browsing import PATIENCE
 
 SETTINGS = Settings("the-key-of-the-test-desk")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+QUIET = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    # Each window would otherwise start three more renderers, which cost more than a test does.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,PaintHolding,Translate",
+    *("--disable-gpu", "--disable-software-rasterizer"),
+]
+# Sifted in the page: axe's whole report takes longer to carry out of it than to make.
+SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"], selectors: false})).violations
+    .filter(({impact}) => impact === "serious" || impact === "critical")
+    .map(({id, nodes}) => [id, nodes.slice(0, 3).map(({html}) => html)])"""
 
 
 @pytest.fixture
@@ -130,9 +139,8 @@ def audit():
     """Fails on a serious accessibility finding, or on a page wider than its window."""
 
     def check(page):
-        found = Axe().run(page).response["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], [node["html"] for node in each["nodes"][:3]]) for each in serious] == []
+        page.evaluate(AXE_SCRIPT)
+        assert page.evaluate(SERIOUS_FINDINGS) == [], page.url
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
     return check
