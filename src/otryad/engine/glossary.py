@@ -49,6 +49,7 @@ class Glossary:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._indexes: dict[tuple[Section, tuple[str, ...]], Mapping[str, str]] = {}
         self._sections: dict[str, dict[str, Words]] = {}
         for path in (*sorted(Path(__file__).parent.glob("words*.toml")), *sorted(folder.rglob("words*.toml"))):
             for section, words in read_data(path, dict[Section, dict[str, Words]]).items():
@@ -69,8 +70,11 @@ class Glossary:
     def term(self, section: Section, key: str) -> str:
         return str(self.words(section, key) or key)
 
-    def spellings(self, section: Section, keys: Iterable[str]) -> dict[str, str]:
-        return index_spellings({key: self.words(section, key) for key in keys})
+    def spellings(self, section: Section, keys: Iterable[str]) -> Mapping[str, str]:
+        asked = section, tuple(keys)
+        if asked not in self._indexes:
+            self._indexes[asked] = index_spellings({key: self.words(section, key) for key in asked[1]})
+        return self._indexes[asked]
 
 
 def index_spellings(named: Mapping[str, Words | None]) -> dict[str, str]:

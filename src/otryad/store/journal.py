@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, Select, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, insert, literal, select, update
 
+from otryad.engine.caching import cached
 from otryad.engine.draft import Draft, Prose
 from otryad.engine.registry import load_system
 from otryad.engine.resolution import Round
 from otryad.engine.state import AnyBattle
 from otryad.store import codec
+from otryad.store.edits import reapplied
 from otryad.store.schema import blobs, entries, games
 from otryad.text import InputError, translator
 from otryad.text.errors import unknown
@@ -48,6 +50,20 @@ class Entry(NamedTuple):
     at: str
 
 
+# Built once: every request runs them, and building a query costs more than running it.
+_GAME = select(games).where(games.c.folded_name == bindparam("name"))
+_PART = select(blobs.c.body).where(blobs.c.game_id == bindparam("game"), blobs.c.digest == bindparam("digest"))
+_APPEND = insert(entries)
+_SAVE_HEAD = update(games).where(games.c.id == bindparam("game"))
+
+
+@cached
+def _entries(kinds: tuple[str, ...], *, of_round: bool) -> Select[Any]:
+    query = select(*(entries.c[name] for name in Entry._fields)).where(entries.c.game_id == bindparam("game"))
+    query = query.where(entries.c.round == bindparam("round")) if of_round else query
+    return query.where(entries.c.kind.in_([literal(kind) for kind in kinds])) if kinds else query
+
+
 def list_games(connection: Connection) -> list[Listing]:
     query = select(games.c.name, games.c.system, games.c.round, games.c.changed_at)
     return [Listing(*row) for row in connection.execute(query.order_by(games.c.changed_at.desc(), games.c.id.desc()))]
@@ -68,7 +84,7 @@ class Journal:
     """A game within one transaction. `round` is the one being drafted."""
 
     def __init__(self, connection: Connection, name: str) -> None:
-        row = connection.execute(select(games).where(games.c.folded_name == fold(name))).first()
+        row = connection.execute(_GAME, {"name": fold(name)}).first()
         if row is None:
             raise unknown(_("game"), name, (game.name for game in list_games(connection)))
         self.connection = connection
@@ -103,8 +119,8 @@ class Journal:
 
     def has_draft(self) -> bool:
         """Whether anyone has touched the round since the last publication."""
-        query = self._select((*DRAFT_KINDS, *MARK_KINDS, "publish")).order_by(entries.c.version.desc()).limit(1)
-        latest = self.connection.execute(query).first()
+        query = _entries((*DRAFT_KINDS, *MARK_KINDS, "publish"), of_round=False)
+        latest = self.connection.execute(query.order_by(entries.c.version.desc()).limit(1), {"game": self.id}).first()
         return latest is not None and latest.kind not in ("publish", *BATTLE_MARKS)
 
     def publications(self, round_number: int) -> list[Round]:
@@ -119,11 +135,10 @@ class Journal:
         ]
 
     def entries(self, *kinds: str, round_number: int | None = None) -> list[Entry]:
-        query = self._select(kinds)
-        if round_number is not None:
-            query = query.where(entries.c.round == round_number)
+        query = _entries(kinds, of_round=round_number is not None)
+        rows = self.connection.execute(query, {"game": self.id, "round": round_number})
         # Sorted here: ORDER BY would tempt the planner to walk the whole history by its primary key.
-        return sorted(Entry._make(row) for row in self.connection.execute(query))
+        return sorted(map(Entry._make, rows))
 
     def version_of(self, kind: str, key: str = "") -> int:
         """When one part of the draft was last written; 0 if never."""
@@ -150,9 +165,15 @@ class Journal:
         self._append("state", "", body)
 
     def publish(self, played: Round) -> None:
+        earlier = self.entries("publish", round_number=self.round)
         self._append("publish", "", codec.encode(played.record))
         self.round += 1
+        before_now = self.version
         self.put_battle(played.after)
+        if earlier:
+            old, edited = (self._state(self.round, version) for version in (earlier[-1].version + 1, before_now))
+            if edited != old:
+                self.put_battle(reapplied(old, edited, played.after))
 
     def reopen(self) -> None:
         """Go back to the last published round. Its draft, and the next round's, are still there."""
@@ -206,21 +227,16 @@ class Journal:
     def restore(self, history: Sequence[Entry], parts: dict[str, str], round_number: int) -> None:
         """Fill a new game with the history of an exported one."""
         self._put_parts(parts)
-        self.connection.execute(insert(entries), [{"game_id": self.id, **entry._asdict()} for entry in history])
+        self.connection.execute(_APPEND, [{"game_id": self.id, **entry._asdict()} for entry in history])
         self.round, self.version = round_number, len(history)
         self._save_head()
-
-    def _select(self, kinds: Sequence[str]) -> Select[Any]:
-        query = select(*(entries.c[name] for name in Entry._fields)).where(entries.c.game_id == self.id)
-        return query.where(entries.c.kind.in_(kinds)) if kinds else query
 
     def _state(self, round_number: int, version: int) -> Any:
         latest = [each for each in self.entries("state", round_number=round_number) if each.version <= version][-1]
         return codec.decode_battle(self.system, latest.body or "", self._part)
 
     def _part(self, digest: str) -> str:
-        query = select(blobs.c.body).where(blobs.c.game_id == self.id, blobs.c.digest == digest)
-        body: str = self.connection.execute(query).scalar_one()
+        body: str = self.connection.execute(_PART, {"game": self.id, "digest": digest}).scalar_one()
         return body
 
     def _put_parts(self, parts: dict[str, str]) -> None:
@@ -231,12 +247,12 @@ class Journal:
     def _append(self, kind: str, key: str, body: str | None, round_number: int | None = None) -> None:
         self.version += 1
         entry = Entry(self.version, self.round if round_number is None else round_number, kind, key, body, _now())
-        self.connection.execute(insert(entries), {"game_id": self.id, **entry._asdict()})
+        self.connection.execute(_APPEND, {"game_id": self.id, **entry._asdict()})
         self._save_head()
 
     def _save_head(self) -> None:
         head = {"round": self.round, "version": self.version, "changed_at": _now()}
-        self.connection.execute(update(games).where(games.c.id == self.id).values(head))
+        self.connection.execute(_SAVE_HEAD, {"game": self.id, **head})
 
 
 def _now() -> str:
