@@ -61,15 +61,18 @@ def _with_newcomers(journal: Journal) -> Any:
 def _on_roll(journal: Journal, amendment: draft.AddModifier | draft.SetFaces | draft.Force) -> Amendment:
     """A roll goes by its name, or by its unit's name and the rest: «Джек.shot.1»."""
     played = play(journal)
-    name = amendment.roll.strip()
-    for unit in (played.before.units | played.after.units).values():
+    name, units = amendment.roll.strip(), played.before.units | played.after.units
+    for unit in units.values():
         if name.casefold().startswith(f"{unit.name.casefold()}."):
             name = f"{played.before.number}.{played.before.round}.{unit.id}{name[len(unit.name) :]}"
     rolls = [event for event in played.record.events if isinstance(event, Rolled)]
     refused = [event.roll for event in played.record.events if isinstance(event, Objection) and event.roll]
     meant = [roll for roll in rolls if name == roll.name or (roll.name.split(".")[:4] == name.split("."))]
     if not meant and name not in refused:
-        raise unknown(_("roll"), amendment.roll, [*(roll.name for roll in rolls), *refused])
+        parts = (each.split(".", 3) for each in (*(roll.name for roll in rolls), *refused))
+        raise unknown(
+            _("roll"), amendment.roll, [f"{units[unit].name}.{rest}" for *_when, unit, rest in parts if unit in units]
+        )
     for roll in meant:
         _check_fit(amendment, roll)
     return replace(amendment, roll=name)
