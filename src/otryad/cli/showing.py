@@ -62,8 +62,9 @@ def show_worksheet(sheet: "Worksheet", *, as_json: bool) -> None:
         return
     print(_("Round {n}, draft version {version}", n=sheet.round, version=sheet.version))
     _section(upgrade_heading(), sheet.changed_by_upgrade)
-    width = max((len(roll.name) for roll in sheet.rolls), default=0)
-    _section(_("Rolls:"), (f"{roll.name:<{width}}  {roll.unit}: {roll.text}" for roll in sheet.rolls))
+    handles = [f"{roll.unit}.{roll.name.split('.', 3)[-1]}" for roll in sheet.rolls]  # As `amend` takes them.
+    width = max(map(len, handles), default=0)
+    _section(_("Rolls:"), (f"{name:<{width}}  {roll.text}" for name, roll in zip(handles, sheet.rolls, strict=True)))
     _section(_("Results:"), sheet.results)
     stands = {True: _(" (allowed)"), False: _(" (otryad gm allow lets it stand)"), None: ""}
     _section(

@@ -33,14 +33,15 @@ def _round_orders(
     groups: dict[tuple[str, bool], list[U]] = {}
     for unit in battle.units.values():
         if unit.can_act and unit.id not in ordered:
-            groups.setdefault((unit.side, unit.player), []).append(unit)
-    for (side, player), units in groups.items():
-        view = system.view(battle, side_reader(side, npc=not player))
+            groups.setdefault((unit.side, unit.is_lurking), []).append(unit)
+    for (side, lurking), units in groups.items():
+        # NPCs in the open know only what their side's players do, or their moves would betray a hidden comrade.
+        view = system.view(battle, side_reader(side, npc=lurking))
         left_to_doctrine = []
         for unit in units:
-            if auto or (unit.when_away is WhenAway.DOCTRINE if player else not unit.hidden):
+            if auto or (unit.when_away is WhenAway.DOCTRINE if unit.player else not unit.hidden):
                 left_to_doctrine.append(unit)
-                if player and not auto:
+                if unit.player and not auto:
                     table.record(Absent(audience=unit.own_side, unit=unit.id, stand_in=WhenAway.DOCTRINE))
             elif order := _by_default(system, table, view, unit, battle.last_orders.get(unit.id)):
                 yield replace(order, source=Source.DEFAULT)

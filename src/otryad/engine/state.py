@@ -90,8 +90,13 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True):
         return self.can_act
 
     @property
+    def is_lurking(self) -> bool:
+        """A hidden NPC, who is a secret from its own side too, and so neither helps it nor tells it anything."""
+        return self.hidden and not self.player
+
+    @property
     def own_side(self) -> Audience:
-        """Who knows its sheet and its orders. A hidden NPC is a secret even from its side's players."""
+        """Who knows its sheet and its orders."""
         return audience.staff(self.side) if self.hidden and not self.player else audience.side(self.side)
 
 

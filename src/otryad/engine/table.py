@@ -101,3 +101,8 @@ class Table(ABC):
 def objection(unit: Unit, order: Order, rule: str, code: str, **details: str | float) -> Objection:
     """An objection that the unit's own side may read."""
     return Objection(audience=unit.own_side, unit=unit.id, order=order.id, rule=rule, code=code, details=details)
+
+
+def barred(table: Table, unit: Unit, order: Order, rule: str, code: str, **details: str | float) -> bool:
+    """Object to an order, and say whether the GM leaves it at that."""
+    return not table.permits(objection(unit, order, rule, code, **details))
