@@ -2,6 +2,7 @@
 
     python -m tools.fuzz                          # every target, two minutes of CPU each
     python -m tools.fuzz pack gm --seconds 30
+    python -m tools.fuzz api --requests 50        # schemathesis, so many to each route in each system
     python -m tools.fuzz --again gm:wanzer:1234   # one try, with its traceback
 
 It needs a POSIX timer to stop a try that hangs. The tests run a few tries of each target everywhere.
@@ -19,6 +20,7 @@ from contextlib import closing
 from pathlib import Path
 
 from otryad.store.database import Store
+from tests.fuzz.api import fuzz_api
 from tests.fuzz.targets import SYSTEMS, TARGETS, Try
 
 MOST_SECONDS = 10
@@ -60,9 +62,17 @@ def fuzz(store: Store, target: str, seconds: float, systems: list[str]) -> int:
     return len(outcomes.keys() - {"accepted", "refused"})
 
 
+def fuzz_routes(store: Store, system: str, requests: int) -> int:
+    began = cpu_seconds()
+    faults = fuzz_api(store, system, requests)
+    print(*faults, f"== api, {system}, {cpu_seconds() - began:.0f} s: {len(faults)} faults", sep="\n", flush=True)
+    return len(faults)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("targets", nargs="*", default=list(TARGETS), help=" ".join(TARGETS))
+    parser.add_argument("targets", nargs="*", default=[*TARGETS, "api"], help=" ".join([*TARGETS, "api"]))
+    parser.add_argument("--requests", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--system", action="append", choices=SYSTEMS)
     parser.add_argument("--again", metavar="TARGET:SYSTEM:SEED")
@@ -78,7 +88,10 @@ def main() -> None:
                 print(*(f"{step!r:.3000}" for step in one.steps), sep="\n")
         else:
             systems = options.system or list(SYSTEMS)
-            sys.exit(any([fuzz(store, target, options.seconds, systems) for target in options.targets]))  # noqa: C419
+            faults = sum(fuzz(store, target, options.seconds, systems) for target in options.targets if target != "api")
+            if "api" in options.targets:
+                faults += sum(fuzz_routes(store, system, options.requests) for system in systems)
+            sys.exit(bool(faults))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from otryad.engine.registry import load_system
-from otryad.games import lifecycle
+from otryad.games import homebrew, lifecycle
 from otryad.text import InputError
 
 
@@ -17,6 +17,14 @@ def test_an_export_may_be_renamed_and_saved_again_by_another_tool(store, exporte
     tree = json.loads(exported, parse_float=lambda text: int(float(text)) if text.endswith(".0") else float(text))
     lifecycle.import_game(store, json.dumps(tree | {"name": "Уж"}, indent=2).encode("utf-16"))
     assert json.loads(lifecycle.export_game(store, "Уж")) == json.loads(exported) | {"name": "Уж"}
+
+
+def test_a_game_whose_pack_has_turned_a_held_gun_into_a_backpack_is_imported(store):
+    system = load_system("wanzer")
+    setup = lifecycle.from_roster(system, "name,left_hand\nAnn,shotgun_medium")
+    game = lifecycle.new_game(store, "game", system, setup.battle)
+    homebrew.change_rules(store, game, {"items.shotgun_medium.mount": "back"})
+    assert lifecycle.import_game(store, lifecycle.export_game(store, game), "copy") == "copy"
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
+import re
+from pathlib import Path
+
 import pytest
-import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 from otryad.engine.registry import system_ids
+from tests.fuzz.api import fuzz_api
 
 GAME = "/api/v1/games/Game"
 
@@ -32,16 +33,16 @@ def test_a_round_from_thread_to_post(api):
     version = api("PUT", f"{GAME}/prose", {"title": "Dawn"})["version"]
     api("POST", f"{GAME}/publish", {"seen": stale}, 409)
     assert api("POST", f"{GAME}/publish", {"seen": version}) == {"published": 1}
-    assert api("GET", f"{GAME}/post", style="text")["messages"][0].startswith("Round 1. Dawn")
+    assert api("GET", f"{GAME}/post", format="text")["messages"][0].startswith("Round 1. Dawn")
     assert "Zealot" not in [unit["name"] for unit in api("GET", GAME, as_unit="Fox")["units"]]
-    assert api("POST", "/api/v1/imports", api("GET", f"{GAME}/export"), rename="Copy")["game"] == "Copy"
+    assert api("POST", "/api/v1/imports", api("GET", f"{GAME}/export"), name="Copy")["game"] == "Copy"
     assert api("POST", f"{GAME}/undo") == {"round": 1}
     assert [step["what"] for step in api("GET", f"{GAME}/history")] == ["publish", "undo"]
 
 
 def test_units_are_added_edited_and_removed(api):
     api("POST", "/api/v1/games", {"name": "Game", "system": "skirmish"})
-    assert api("POST", f"{GAME}/units", {"name": "Mook", "count": 2}) == ["Mook 1", "Mook 2"]
+    assert api("POST", f"{GAME}/units", {"name": "Mook", "count": 2}) == {"units": ["Mook 1", "Mook 2"]}
     api("PATCH", f"{GAME}/units/Mook 2", {"Точность": 9})
     api("DELETE", f"{GAME}/units/Mook 1")
     assert [(unit["name"], unit["stats"]["accuracy"]) for unit in api("GET", GAME)["units"]] == [("Mook 2", 9)]
@@ -65,27 +66,53 @@ def test_a_cookie_alone_changes_nothing(client, sample):
     assert client.post(f"{GAME}/publish", json={}).status_code == 403
 
 
-def test_no_request_that_the_document_allows_breaks_the_server(api, stranger, sample):
+@pytest.mark.parametrize("query", [{"as": "Fox"}, {"as_unit": ""}, {"as_unit": "Fox", "name": "Other"}])
+def test_a_slip_in_the_query_never_gives_the_gms_view(api, sample, query):
     sample()
-    schema = schemathesis.openapi.from_dict(api("GET", "/api/v1/openapi.json"))
-    operations = [found.ok() for found in schema.get_all_operations()]
-    assert len(operations) > 25
-    for operation in operations:
-        known = {
-            "game": "Game",
-            "system": "skirmish",
-            "check": "check",
-            "unit": "Jack",
-            "order": "Jack",
-            "amendment": "1",
-        }
+    assert "as_unit" in api("GET", GAME, status=400, **query)["error"]
 
-        @settings(max_examples=3, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-        @given(st.just(operation.path.format_map(known)), operation.as_strategy())
-        def send(path, case):
-            body = case.body if isinstance(case.body, dict | list) else None
-            query = {name: value for name, value in (case.query or {}).items() if value is not None}
-            response = stranger.request(case.method, path, json=body, params=query)
-            assert response.status_code in (200, 400, 409, 422), response.text
 
-        send()
+def test_dice_need_no_game(api):
+    assert api("POST", "/api/v1/roll", {"expr": "2к6+3", "dice": [3, 4]})["total"] == 10
+    assert api("POST", "/api/v1/odds", {"expr": "2d6>=7"})["outcomes"] == {"0": "5/12", "1": "7/12"}
+
+
+def test_a_game_is_set_up_with_a_pack_a_roster_and_an_alias(api, stranger):
+    api("POST", "/api/v1/games", {"name": "Game", "system": "skirmish"})
+    pack = '[weapons.bow]\nname = "Bow"\nrange = 60'
+    assert "weapons.bow.range" in stranger.post(f"{GAME}/pack", content=pack).json()["changed"]
+    assert api("PATCH", f"{GAME}/pack", {"switches.long_shots": True}) == {"changed": ["switches.long_shots"]}
+    assert "long_shots = true" in stranger.get(f"{GAME}/pack").text
+    weapon = next(field for field in api("GET", f"{GAME}/fields")["unit"] if field["id"] == "weapon")
+    assert weapon["choices"]["bow"] == "Bow"
+    roster = "имя;игрок;оружие;x\nЗоя;да;bow;0\nOrc;нет;;40".encode("cp1251")
+    assert stranger.post(f"{GAME}/roster", content=roster).json() == {"notices": []}
+    assert "Зоя" in stranger.get(f"{GAME}/roster").content.decode()
+    api("PATCH", f"{GAME}/conditions", {"accuracy_mod": -1})
+    assert api("GET", GAME)["conditions"]["accuracy_mod"] == -1
+    api("POST", f"{GAME}/aliases", {"alias": "z/77", "unit": "Зоя"})
+    assert api("POST", f"{GAME}/thread", {"text": "z/77: I fire at Orc"})["orders"][0]["unit"] == "Зоя"
+    api("DELETE", f"{GAME}/aliases", alias="z/77")
+    assert api("GET", f"{GAME}/aliases") == {}
+
+
+def test_a_sheet_is_reviewed_and_a_battle_forecast(api, sample):
+    sample("armymen")
+    assert api("POST", f"{GAME}/review", {"fields": {"strength": 10, "agility": 10, "intellect": 10}})["objections"]
+    made = api("POST", f"{GAME}/forecast", {"battles": 4, "seed": 1})
+    assert sum(made["wins"].values()) + made["draws"] == 1
+
+
+def test_the_manual_lists_every_route(api):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
+    routes = {
+        f"{method.upper()} {path.removeprefix('/api/v1').removeprefix('/games/{game}')}".strip()
+        for path, methods in api("GET", "/api/v1/openapi.json")["paths"].items()
+        for method in methods
+    }
+    tables = "".join(line for line in manual.splitlines() if line.startswith("| `"))
+    assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE)[^`?]*)", tables)) == routes
+
+
+def test_requests_made_from_the_document_get_the_answers_that_it_describes(store):
+    assert fuzz_api(store, "skirmish", examples=2, seeded=True) == []

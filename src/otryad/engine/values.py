@@ -82,13 +82,6 @@ class Form:
         items = raw if isinstance(raw, list | tuple) else [raw]
         return convert([self._read_one(field, item) for item in items], field.type)
 
-    def check(self, struct: Struct) -> None:
-        """Refuse a struct from outside that refers to something which is not in the catalogue."""
-        for field in self.fields.values():
-            if field.source and field.source != "units":
-                with at(field.id):
-                    self.read(field, getattr(struct, field.id))
-
     def show(self, field: Field, value: object) -> str:
         if value is None or (field.many and not value):
             return "—"

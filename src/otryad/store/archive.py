@@ -1,7 +1,7 @@
 """A whole game as one JSON file."""
 
 import hashlib
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from otryad.dice.sources import new_secret
 from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
-from otryad.engine.values import Form
 from otryad.store import codec
 from otryad.store.journal import BATTLE_MARKS, NO_ROUND, Entry, Journal, create_game
 from otryad.store.keyring import Keyring
@@ -103,7 +102,7 @@ def _checksum(archive: _Archive) -> str:
 
 def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str]) -> int:
     """Returns the round being drafted. A history opens with a state, and so does each round after a publication."""
-    round_number, needs_state, battle = 1, True, None
+    round_number, needs_state = 1, True
     for entry in history:
         if (entry.kind, entry.round) == ("setting", NO_ROUND) and not needs_state:
             continue
@@ -111,8 +110,7 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
         if entry.round != round_number or round_number < 1 or (needs_state and entry.kind != "state"):
             raise _damaged(_("entry {n} is out of order", n=entry.version))
         if entry.kind == "state":
-            battle = codec.decode_battle(system, entry.body or "", parts.__getitem__)
-            _check_battle(system, battle, entry)
+            codec.decode_battle(system, entry.body or "", parts.__getitem__)
         elif entry.kind == "publish" or entry.body is not None:
             codec.decode(system, entry.kind, entry.body or "")
         needs_state = entry.kind in ("publish", *BATTLE_MARKS)
@@ -120,14 +118,6 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
     if needs_state:
         raise _damaged(_("its history is cut short"))
     return round_number
-
-
-def _check_battle(system: AnySystem, battle: Any, entry: Entry) -> None:
-    if battle.round != entry.round or any(key != unit.id for key, unit in battle.units.items()):
-        raise _damaged(_("entry {n} contradicts itself", n=entry.version))
-    form = Form(system.unit, system.glossary, battle)
-    for unit in battle.units.values():
-        form.check(unit)
 
 
 def _damaged(cause: object) -> InputError:

@@ -1,0 +1,75 @@
+"""The JSON API: the same use cases as the pages. docs/api.md is its manual."""
+
+from importlib.metadata import version
+from typing import Any
+
+from litestar import Router
+from litestar.datastructures import State
+from litestar.di import Provide
+from litestar.exceptions import NotFoundException, ValidationException
+from litestar.handlers import BaseRouteHandler
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, SecurityScheme
+from litestar.params import FromPath
+
+from otryad.games.overview import has_game
+from otryad.store.database import Store
+from otryad.text import translator
+from otryad.text.errors import unknown
+from otryad.web.addresses import game_name
+from otryad.web.api import games, reference, reports, rounds, setup
+from otryad.web.api.routing import Games
+from otryad.web.guards import gm_only
+
+_ = translator(__name__)
+
+
+def api_router() -> Router:
+    game = Router(
+        "/games/{game:str}",
+        route_handlers=[*games.ROUTES, *setup.ROUTES, *rounds.ROUTES, *reports.ROUTES],
+        dependencies={"name": Provide(_name, sync_to_thread=True)},
+    )
+    return Router(
+        "/api/v1",
+        route_handlers=[*reference.ROUTES, *games.SHELF_ROUTES, game],
+        dependencies={"store": Provide(_store, sync_to_thread=False)},
+        guards=[gm_only, _strict_query],
+    )
+
+
+def openapi_config() -> OpenAPIConfig:
+    """Only the document itself: Litestar's viewers would load their scripts from the internet."""
+    return OpenAPIConfig(
+        title="Otryad",
+        version=version("otryad"),
+        use_handler_docstrings=True,
+        operation_id_creator=lambda handler, _method, _path: handler.handler_name,
+        components=Components(security_schemes={"key": SecurityScheme(type="http", scheme="bearer")}),
+        security=[{"key": []}],
+        render_plugins=[JsonRenderPlugin()],
+        openapi_router=Router("/api/v1", route_handlers=[], guards=[gm_only], include_in_schema=False),
+    )
+
+
+def _store(state: State) -> Store:
+    store: Store = state.store
+    return store
+
+
+def _name(store: Games, game: FromPath[str]) -> str:
+    if not has_game(store, name := game_name(game)):
+        raise NotFoundException(_("There is no game called «{name}».", name=name))
+    return name
+
+
+def _strict_query(request: Any, handler: BaseRouteHandler) -> None:
+    """A mistyped or empty `as_unit` must not pass for none, which may mean the GM."""
+    others = {"data", "body", *handler.resolve_dependencies(), *request.path_params}
+    known = [key for key in handler.parsed_fn_signature.parameters if key not in others]
+    for key, _equals, value in (pair.partition("=") for pair in request.url.query.split("&") if pair):
+        if key not in known:
+            raise ValidationException(str(unknown(_("parameter"), key, known)))
+        if key == "as_unit" and not value:
+            raise ValidationException(_("as_unit is empty."))

@@ -1,0 +1,159 @@
+"""Routes that take a round from its orders to its publication."""
+
+from typing import Annotated
+
+from litestar import delete, get, post, put
+from litestar.params import FromPath, JSONBody
+from msgspec import Meta, Struct
+
+from otryad.engine.draft import Amendment
+from otryad.games import (
+    drafts,
+    orders,
+    publishing,
+)
+from otryad.games.orders import PostRow
+from otryad.games.threads import AnswerRow
+from otryad.report.worksheet import OrderRow, Worksheet
+from otryad.web.api.routing import USUAL, Body, Count, Fields, Games, Name
+
+
+class Thread(Body):
+    """`authors` corrects the split: for a post's number, its unit's name, or an empty one to leave it out."""
+
+    text: str
+    dry_run: bool = False
+    authors: dict[int, str] = {}
+
+
+class NewOrder(Body):
+    units: list[str]
+    fields: Fields
+    entry: Annotated[str, Meta(pattern=r"^[\w-]{1,40}$")] | None = None
+    seen: Count | None = None
+
+
+class Resolving(Body):
+    auto: bool = False
+    rethink: bool = False
+
+
+class Picks(Body):
+    question: str
+    picks: list[str]
+    seen: Count | None = None
+
+
+class NewProse(Body):
+    title: str | None = None
+    text: str | None = None
+    deadline: str | None = None
+    seen: Count | None = None
+
+
+class Seen(Body):
+    seen: Count | None = None
+
+
+class Read(Struct):
+    orders: list[OrderRow]
+    unread: list[str]
+    posts: list[PostRow]
+    answers: list[AnswerRow]
+    notices: list[str]
+
+
+class Written(Struct):
+    version: int
+
+
+class Published(Struct):
+    published: int
+
+
+class Reopened(Struct):
+    round: int
+
+
+@post("/thread", **USUAL)
+def read_thread(store: Games, name: Name, data: JSONBody[Thread]) -> Read:
+    """Take orders from a pasted thread."""
+    taken = orders.take_orders(store, name, data.text, dry_run=data.dry_run, authors=data.authors)
+    return Read(taken.orders, taken.unread, taken.posts, taken.answers, taken.notices)
+
+
+@post("/orders", **USUAL)
+def give_order(store: Games, name: Name, data: JSONBody[NewOrder]) -> list[OrderRow]:
+    """One order for units or groups, field by field. In a feed, `entry` is the move to correct."""
+    return orders.give_order(store, name, data.units, data.fields, entry=data.entry, seen=data.seen)
+
+
+@delete("/orders/{order:str}", **USUAL)
+def withdraw_order(store: Games, name: Name, order: FromPath[str]) -> None:
+    """Take an order out of the draft."""
+    orders.withdraw_order(store, name, order)
+
+
+@get("/draft", **USUAL)
+def get_draft(store: Games, name: Name) -> Worksheet:
+    """The round as it would go now."""
+    return drafts.look_at_draft(store, name)
+
+
+@post("/resolve", **USUAL)
+def resolve(store: Games, name: Name, data: JSONBody[Resolving]) -> Worksheet:
+    """Fix the doctrine's orders in the draft. Doing it again changes no die."""
+    return drafts.resolve_draft(store, name, auto=data.auto, rethink=data.rethink)
+
+
+@post("/amendments", **USUAL)
+def amend(store: Games, name: Name, data: JSONBody[list[Amendment]]) -> Worksheet:
+    """Add all these amendments, or none."""
+    return drafts.amend(store, name, data)
+
+
+@delete("/amendments/{amendment:str}", **USUAL)
+def retract(store: Games, name: Name, amendment: FromPath[str]) -> Worksheet:
+    """Take an amendment back."""
+    return drafts.retract(store, name, amendment)
+
+
+@post("/answers", **USUAL)
+def answer(store: Games, name: Name, data: JSONBody[Picks]) -> Worksheet:
+    """Answer one of the round's questions."""
+    return drafts.answer(store, name, data.question, data.picks, seen=data.seen)
+
+
+@put("/prose", **USUAL)
+def write_prose(store: Games, name: Name, data: JSONBody[NewProse]) -> Written:
+    """Change the given parts of the GM's prose."""
+    return Written(
+        drafts.write_prose(store, name, title=data.title, text=data.text, deadline=data.deadline, seen=data.seen)
+    )
+
+
+@post("/publish", **USUAL)
+def publish(store: Games, name: Name, data: JSONBody[Seen]) -> Published:
+    """Advance the game. With `seen`, only if the draft is still that version."""
+    return Published(publishing.publish(store, name, seen=data.seen))
+
+
+@post("/undo", **USUAL)
+def undo(store: Games, name: Name) -> Reopened:
+    """Reopen the last published round, with the same dice."""
+    return Reopened(publishing.undo(store, name))
+
+
+ROUTES = [
+    read_thread,
+    give_order,
+    withdraw_order,
+    get_draft,
+    resolve,
+    amend,
+    retract,
+    answer,
+    write_prose,
+    publish,
+    undo,
+]
