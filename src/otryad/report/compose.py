@@ -1,6 +1,6 @@
 """A round as one reader may read it. Only his view and what he is told get past `compose`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -9,12 +9,12 @@ from otryad.engine.draft import Note
 from otryad.engine.events import Absent, Amended, Asked, Ended, Event, Objection
 from otryad.engine.knowledge import public_reader, reader_for, told
 from otryad.engine.resolution import Round
-from otryad.engine.state import AnyBattle
+from otryad.engine.state import AnyBattle, WhenAway
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast, Phrase
 from otryad.report.folding import folded
 from otryad.report.post import Line, Post
-from otryad.report.rolls import describe_rolls, volleys
+from otryad.report.rolls import describe_rolls, describe_turns, series, volleys
 from otryad.report.rulings import describe_objection, describe_question, describe_ruling, numbered_options
 from otryad.text import translator
 
@@ -22,6 +22,7 @@ _ = translator(__name__)
 
 PUBLIC, THE_GM = "public", "gm"
 """Who is reading is one of these, or the id of a unit whose player it is."""
+_STOPS = (".", "!", "?", "…")
 
 
 def reader_of(who: str, *battles: AnyBattle) -> Reader:
@@ -40,7 +41,8 @@ def cast_for(system: AnySystem, played: Round, reader: Reader) -> Cast[Any]:
 
 def compose(system: AnySystem, played: Round, who: str) -> Post:
     reader = reader_of(who, played.after, played.before)
-    cast = cast_for(system, played, reader)
+    before = system.known(played.before, reader)
+    cast = Cast(system.glossary, before, system.known(played.after, reader))
     events = told(played.record.events, reader)
     shown = folded(system, events, cast, who)
     phrases = list(_phrases(system, shown, cast))
@@ -54,8 +56,8 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
         results=_results(system, [phrase for phrase in phrases if not phrase.mechanics], cast) + _ending(events),
         mechanics=[_line(phrase, cast) for phrase in phrases if phrase.mechanics] + _rulings(system, events, cast),
         prompts=_notes(events, cast) + _open_questions(played.record.questions, reader, cast),
-        status=status_lines(system, cast.battle),
-        footer=[Line(_("Orders are due {deadline}", deadline=prose.deadline), "")] if prose.deadline else [],
+        status=status_lines(system, cast.battle, _long_gone(before, cast.battle)),
+        footer=[Line(_stopped(_("Orders are due {deadline}", deadline=prose.deadline)), "")] if prose.deadline else [],
     )
 
 
@@ -69,21 +71,35 @@ def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
     return post
 
 
-def status_lines(system: AnySystem, view: AnyBattle) -> list[Line]:
+def _long_gone(before: AnyBattle, after: AnyBattle) -> set[str]:
+    """The NPCs who were out before this round began, and still are."""
+    was, now = (
+        {unit.id for unit in view.units.values() if not (unit.player or unit.can_act)} for view in (before, after)
+    )
+    return was & now
+
+
+def status_lines(system: AnySystem, view: AnyBattle, left_out: Collection[str] = ()) -> list[Line]:
     sides: dict[str, list[str]] = {}
-    for unit in view.units.values():
+    for unit in (unit for unit in view.units.values() if unit.id not in left_out):
         condition = system.condition(view, unit)
         sides.setdefault(unit.side, []).append(f"{unit.name} ({condition})" if condition else unit.name)
     return [Line(side, " · ".join(units)) for side, units in sides.items()]
 
 
 def _phrases(system: AnySystem, events: list[Event], cast: Cast[Any]) -> Iterator[Phrase]:
-    for event in volleys(event for event in events if not isinstance(event, Amended | Ended)):
-        if isinstance(event, list):
+    # In a feed, two rolls at one target are two moves.
+    gather = volleys if system.feed else series
+    for event in gather(event for event in events if not isinstance(event, Amended | Ended)):
+        if isinstance(event, list) and len({roll.unit for roll in event}) > 1:
+            yield Phrase(None, describe_turns(event, cast), mechanics=True)
+        elif isinstance(event, list):
             yield Phrase(event[0].unit, describe_rolls(event, cast), mechanics=True)
         elif isinstance(event, Objection):
             if not event.allowed:
                 yield Phrase(event.unit, describe_objection(event, cast))
+        elif isinstance(event, Absent) and event.stand_in == WhenAway.KEEP_DOWN:
+            yield Phrase(event.unit, _("no order"))  # The rules go on to say how he keeps down.
         elif isinstance(event, Absent):
             how = cast.glossary.term("value", event.stand_in)
             yield Phrase(event.unit, _("no order, so {how}", how=how))
@@ -102,14 +118,31 @@ def _results(system: AnySystem, phrases: list[Phrase], cast: Cast[Any]) -> list[
     lines = []
     for _place, run in groupby(phrases if system.feed else sorted(phrases, key=place), place):
         own = list(run)
-        text = "; ".join(phrase.text for phrase in own)
-        lines.append(_line(Phrase(own[0].unit, text if text.endswith((".", "!", "?")) else f"{text}."), cast))
+        lines.append(_line(Phrase(own[0].unit, _stopped(joined(phrase.text for phrase in own))), cast))
     return lines
 
 
+def joined(phrases: Iterable[str]) -> str:
+    """Phrases run on after a semicolon, unless one ends its sentence."""
+    text = ""
+    for phrase in phrases:
+        text += f" {_capital(phrase)}" if text.endswith(_STOPS) else f"; {phrase}" if text else phrase
+    return text
+
+
+def _stopped(text: str) -> str:
+    return text if text.endswith(_STOPS) else f"{text}."
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _line(phrase: Phrase, cast: Cast[Any]) -> Line:
-    name = cast.name(phrase.unit) if phrase.unit else ""
-    return Line(name if phrase.unit in cast.units else name.capitalize(), phrase.text)
+    if not phrase.unit:
+        return Line("", _capital(phrase.text))
+    name = cast.name(phrase.unit)
+    return Line(name if phrase.unit in cast.units else _capital(name), phrase.text)
 
 
 def _ending(events: list[Event]) -> list[Line]:
@@ -141,7 +174,7 @@ def _open_questions(questions: list[Asked], reader: Reader, cast: Cast[Any]) -> 
     return [
         Line(
             cast.name(question.unit) if question.unit else "",
-            f"{describe_question(question, cast)} {numbered_options(question, cast)}".strip(),
+            _stopped(f"{describe_question(question, cast)} {numbered_options(question, cast)}".strip().rstrip(":")),
         )
         for question in still_open
         if reader.may_read(question.audience)

@@ -34,7 +34,8 @@ class Edition(Struct, kw_only=True):
             post = compose(self.system, self.played, who)
             if self.shown:
                 post = _correction(compose(self.system, self.shown, who), post, self.played.before.round)
-        post.footer += dice_footer(self.promise, seeded=self.seeded)
+        # The deadline is what a player must see last.
+        post.footer = dice_footer(self.promise, seeded=self.seeded) + post.footer
         return post
 
     def letters(self) -> list[Letter]:

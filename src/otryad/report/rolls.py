@@ -5,9 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from otryad.engine.events import Event, FacesFrom, Rolled
+from otryad.engine.tally import Tally
 from otryad.engine.telling import Cast
 from otryad.text import translator
-from otryad.text.spelling import number
+from otryad.text.spelling import number, signed
 
 _ = translator(__name__)
 
@@ -35,16 +36,46 @@ def volleys(events: Iterable[Event]) -> Iterator[list[Rolled] | Event]:
             yield [event for event in run if isinstance(event, Rolled)]
 
 
+def series(events: Iterable[Event]) -> Iterator[list[Rolled] | Event]:
+    """As `volleys`, and shorter still: a burst is one list although damage fell between its shots, and so is a
+    bare roll, such as for the order of turns, that one unit after another makes."""
+    gathered: list[list[Rolled] | Event] = []
+    bursts: dict[tuple[object, ...], list[Rolled]] = {}
+    for run in volleys(events):
+        earlier = gathered[-1] if gathered else None
+        if isinstance(run, list) and (first := run[0]).other and first.difficulty and not first.under:
+            key = (first.unit, first.purpose, first.other, *first.difficulty.mods)
+            if bursts.setdefault(key, run) is not run:
+                bursts[key] += run
+                continue
+        elif isinstance(run, list) and isinstance(earlier, list) and _are_turns(earlier[-1], run[0]):
+            earlier += run
+            continue
+        gathered.append(run)
+    return iter(gathered)
+
+
+def _are_turns(one: Rolled, other: Rolled) -> bool:
+    is_bare = not any(roll.under or roll.other or roll.difficulty or roll.tally.mods for roll in (one, other))
+    return is_bare and one.unit != other.unit and (one.purpose, one.label) == (other.purpose, other.label)
+
+
+def describe_turns(rolls: Sequence[Rolled], cast: Cast[Any]) -> str:
+    """One roll as several units made it: `Reaction: Eye 2+3 = 5, Spike 1+4 = 5`."""
+    heading = cast.glossary.term("label", rolls[0].label or rolls[0].purpose)
+    return f"{heading}: " + ", ".join(f"{cast.name(roll.unit)} {_sum(roll, cast)}" for roll in rolls)
+
+
 def describe_rolls(rolls: Sequence[Rolled], cast: Cast[Any]) -> str:
-    """`shot → Cultist 2: Accuracy 6 −2 cover = 4; rolled 3 (success), 7 (failure)`."""
+    """`shot → Cultist 2; Accuracy 6 −2 cover = 4; rolled 3, 7 (1 success)`."""
     first = rolls[0]
     heading = cast.glossary.term("label", first.label or first.purpose)
     if first.other:
         heading += f" → {cast.name(first.other)}"
     if first.under:
-        faces = ", ".join(_faces(roll) + _remarks(roll) for roll in rolls)
-        return _("{heading}; {goal}; rolled {faces}", heading=heading, goal=cast.working(first.tally), faces=faces)
-    return f"{heading}; " + "; ".join(_sum(roll, cast) for roll in rolls)
+        goal = cast.working(first.tally)
+        return _("{heading}; {goal}; rolled {faces}", heading=heading, goal=goal, faces=_volley(rolls))
+    return f"{heading}; " + (_burst(rolls, cast) or "; ".join(_sum(roll, cast) for roll in rolls))
 
 
 def total_of(roll: Rolled) -> int:
@@ -52,6 +83,40 @@ def total_of(roll: Rolled) -> int:
     if roll.forced is not None and not isinstance(roll.forced, bool):
         return roll.forced
     return sum(roll.faces) + (0 if roll.under else roll.tally.total)
+
+
+def _volley(rolls: Sequence[Rolled]) -> str:
+    """Dice that nobody has touched need only a count of their successes."""
+    if len(rolls) == 1 or any(roll.faces_from is not FacesFrom.KEY or roll.forced is not None for roll in rolls):
+        return ", ".join(_faces(roll) + _remarks(roll) for roll in rolls)
+    passed = sum(bool(roll.passed) for roll in rolls)
+    verdict = _.plural("{n} success", "{n} successes", passed)
+    return f"{', '.join(map(_faces, rolls))} ({verdict if passed else _('failure')})"
+
+
+def _burst(rolls: Sequence[Rolled], cast: Cast[Any]) -> str:
+    """The modifiers that all the rolls share are added up once. Empty where that would save nothing."""
+    first = rolls[0]
+    own, shared = [list(roll.tally.mods) for roll in rolls], Tally()
+    for mod in first.tally.mods:
+        if all(mod in mods for mods in own):
+            shared = Tally([*shared.mods, mod], shared.total + mod.value)
+            for mods in own:
+                mods.remove(mod)
+    if len(rolls) < 2 or len(shared.mods) < 2 or not first.difficulty or any(roll.tally.partial for roll in rolls):
+        return ""
+    sums = (
+        " ".join(filter(None, (_faces(roll), signed(shared.total), cast.terms(Tally(mods)))))
+        + f" = {number(sum(roll.faces) + roll.tally.total)}{_remarks(roll)}"
+        for roll, mods in zip(rolls, own, strict=True)
+    )
+    return _(
+        "{terms} = {total}, against {difficulty}; rolled {sums}",
+        terms=cast.terms(shared),
+        total=signed(shared.total),
+        difficulty=cast.working(first.difficulty),
+        sums=", ".join(sums),
+    )
 
 
 def _sum(roll: Rolled, cast: Cast[Any]) -> str:

@@ -69,11 +69,12 @@ def status_table(system: AnySystem, view: AnyBattle) -> tuple[list[str], list[li
             "?" if field.id in unit.assumed else form.show(field, derived.get(field.id, getattr(unit, field.id)))
             for field in stats
         )
+        where = view.ground.name(unit) if view.ground else f"{number(unit.x)}; {number(unit.y)}"
         marks = [
-            system.condition(view, unit),
+            # A post has no column for the position, so a condition may begin with it.
+            *(part for part in system.condition(view, unit).split(", ") if part.strip("[]") != where),
             *(form.label(flag) for flag in ("player", "hidden") if getattr(unit, flag)),
         ]
-        where = view.ground.name(unit) if view.ground else f"{number(unit.x)}; {number(unit.y)}"
         rows.append([unit.name, unit.side, where, *values, ", ".join(filter(None, marks))])
     position = _("square") if view.ground else "x; y"
     return [form.label("name"), form.label("side"), position, *(form.label(field.id) for field in stats), ""], rows

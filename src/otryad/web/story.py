@@ -13,6 +13,7 @@ from otryad.engine.state import Order
 from otryad.engine.tally import GM_RULING, Mod, Tally
 from otryad.engine.values import Form
 from otryad.games.bench import Bench
+from otryad.report.compose import joined
 from otryad.report.post import Line
 from otryad.report.rolls import total_of, volleys
 from otryad.report.rulings import describe_change
@@ -71,7 +72,7 @@ class Passage(Struct):
 
     @property
     def outcome(self) -> str:
-        return "; ".join(map(str, self.results))
+        return joined(map(str, self.results))
 
 
 class Change(NamedTuple):
@@ -182,7 +183,7 @@ def _is_routine(volley: Volley, passage: Passage) -> bool:
 def _tell(passage: Passage, lead: str, text: str) -> None:
     """What is said of one unit in a row shares a line."""
     if passage.results and passage.results[-1].lead == lead:
-        text = f"{passage.results.pop().text}; {text}"
+        text = joined((passage.results.pop().text, text))
     passage.results.append(Line(lead, text))
 
 
@@ -224,7 +225,7 @@ def _parts(bench: Bench, events: Sequence[Event]) -> Iterator[tuple[str, str | V
 
 def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley:
     first = rolls[0]
-    heading = bench.system.glossary.term("label", first.purpose)
+    heading = bench.system.glossary.term("label", first.label or first.purpose)
     return Volley(
         name=first.name if len(rolls) == 1 else ".".join(first.name.split(".")[:4]),
         purpose=heading,

@@ -1,0 +1,89 @@
+"""What makes a post short and easy to read."""
+
+import pytest
+
+from otryad.engine import draft
+from otryad.engine.events import FacesFrom, Rolled
+from otryad.engine.registry import load_system
+from otryad.engine.state import Unit
+from otryad.engine.tally import Tally
+from otryad.engine.telling import Cast
+from otryad.games import drafts, lifecycle, posts, publishing
+from otryad.report.compose import joined
+from otryad.report.rolls import describe_rolls, describe_turns, series
+from otryad.report.status import status_table
+
+ROSTER = "name;player;x\nAnn;yes;0\nFoe ×9;no;5000"
+
+
+@pytest.fixture
+def cast():
+    system = load_system("armymen")
+    battle = system.empty_battle()
+    battle.units = {name: Unit(id=name, name=name, side=name) for name in ("Ann", "Bob")}
+    return Cast(system.glossary, battle, battle)
+
+
+def rolled(purpose, *faces, unit="Ann", **more):
+    return Rolled(unit=unit, name="", purpose=purpose, sides=100, faces=faces, **{"tally": Tally()} | more)
+
+
+def shot(face, *more, other="Bob", partial=False):
+    tally = Tally(partial=partial)
+    for value in (20, -30, *more):
+        tally.add("gm", value)
+    needs = Tally.of("gm", 50)
+    return rolled("shot", face, other=other, tally=tally, difficulty=needs, passed=face + tally.total >= 50)
+
+
+def test_a_burst_is_one_line_whose_shared_modifiers_are_added_once(cast):
+    damage = rolled("damage", 6, other="Bob")
+    burst, *rest = series([shot(70), damage, shot(65, -10), shot(1, other="Ann")])
+    assert describe_rolls(burst, cast) == (
+        "shot → Bob; +20 GM −30 GM = −10, against GM 50; rolled 70 −10 = 60 (success), 65 −10 −10 GM = 45 (failure)"
+    )
+    assert rest == [[damage], [shot(1, other="Ann")]]
+
+
+def test_a_burst_with_a_secret_modifier_has_no_total(cast):
+    assert "=" not in describe_rolls([shot(70, partial=True), shot(65, -10, partial=True)], cast)
+
+
+def test_the_order_of_turns_is_one_line(cast):
+    (turns,) = series([rolled("reaction", 2, 3), rolled("reaction", 6, 1, unit="Bob")])
+    assert describe_turns(turns, cast) == "Reaction: Ann 2+3 = 5, Bob 6+1 = 7"
+
+
+def test_a_volley_counts_its_successes_unless_a_person_gave_a_die(cast):
+    def volley(*faces, **last):
+        usual = {"under": True, "tally": Tally.of("gm", 5)}
+        rolls = [rolled("shot", face, passed=face <= 5, **usual) for face in faces[:-1]]
+        rolls.append(rolled("shot", faces[-1], passed=faces[-1] <= 5, **usual, **last))
+        return describe_rolls(rolls, cast).partition("rolled ")[2]
+
+    assert volley(9, 2, 5) == "9, 2, 5 (2 successes)"
+    assert volley(9, 6) == "9, 6 (failure)"
+    assert volley(9, 2, faces_from=FacesFrom.FORUM, given=1) == "9 (failure), 2 (forum, success)"
+
+
+def test_a_full_stop_begins_a_new_sentence():
+    assert joined(["fires", "Bob is killed.", "runs on"]) == "fires; Bob is killed. Runs on"
+
+
+def test_the_status_names_a_fallen_npc_once_and_the_deadline_comes_last(store):
+    system = load_system("skirmish")
+    lifecycle.new_game(store, "Game", system, lifecycle.from_cells(system, ROSTER).battle, seed=1)
+    drafts.amend(store, "Game", [draft.SetField("Foe 1", "wounds", 99, after=True, why="a mine", secret=True)])
+    publishing.publish(store, "Game")
+    assert "Foe 1 (" in posts.get_post(store, "Game").messages[0]
+    drafts.write_prose(store, "Game", deadline="on Friday")
+    (post,) = posts.get_post(store, "Game").messages
+    assert "Foe 1" not in post
+    assert post.endswith("[b]Orders are due on Friday.[/b]")
+
+
+@pytest.mark.parametrize(("system_id", "sample"), [("skirmish", "bridge"), ("armymen", "patrol")])
+def test_the_status_table_gives_a_square_once(system_id, sample):
+    system = load_system(system_id)
+    for _name, _side, square, *_stats, marks in status_table(system, lifecycle.from_sample(system, sample).battle)[1]:
+        assert square not in marks
