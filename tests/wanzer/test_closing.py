@@ -2,8 +2,8 @@
 
 import pytest
 
-from otryad.field.plane import distance
-from tests.wanzer.staging import ADJACENT, FAR, MISS, PARTIAL, SUCCESS
+from otryad.field.plane import Place, distance
+from tests.wanzer.staging import ADJACENT, FAR, MISS, NEAR, PARTIAL, SUCCESS
 
 
 @pytest.fixture
@@ -175,3 +175,30 @@ def test_the_gm_says_whether_a_longer_weapon_keeps_the_shorter_off(stage):
     assert (stage["ace"].damage, stage["foe"].damage) == (2, 1)
     stage.overrule("outreached", "yes")
     assert (stage["ace"].damage, stage["foe"].damage) == (1, 1)
+
+
+@pytest.mark.rule("wanzer", "special.fight_together", "tag.area")
+def test_a_reply_over_an_area_hits_both_partners(stage):
+    stage.pilot(right_hand="mg_small")
+    stage.npc("mate", "squad", x=0, y=100)
+    stage.npc(right_shoulder="mortar_light")
+    stage.assault(picks=("take_less", "cow"), together_with="mate")
+    assert (stage["ace"].damage, stage["mate"].damage) == (1, 2)
+
+
+@pytest.mark.parametrize(("sheet", "x"), [({}, 695), ({"lost": ["legs"]}, 0)])
+def test_a_partner_who_can_walk_keeps_up(stage, sheet, x):
+    stage.pilot()
+    stage.npc("mate", "squad", x=0, **sheet)
+    stage.npc(x=FAR)
+    stage.do("ace", "advance", dice=SUCCESS, towards="foe", picks=["arrive"], together_with="mate")
+    assert (stage["ace"].x, stage["mate"].x) == (700, x)
+
+
+@pytest.mark.parametrize(("picks", "cover"), [(("control", "cow"), 2), (("deal_more", "cow"), 0)])
+def test_an_assault_wins_a_landmarks_cover_only_by_taking_the_position(stage, picks, cover):
+    stage.battle.places = (Place(name="bunker", x=NEAR, y=0, cover=2),)
+    stage.pilot(right_hand="spike")
+    stage.npc(cover=2)
+    stage.assault(picks=picks)
+    assert (stage["ace"].x, stage["ace"].cover) == (NEAR - 5, cover)

@@ -258,6 +258,7 @@ def test_a_vacuum_bomb_works_only_indoors_and_past_all_armour(stage, indoors, da
     stage.npc(armour="IPT", indoors=indoors)
     stage.fire()
     assert (stage["foe"].damage, "collapsed" in stage.notes) == (damage, indoors)
+    assert ("a vacuum blast does nothing in the open" in stage.post(), stage["foe"].shrugged) == (not indoors, False)
 
 
 def test_smoke_hinders_fire_through_it_for_two_rounds(stage):
@@ -323,6 +324,30 @@ def test_a_defenceless_target_takes_the_damage_without_a_roll(stage):
     stage.fire(())
     stage.assault((), ())
     assert (stage["foe"].damage, stage["ace"].damage, stage["ace"].forward, stage.asked) == (4, 0, -1, [])
+
+
+@pytest.mark.rule("wanzer", "rule.defenceless")
+def test_the_gm_may_call_for_the_roll_against_a_defenceless_target(stage):
+    stage.pilot(right_hand="mg_medium", defenceless=True)
+    stage.npc(defenceless=True)
+    stage.fire(MISS)
+    assert (stage.result, stage["foe"].damage) == ("success", 2)
+    stage.overrule("no_roll", "no")
+    assert (stage.result, stage["foe"].damage) == ("miss", 0)
+    stage.do("ace", "evade")
+    assert stage.is_refused("cannot_evade")
+
+
+@pytest.mark.rule("wanzer", "tag.smoke")
+def test_a_screen_spoils_an_npcs_fire_through_it_and_not_the_evasion_behind_it(stage):
+    stage.pilot(right_shoulder="mortar_light", right_shoulder_ammo="smoke_bomb")
+    stage.npc(right_hand="mg_small")
+    stage.fire(target=None, to=[150, 0])
+    stage.do("foe", "open_fire", "ace")
+    assert (stage.result, stage.battle.threats) == ("miss", [])
+    stage.overrule("blinded", "no")
+    stage.do("ace", "evade", dice=SUCCESS)
+    assert (stage.total, stage.battle.threats) == (10, [])
 
 
 @pytest.mark.rule("wanzer", "special.emp_attack", "tag.emp", "tag.supply", "rule.supply", "rule.emp_duration")

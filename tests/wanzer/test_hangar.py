@@ -7,6 +7,7 @@ import pytest
 
 from otryad import InputError, calc
 from otryad.engine.muster import muster
+from otryad.games.lifecycle import from_roster
 from otryad.systems.wanzer import SYSTEM, hangar, hooks
 from otryad.text import speaking
 
@@ -217,7 +218,7 @@ SHOT = {"weapon": "mg_medium", "range": "near"}
         (SHOT | {"range": "far"}, "beyond this weapon's range"),
         (SHOT | {"range": "far", "salvo": True}, "beyond this weapon's range"),
         (SHOT | {"weapon": "rifle_small"}, "ap_shell, he_shell"),
-        (SHOT | {"ammo": "he_rocket"}, "standard"),
+        (SHOT | {"ammo": "he_rocket"}, "no choice of ammunition"),
         (SHOT | {"weapon": "shotgun_small", "salvo": True}, "has no salvo"),
         (SHOT | {"weapon": "spike"}, "nothing to open fire with"),
         (SHOT | {"weapon": "pack_jet"}, "nothing to open fire with"),
@@ -239,6 +240,7 @@ def test_the_calculator_names_the_cause_of_bad_input(keys, cause):
         (SHOT | {"weapon": "mortar_light", "ammo": "smoke_bomb", "skill": "artillery"}, 0),
         (SHOT | {"weapon": "mortar_light", "ammo": "vacuum_bomb", "skill": "artillery"}, 0),
         (SHOT | {"weapon": "rocket_light", "ammo": "he_rocket", "skill": "rocket_salvo", "salvo": True}, 3),
+        (SHOT | {"weapon": "rocket_light", "ammo": "he_rocket", "skill": "rocket_salvo"}, 2),
         (SHOT | {"weapon": "rocket_light", "ammo": "he_rocket", "skill": "stinger"}, 3),
     ],
 )
@@ -252,4 +254,18 @@ def test_the_calculator_plays_the_battles_own_rules(keys, damage):
 )
 def test_a_row_keeps_its_models_weapons_unless_it_names_one(row, gear):
     (machine,) = muster(SYSTEM, SYSTEM.empty_battle(), [{"name": "ace", **row}])
+    assert (machine.right_hand, machine.left_hand, machine.pack) == gear
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "gear"),
+    [
+        ("pack", "pack_jet", ("mg_medium", "knuckles", "pack_jet")),
+        ("right_hand,pack", ",pack_jet", ("mg_medium", "knuckles", "pack_jet")),
+        ("left_hand", "shield_light", ("mg_medium", "shield_light", None)),
+        ("left_hand", "spike", (None, "spike", None)),
+    ],
+)
+def test_a_row_keeps_the_models_kit_unless_it_names_a_weapon(columns, cells, gear):
+    (machine,) = from_roster(SYSTEM, f"name,{columns}\nace,{cells}\n".encode()).battle.units.values()
     assert (machine.right_hand, machine.left_hand, machine.pack) == gear

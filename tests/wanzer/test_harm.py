@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.wanzer.staging import ADJACENT, MISS, PARTIAL, SUCCESS
+from tests.wanzer.staging import ADJACENT, MISS, NEAR, PARTIAL, SUCCESS
 
 
 @pytest.mark.rule("wanzer", "addition.threat", "stat.agility")
@@ -293,3 +293,14 @@ def test_an_npcs_ram_costs_it_only_if_it_lands(stage):
     assert stage["foe"].damage == 0
     stage.say("take_it")
     assert (stage["ace"].damage, stage["foe"].damage) == (2, 2)
+
+
+@pytest.mark.parametrize(("target", "asked"), [("mate", ["sacrifice"]), ("foe", [])])
+def test_a_frame_can_be_given_up_to_a_squadmates_attack_but_not_to_his_stray_shot(stage, target, asked):
+    stage.pilot(right_hand="shotgun_medium")
+    stage.pilot("mate", x=NEAR, y=5, damage=3)
+    stage.npc()
+    stage.fire(target=target)
+    if target == "mate":
+        stage.say("nothing")
+    assert stage.asked == asked

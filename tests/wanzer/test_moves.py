@@ -280,3 +280,30 @@ def test_a_map_supplies_height_cover_walls_and_rough_ground(stage):
     assert stage["walled"].damage == 2
     stage.do("ace", "advance", None, SUCCESS, to=[100, 200])
     assert stage.is_refused("rough")
+
+
+@pytest.mark.rule("wanzer", "tag.jump")
+@pytest.mark.parametrize(("goal", "assumed"), [({}, True), ({"to": [NEAR, 0]}, False)])
+def test_the_gm_says_whether_a_jump_ends_on_high_ground(stage, goal, assumed):
+    stage.pilot(extension="jumper", cover=1)
+    stage.do("ace", "jump", **goal)
+    assert (stage["ace"].high_ground, stage["ace"].cover) == (assumed, 0)
+    stage.overrule("lands_high", "no" if assumed else "yes")
+    assert stage["ace"].high_ground != assumed
+
+
+@pytest.mark.parametrize(("spoilt", "damage"), [("armour.legs", 2), ("left_hand", 3), ("right_hand", 1)])
+def test_armour_or_a_shield_that_a_repair_has_spoilt_stops_nothing(stage, spoilt, damage):
+    stage.pilot(right_hand="multitool")
+    stage.pilot("mate", x=ADJACENT, damage=1, leg_armour="P", right_hand="rod", left_hand="shield_medium")
+    stage.do("ace", "tech_work", "mate", PARTIAL)
+    stage.say("snag_spoil")
+    stage.overrule("spoilt", spoilt)
+    stage.gm("deal_damage", "mate", amount=4, tags=["piercing"])
+    assert stage["mate"].damage == damage
+
+
+def test_a_spoilt_toolkit_does_no_work(stage):
+    stage.pilot(right_hand="multitool", ruined=["right_hand"])
+    stage.do("ace", "tech_work")
+    assert stage.is_refused("no_toolkit")

@@ -585,3 +585,21 @@ def test_a_rider_and_the_picks_are_asked_for_in_one_post(stage):
     stage.say("deal_more", "cow", code="picks")
     stage.say("skills:strike")
     assert stage["foe"].damage == 4
+
+
+@pytest.mark.rule("wanzer", "rule.one_skill_per_move")
+def test_two_hits_of_one_move_provoke_one_revenge(stage):
+    stage.pilot(right_hand="mg_small", left_hand="mg_small", skills=["double_fire"])
+    stage.npc(right_hand="mg_small", skills=["revenge"])
+    stage.fire(skills=["double_fire"])
+    stage.say("skills:revenge")
+    assert (stage.asked, stage["foe"].damage, stage["ace"].damage) == ([], 2, 1)
+
+
+def test_initiative_that_destroys_the_attacker_stops_both_his_guns(stage):
+    stage.pilot(right_hand="mg_large", skills=["initiative"])
+    stage.npc(boss=False, right_hand="mg_small", left_hand="mg_small", skills=["double_fire"])
+    stage.do("foe", "open_fire", "ace", skills=["double_fire"])
+    stage.say("take_it")
+    stage.say("skills:initiative")
+    assert (stage["foe"].can_act, stage["ace"].damage) == (False, 0)

@@ -1,5 +1,6 @@
 import pytest
 
+from otryad.engine.knowledge import reader_for
 from otryad.systems.wanzer import build
 from otryad.systems.wanzer.terms import Stat
 
@@ -149,3 +150,17 @@ class TestFrames:
         squad.do("", "stock", part="boar_torso")
         squad.do("ann", "refit", part="boar_torso")
         assert (squad["ann"].can_act, squad["ann"].known_skills, squad.stock()) == (True, ("focus",), [])
+
+
+def test_rival_sides_of_players_keep_their_own_stock(squad):
+    squad.add("rex", "Rivals", right_hand="rod")
+    squad.do("rex", "refit", mount="right_hand")
+    squad.do("ann", "stock", gear="blade")
+    squad.do("", "stock", gear="spike")
+    known = squad.system.known(squad.battle, reader_for(squad.battle, squad["bob"]))
+    assert [goods.gear for goods in known.camp.stock] == ["blade", "spike"]
+    assert squad.refused("bob", "refit", mount="left_hand", gear="rod") == "not_in_stock"
+    assert squad.refused("rex", "refit", mount="right_hand", gear="blade") == "not_in_stock"
+    squad.do("bob", "refit", mount="left_hand", gear="blade")
+    squad.do("rex", "refit", mount="right_hand", gear="spike")
+    assert (squad["bob"].left_hand, squad["rex"].right_hand) == ("blade", "spike")

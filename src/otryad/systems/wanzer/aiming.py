@@ -1,5 +1,7 @@
 """Bringing weapons to bear, and turning them into hits."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from otryad.engine.tally import Tally
@@ -147,6 +149,23 @@ def caught(battle: Operation, attacker: Machine | None, weapon: Weapon, mark: Ma
     return victims
 
 
+def hits_on(
+    battle: Operation,
+    attacker: Machine | None,
+    weapon: Weapon,
+    mark: Machine | Located,
+    band: Range,
+    key: str,
+    also: Iterable[str] = (),
+) -> list[Hit]:
+    """One for each machine that is caught, the target's first, and for each that is `also` named."""
+    victims = {victim.id: victim for victim in caught(battle, attacker, weapon, mark)}
+    for other in also:
+        if other in battle.units:
+            victims[other] = battle.units[other]
+    return [make_hit(attacker, victim, weapon, band, key) for victim in victims.values()]
+
+
 def hits_of(attempt: Attempt) -> list[Hit]:
     """Each weapon's damage on its own, so that armour counts against each. The move's skills have had their say."""
     battle, order, exchange, hits = attempt.battle, attempt.order, attempt.exchange, []
@@ -154,15 +173,12 @@ def hits_of(attempt: Attempt) -> list[Hit]:
         mark = battle.units.get(aim.target or "") or order.to
         if mark is None or Tag.SMOKE in aim.weapon.tags:
             continue
-        victims = caught(battle, attempt.unit, aim.weapon, mark)
-        if len(exchange.aims) == 1:
-            victims += [battle.units[key] for key in order.also_at if key in battle.units]
-        for victim in {victim.id: victim for victim in victims}.values():
-            hit = make_hit(attempt.unit, victim, aim.weapon, aim.range, f"w{number}")
+        also = order.also_at if len(exchange.aims) == 1 else ()
+        for hit in hits_on(battle, attempt.unit, aim.weapon, mark, aim.range, f"w{number}", also):
             hit.rear, hit.past_cover = hit.rear or order.rear, order.past_cover
             hit.skills, hit.triumph = tuple(attempt.skills), exchange.is_triumph
             hooks.dealt.fire(attempt.skills, attempt, hit)
-            _steer(attempt, hit, victim)
+            _steer(attempt, hit, battle.units[hit.target])
             hits.append(hit)
     return hits
 
@@ -195,7 +211,16 @@ def pick_weapon(attempt: Attempt, machine: Machine, foe: Machine, key: str, band
     return Aim(ready[mount], foe.id, band)
 
 
-def unrolled_hit(attempt: Attempt, machine: Machine, aim: Aim, key: str) -> Hit:
-    """Fire what `pick_weapon` gave."""
+def unrolled_hits(attempt: Attempt, machine: Machine, aim: Aim, key: str, also: Iterable[str] = ()) -> list[Hit]:
+    """Fire what `pick_weapon` gave. The target's hit comes first."""
+    battle = attempt.battle
     weapons.discharge(attempt.table, machine, aim.weapon)
-    return make_hit(machine, attempt.battle.units[aim.target or ""], aim.weapon, aim.range, key)
+    return hits_on(battle, machine, aim.weapon, battle.units[aim.target or ""], aim.range, key, also)
+
+
+def strike_back(attempt: Attempt, machine: Machine, aim: Aim, key: str) -> list[Hit]:
+    """Unrolled hits that answer an attack, and so provoke no answer themselves."""
+    hits = unrolled_hits(attempt, machine, aim, key)
+    for hit in hits:
+        hit.reaction = True
+    return hits

@@ -46,7 +46,7 @@ def armour_against(battle: Operation, victim: Machine, hit: Hit) -> Tally:
     catalogue, plating = battle.catalogue, plating_against(hit.weapon)
     attacker = battle.units.get(hit.attacker or "")
     exposed = hit.past_cover or Tag.ARTILLERY in hit.weapon.tags
-    held = ((hand, build.item(catalogue, victim, hand)) for hand in HANDS)
+    held = ((hand, build.item(catalogue, victim, hand)) for hand in HANDS if hand not in victim.ruined)
     armour = Armour(
         plating=plating,
         plates=[frame for frame, kind in build.plates(catalogue, victim) if kind is plating],
@@ -68,10 +68,14 @@ def armour_against(battle: Operation, victim: Machine, hit: Hit) -> Tally:
     return tally.add("rule.cover", armour.cover, "cover")
 
 
+def harmless_outdoors(battle: Operation, victim: Machine, weapon: Weapon) -> bool:
+    return Tag.VACUUM in weapon.tags and not is_indoors(battle, victim)
+
+
 def damage_on_arrival(battle: Operation, victim: Machine, hit: Hit) -> Tally:
     """Smoke does nothing, and nor does a vacuum bomb in the open, whatever was added to them."""
     if Tag.SMOKE in hit.weapon.tags:
         return hit.damage.copy().add("tag.smoke", -hit.damage.total)
-    if Tag.VACUUM in hit.weapon.tags and not is_indoors(battle, victim):
+    if harmless_outdoors(battle, victim, hit.weapon):
         return hit.damage.copy().add("tag.vacuum", -hit.damage.total, "in_the_open")
     return hit.damage

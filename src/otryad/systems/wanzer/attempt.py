@@ -47,7 +47,7 @@ class Attempt:
         self.way: Way | None = None
         self.was_moving = self.unit.is_moving
         self.planning = False
-        self.sure = False
+        self.at_defenceless = False
         self.awkward = False
 
     @classmethod
@@ -65,6 +65,11 @@ class Attempt:
     def mover(self) -> Machine | None:
         """Whose move onlookers take it for. Damage that simply lands is nobody's."""
         return None if self.unit.hidden or self.order.action is Action.DEAL_DAMAGE else self.unit
+
+    @property
+    def partner(self) -> Machine | None:
+        """The NPC who makes the move together with him."""
+        return self.battle.units.get(self.order.together_with or "")
 
     @property
     def is_rolled(self) -> bool:

@@ -1,10 +1,8 @@
 """What follows from a machine's sheet: its frames, gear, stats, armour and stores."""
 
-from collections.abc import Iterator
-
 from otryad.systems.wanzer.catalogue import Catalogue, Item, Part
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.terms import ARM_OF, ARMS, MOUNTS, Frame, Kind, Mount, Plating, Stat
+from otryad.systems.wanzer.terms import ARM_OF, ARMS, HANDS, MOUNTS, Frame, Kind, Mount, Plating, Stat, Tag
 
 LOWEST, HIGHEST = -3, 3
 _FRAME_OF = {Stat.SPEED: Frame.LEGS, Stat.AGILITY: Frame.LEGS}
@@ -79,13 +77,19 @@ def extension(catalogue: Catalogue, machine: Machine) -> str | None:
     return legs.extension if legs and machine.is_intact(Frame.LEGS) else None
 
 
-def plates(catalogue: Catalogue, machine: Machine) -> Iterator[tuple[Frame, Plating]]:
+def plates(catalogue: Catalogue, machine: Machine) -> list[tuple[Frame, Plating]]:
     """Each point of its own armour, with the frame that bears it. A vehicle is all torso."""
-    for plating in catalogue.models[machine.model].armour:
-        yield Frame.TORSO, plating
-    for frame in _FRAMES:
-        if (fitted := part(catalogue, machine, frame)) and fitted.armour and machine.is_intact(frame):
-            yield frame, fitted.armour
+    points = [(Frame.TORSO, plating) for plating in catalogue.models[machine.model].armour]
+    points += [(frame, each.armour) for frame in _FRAMES if (each := part(catalogue, machine, frame)) and each.armour]
+    return [(frame, kind) for frame, kind in points if machine.is_intact(frame) and frame not in machine.stripped]
+
+
+def toolkit(catalogue: Catalogue, machine: Machine) -> Mount | None:
+    """The hand that holds one in working order."""
+    for hand in HANDS:
+        if (held := item(catalogue, machine, hand)) and Tag.REPAIR in held.tags and hand not in machine.ruined:
+            return hand
+    return None
 
 
 def ammo_id(catalogue: Catalogue, machine: Machine, mount: Mount) -> str | None:

@@ -108,7 +108,8 @@ def _stage_shot(keys: FireKeys) -> tuple[Operation, Order]:
     )  # fmt: skip
     you.skills = own
     order = replace(plain, skills=own)
-    if not is_legal(battle, order):
+    # In battle, naming that skill is choosing a salvo. Here only the flag chooses one.
+    if not is_legal(battle, order) or (keys.skill == "rocket_salvo" and not keys.salvo):
         order, you.skills = plain, ()
     _check_shot(battle, order, keys)
     return battle, order
@@ -119,7 +120,9 @@ def _check_shot(battle: Operation, order: Order, keys: FireKeys) -> None:
     weapon = order.weapon and weapons.weapon_on(battle, battle.units["you"], order.weapon)
     if not (weapon and item.ranges and suits(Action.OPEN_FIRE, weapon)):
         raise InputError(_("«{item}» is nothing to open fire with.", item=item.name), field="weapon")
-    if keys.ammo not in item.ammo and (keys.ammo or len(item.ammo) > 1):
+    if keys.ammo and keys.ammo not in item.ammo and len(item.ammo) <= 1:
+        raise InputError(_("«{item}» has no choice of ammunition.", item=item.name), field="ammo")
+    if keys.ammo not in item.ammo and len(item.ammo) > 1:
         message = _("«{item}» needs «ammo», one of: {types}.", item=item.name, types=", ".join(item.ammo))
         raise InputError(message, field="ammo")
     if (

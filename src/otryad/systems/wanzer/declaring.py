@@ -149,6 +149,8 @@ def _check_jet(attempt: Attempt) -> None:
 
 def _check_partner(attempt: Attempt, partner: Machine) -> None:
     rule = "special.fight_together"
+    if not partner.can_act:
+        attempt.refuse("rule.eject", "target_gone")
     if partner.player or partner.side != attempt.unit.side or not attempt.unit.player:
         attempt.refuse(rule, "not_a_partner")
     near = RANK[range_between(attempt.battle, attempt.unit, partner)] <= RANK[Range.NEAR]

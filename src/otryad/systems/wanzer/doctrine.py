@@ -18,7 +18,7 @@ from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import adjacent, has_line, range_between, way_beside, way_towards
 from otryad.systems.wanzer.rolling import is_crippled
 from otryad.systems.wanzer.sight import foes_in_sight
-from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Jam, Pick, Range, Tag
+from otryad.systems.wanzer.terms import RANK, SHOULDERS, Frame, Going, Jam, Pick, Range, Tag
 
 _FAVOURITES = (
     *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
@@ -66,7 +66,7 @@ def _move(view: Operation, me: Machine) -> Order | None:
 
 
 def _repair(view: Operation, me: Machine) -> Order | None:
-    if not any((item := build.item(view.catalogue, me, hand)) and Tag.REPAIR in item.tags for hand in HANDS):
+    if not build.toolkit(view.catalogue, me):
         return None
     hurt = (
         ally for ally in view.units.values() if ally.side == me.side and ally is not me and (ally.damage or ally.lost)
@@ -186,7 +186,7 @@ def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]
     elif code == "sacrifice_or_eject":
         options = tuple(sorted(options[1:], key=lambda frame: (frame != "left_arm", frame != "legs")))
     elif code in _BY_LIKING:
-        foe = (look() if callable(look) else look).units.get(question.other or "") if Pick.CONTROL in options else None
+        foe = look().units.get(question.other or "") if Pick.CONTROL in options else None
         liking = {**_LIKING, Pick.CONTROL: -1} if foe and foe.cover else _LIKING
         options = tuple(sorted(options, key=lambda option: liking.get(option, len(liking))))
     count = 1 if code in ("picks_up_to", "guard") else question.most

@@ -35,6 +35,7 @@ class Hit(Struct, kw_only=True, omit_defaults=True):
     """One weapon's damage on its way to one machine. `step` counts the steps of landing that are behind it.
 
     `skills` are the attacker's. A `trade` is part of an exchange of damage, and a `reaction` provokes no other.
+    One that is `forestalled` lands only if its maker has survived a first strike.
     """
 
     id: str
@@ -54,7 +55,7 @@ class Hit(Struct, kw_only=True, omit_defaults=True):
     reaction: bool = False
     step: int = 0
     net: int = 0
-    answered: bool = False
+    forestalled: bool = False
 
 
 class Threat(Struct, kw_only=True, omit_defaults=True):
@@ -88,7 +89,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
 
     `said` keeps every answer given so far, so that no post or restart asks again. `revision` counts the times that
     help or hindrance has changed the result, and `aided` is the best help counted so far. `start` is the range
-    before the move, and `threat` is the attack that it evades.
+    before the move, `threat` is the attack that it evades, and `reacted` names those who have met it with a skill.
     """
 
     id: str
@@ -105,6 +106,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     said: dict[str, tuple[str, ...]] = {}
     picks: tuple[str, ...] = ()
     hits: list[Hit] = []
+    reacted: tuple[str, ...] = ()
     holds: int = 0
     aided: int = 0
     hampered: bool = False

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from otryad.engine.state import Source
 from otryad.engine.table import Table
 from otryad.systems.wanzer import build, hooks, prices, rolling, weapons
-from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
+from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hits
 from otryad.systems.wanzer.attempt import NOTHING, Attempt, Move, RefusedError, WaitingError, choice
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import declare, is_legal, skills_for
@@ -42,13 +42,17 @@ def make_move(table: Table, battle: Operation, order: Order) -> Exchange | None:
         table.record(Offered(audience=unit.own_side, unit=unit.id, skills=tuple(missed)))
     _pay(attempt, move)
     move.commit(attempt)
-    if order.together_with:
-        partner = battle.units[order.together_with]
-        relocate(table, battle, partner, way_beside(battle, partner, unit))
+    _bring_partner(attempt)
     # A roll that only lingered for late help is past it once its maker has moved again.
     battle.exchanges = [each for each in battle.exchanges if each.stage is not Stage.DONE or each.order.unit != unit.id]
     battle.exchanges.append(exchange)
     return exchange
+
+
+def _bring_partner(attempt: Attempt) -> None:
+    battle, partner = attempt.battle, attempt.partner
+    if partner and partner.can_act and not (partner.prone or partner.stuck or rolling.is_crippled(partner)):
+        relocate(attempt.table, battle, partner, way_beside(battle, partner, attempt.unit))
 
 
 def _skills_to_declare(battle: Operation, order: Order) -> list[str]:
@@ -61,9 +65,9 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
     if stat is None:
         return
     if not unit.player:
-        exchange.failed, exchange.aided = unit.hindered, unit.helped
+        exchange.failed, exchange.aided = unit.hindered or _is_blinded(attempt), unit.helped
         unit.hindered, unit.helped = False, 0
-    elif not attempt.sure:
+    elif not _needs_no_roll(attempt):
         exchange.failed = rolling.fails_outright(attempt)
         if not exchange.failed:
             roll = rolling.two_dice(unit, rolling.tally_of(attempt, move, stat), order)
@@ -88,6 +92,19 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
     if attempt.is_rolled and attempt.result is Result.MISS:
         unit.xp += 1
         attempt.note(unit, "xp", private=True)
+
+
+def _is_blinded(attempt: Attempt) -> bool:
+    """Smoke usually counts as a hindrance, and that is the end of an NPC's attack."""
+    if attempt.order.action not in ATTACKS or not rolling.is_screened(attempt):
+        return False
+    return attempt.gm_chooses(attempt.unit, "tag.smoke", "blinded", ("yes", "no")) == "yes"
+
+
+def _needs_no_roll(attempt: Attempt) -> bool:
+    """A defenceless machine will probably just take the damage, but that is the GM's call."""
+    target = attempt.target if attempt.at_defenceless else None
+    return target is not None and attempt.gm_chooses(target, "rule.defenceless", "no_roll", ("yes", "no")) == "yes"
 
 
 def _pay(attempt: Attempt, move: Move) -> None:
@@ -140,7 +157,7 @@ def _take_effect(attempt: Attempt) -> None:
     outcome = outcome_of(attempt, move)
     outcome.picks = choose_picks(attempt, move, outcome)
     applies = attempt.result is not Result.MISS or move.applies_on_miss(attempt, outcome)
-    partner = attempt.battle.units.get(attempt.order.together_with or "")
+    partner = attempt.partner
     partners_aim = _partners_aim(attempt, partner) if partner and applies else None
     if applies:
         move.apply(attempt, outcome)
@@ -152,7 +169,7 @@ def _take_effect(attempt: Attempt) -> None:
     hooks.after_move.fire(attempt.skills, attempt)
     if partner and partners_aim:
         attempt.note(partner, "strikes", f"items:{partners_aim.weapon.item}", other=attempt.target)
-        exchange.hits.append(unrolled_hit(attempt, partner, partners_aim, "partner"))
+        exchange.hits += unrolled_hits(attempt, partner, partners_aim, "partner")
     if not unit.player and attempt.order.action in ATTACKS:
         _turn_into_threats(attempt)
 
@@ -193,6 +210,7 @@ def _land_and_finish(attempt: Attempt) -> None:
     land(attempt)
     if attempt.unit.can_act:
         MOVES[attempt.order.action].finish(attempt)
+        _bring_partner(attempt)
 
 
 def _has_price(attempt: Attempt, move: Move) -> bool:

@@ -8,7 +8,7 @@ from otryad.engine.audience import EVERYONE
 from otryad.engine.events import Objection
 from otryad.engine.table import Table
 from otryad.systems.wanzer import harm, weapons
-from otryad.systems.wanzer.aiming import caught, make_hit
+from otryad.systems.wanzer.aiming import hits_on
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.events import Noted
 from otryad.systems.wanzer.exchange import Hit, Stage, Threat, Weapon
@@ -77,10 +77,7 @@ def _attack(table: Table, battle: Operation, order: Order, target: Machine) -> l
         weapons.discharge(table, source, weapon)
         if not order.stay_hidden:
             give_away(table, source)
-    victims = caught(battle, source, weapon, target) + [
-        battle.units[key] for key in order.also_at if key in battle.units
-    ]
-    hits = [make_hit(source, victim, weapon, band, "gm") for victim in {each.id: each for each in victims}.values()]
+    hits = hits_on(battle, source, weapon, target, band, "gm", order.also_at)
     for hit in hits:
         hit.rear, hit.past_cover = hit.rear or order.rear, order.past_cover or source is None
         hit.damage.add("tag.damage_mod", order.mod, "circumstances")
@@ -97,6 +94,8 @@ def set_tag(table: Table, battle: Operation, order: Order) -> None:
         return threaten(table, battle, replace(order, target=machine.id)) if adding else _spare(table, battle, machine)
     if mark not in tuple(Jam):
         setattr(machine, mark, adding)
+        if machine.prone:
+            machine.moving = machine.rolling = False
     elif adding:
         return harm.jam(table, battle, machine, (mark,), order.amount or battle.catalogue.durations.emp_on_success)
     else:
@@ -124,6 +123,9 @@ def _unjam(machine: Machine, jams: list[Jam]) -> None:
 def end_round(table: Table, battle: Operation, order: Order) -> None:
     """Combo comes back, weapons cool, and jams and smoke wear off. Threats and open choices stay."""
     ended = battle.combat_round
+    for machine in battle.units.values():
+        if machine.flag and machine.can_act:
+            note(table, machine, "holds_flag", text=machine.flag)
     table.record(Noted(audience=EVERYONE, code="round_ended", n=ended))
     for machine in battle.units.values():
         machine.used_skills, machine.provoked = (), ()
@@ -133,8 +135,6 @@ def end_round(table: Table, battle: Operation, order: Order) -> None:
             _unjam(machine, over)
             if machine.can_act:
                 note(table, machine, "tag_cleared", *(f"state.{each}" for each in over))
-        if machine.flag and machine.can_act:
-            note(table, machine, "holds_flag", text=machine.flag)
     battle.smoke = [cloud for cloud in battle.smoke if cloud.until > ended]
     battle.exchanges = [exchange for exchange in battle.exchanges if exchange.stage is not Stage.DONE]
     battle.combat_round += 1

@@ -34,7 +34,8 @@ def defaults(battle: Operation, stated: Mapping[str, Any]) -> dict[str, Any]:
     """The model's kit if the row names no weapon, and the cover of its landmark. Slotted skills count as learned."""
     filled: dict[str, Any] = {"model": stated.get("model") or battle.catalogue.usual_models[Kind.WANZER]}
     model = battle.catalogue.models[filled["model"]]
-    if not any(mount in stated for mount in MOUNTS):
+    held = [battle.catalogue.items.get(stated[mount]) for mount in MOUNTS if mount in stated]
+    if all(item and item.family == "shield" for item in held):
         filled |= structs.asdict(model.kit)
     if place := landmark_at(battle, Point(stated.get("x", 0), stated.get("y", 0))):
         filled["cover"] = min(BEST_COVER, place.cover)

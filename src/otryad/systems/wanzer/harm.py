@@ -83,7 +83,7 @@ def destroy(machine: Machine, by: Machine | None) -> None:
 
 
 def lose_frame(attempt: Attempt, machine: Machine, frame: Frame, code: str = "frame_lost") -> None:
-    if frame not in machine.lost:
+    if frame in limbs(attempt.battle, machine):
         machine.lost += (frame,)
         machine.mended = tuple(each for each in machine.mended if each is not frame)
         machine.rolling &= frame is not Frame.LEGS

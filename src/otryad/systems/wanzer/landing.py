@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from otryad.engine.events import Question
 from otryad.systems.wanzer import harm, hooks, weapons
-from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
-from otryad.systems.wanzer.armour import armour_against, damage_on_arrival
+from otryad.systems.wanzer.aiming import pick_weapon, strike_back
+from otryad.systems.wanzer.armour import armour_against, damage_on_arrival, harmless_outdoors
 from otryad.systems.wanzer.attempt import NOTHING, Attempt, Blow, choice
 from otryad.systems.wanzer.events import Damaged
 from otryad.systems.wanzer.machine import Machine, Opening
@@ -91,29 +91,24 @@ def spend_guard(attempt: Attempt, guard: Machine, attacker: Machine | None, pick
         attempt.battle.units[ally].openings += (Opening("move.defend", attacker.id if attacker else ""),)
     for number in range(picks.count(Pick.PUNISH)):
         if aim and (not number or weapons.is_ready(guard, aim.weapon)):
-            reply = unrolled_hit(attempt, guard, aim, f"{key}-{number}")
-            reply.reaction = True
-            attempt.exchange.hits.append(reply)
+            attempt.exchange.hits += strike_back(attempt, guard, aim, f"{key}-{number}")
 
 
 def _react(blow: Blow, hook: "hooks.Hook[[Blow], None]", code: str) -> None:
     """Offer the victim his reactions. One skill a move binds him too, and a reaction provokes none."""
     attempt, hit, victim = blow.attempt, blow.hit, blow.victim
-    has_used_one = hit.answered or (victim is attempt.unit and any(not hooks.skill(s).combines for s in attempt.skills))
-    if hit.reaction or has_used_one or not hooks.combo_left(victim):
+    known = [key for key in victim.known_skills if key in hook]
+    if not known or hit.reaction or victim.id in attempt.exchange.reacted or not hooks.combo_left(victim):
         return
-    able = [f"skills:{key}" for key in victim.known_skills if key in hook and hooks.skill(key).reacts(blow)]
-    if not able:
+    has_used_one = victim is attempt.unit and any(not hooks.skill(key).combines for key in attempt.skills)
+    able = [f"skills:{key}" for key in known if hooks.skill(key).reacts(blow)]
+    if has_used_one or not able:
         return
     options = (*able, NOTHING)
     (pick,) = attempt.ask(choice(victim, "rule.combo", code, options, slot=hit.id, other=hit.attacker))
     if pick != NOTHING:
-        key = pick.removeprefix("skills:")
-        hook.fire((key,), blow)
-        hit.answered = True
-        if victim is attempt.unit:
-            attempt.skills.append(key)
-            attempt.exchange.skills.append(key)
+        hook.fire((pick.removeprefix("skills:"),), blow)
+        attempt.exchange.reacted += (victim.id,)
 
 
 def _interrupt(blow: Blow) -> None:
@@ -123,7 +118,7 @@ def _interrupt(blow: Blow) -> None:
 def _wound(blow: Blow) -> None:
     attempt, hit, victim, attacker = blow.attempt, blow.hit, blow.victim, blow.attacker
     table, battle = attempt.table, attempt.battle
-    if hit.answered and attacker and not attacker.can_act:
+    if hit.forestalled and attacker and not attacker.can_act:
         return cancel(blow)
     if Tag.EMP in hit.weapon.tags:
         return _pulse(blow)
@@ -141,15 +136,24 @@ def _wound(blow: Blow) -> None:
     table.record(Damaged(audience=readers, unit=victim.id, weapon=hit.weapon.item, damage=damage, armour=armour))
     if frame:
         return harm.lose_frame(attempt, victim, frame, "frame_given_up")
+    if harmless_outdoors(battle, victim, hit.weapon):
+        return attempt.note(victim, "vacuum_outdoors")
     hit.net = net
     return harm.hurt(blow, net)
 
 
+def _is_hostile(blow: Blow) -> bool:
+    """His own ram and a friend's stray shot are no enemy's attack. A squadmate who turns on him is an enemy."""
+    attacker, order = blow.attacker, blow.attempt.order
+    if attacker is None:
+        return not blow.hit.reaction
+    return attacker.side != blow.victim.side or {attacker.id, blow.victim.id} == {order.unit, order.target}
+
+
 def _frame_given_up(blow: Blow, net: int) -> Frame | None:
     hit, victim = blow.hit, blow.victim
-    own_doing = blow.attacker.side == victim.side if blow.attacker else hit.reaction
-    frames = [] if own_doing else harm.frames_to_give_up(blow.attempt.battle, victim, net)
-    if not frames:
+    frames = harm.frames_to_give_up(blow.attempt.battle, victim, net)
+    if not frames or not _is_hostile(blow):
         return None
     fatal = victim.damage + net >= victim.hits
     question = choice(

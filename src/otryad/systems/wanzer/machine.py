@@ -67,11 +67,13 @@ class Machine(Pilot, kw_only=True):
     activated: tuple[SkillId, ...] = ()
     slotted: tuple[SkillId, ...] = ()
 
+    # A frame that is `stripped` works, but its armour has been spoilt.
     damage: Annotated[Count, STATUS] = 0
     wrecked: Flag = False
     withdrawn: Flag = False
     lost: Frames = ()
     mended: Frames = ()
+    stripped: Frames = ()
 
     # `reloaded` names a gun once for each of its own reloads. A gift takes a spent count below zero.
     empty: Mounts = ()

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from otryad.engine.events import Details, Question
 from otryad.field.plane import distance
 from otryad.systems.wanzer import harm, weapons
-from otryad.systems.wanzer.aiming import caught, make_hit, pick_weapon
+from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hits
 from otryad.systems.wanzer.attempt import Attempt
-from otryad.systems.wanzer.exchange import Aim, Hit
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.sight import foes_in_sight
@@ -81,30 +80,24 @@ def exact(attempt: Attempt, move: str) -> None:
 
 
 def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
-    unit, exchange = attempt.unit, attempt.exchange
+    unit, order, exchange = attempt.unit, attempt.order, attempt.exchange
     able = [foe.id for foe in _able_foes(attempt) if at_once or not foe.player]
     foe = attempt.battle.units[attempt.gm_chooses(unit, _rule(attempt), "which_foe", able)]
-    if aim := pick_weapon(attempt, foe, unit, "price"):
-        weapons.discharge(attempt.table, foe, aim.weapon)
-        if at_once:
-            attempt.note(foe, "strikes", f"items:{aim.weapon.item}", other=unit)
-            exchange.hits += _hits(attempt, foe, aim)
-        else:
-            threaten_with(attempt.table, attempt.battle, f"{exchange.id}-p", _hits(attempt, foe, aim))
+    aim = pick_weapon(attempt, foe, unit, "price")
+    if aim is None:
+        return
+    # Those who fight together share a miss.
+    partners = (order.together_with,) if order.together_with and attempt.result is Result.MISS else ()
+    hits = unrolled_hits(attempt, foe, aim, "price", partners)
+    for hit in hits:
+        hit.trade = foe is attempt.target and order.action in _TRADES
+    if at_once:
+        attempt.note(foe, "strikes", f"items:{aim.weapon.item}", other=unit)
+        exchange.hits += hits
+    else:
+        threaten_with(attempt.table, attempt.battle, f"{exchange.id}-p", hits)
 
 
 def set_back(attempt: Attempt) -> None:
     attempt.unit.forward = max(-100, attempt.unit.forward - 1)
     attempt.note(attempt.unit, "setback")
-
-
-def _hits(attempt: Attempt, foe: Machine, aim: Aim) -> list[Hit]:
-    """Those who fight together share a miss."""
-    victims = caught(attempt.battle, foe, aim.weapon, attempt.unit)
-    partner = attempt.battle.units.get(attempt.order.together_with or "")
-    if partner and attempt.result is Result.MISS and not any(partner is each for each in victims):
-        victims.append(partner)
-    hits = [make_hit(foe, victim, aim.weapon, aim.range, "price") for victim in victims]
-    for hit in hits:
-        hit.trade = foe is attempt.target and attempt.order.action in _TRADES
-    return hits

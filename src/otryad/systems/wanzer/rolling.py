@@ -78,9 +78,17 @@ def _circumstances(attempt: Attempt, tally: Tally) -> None:
     tally.add("move.ambush", int(order.take_aim), "from_ambush")
     if target and target.side != unit.side and Jam.COMPUTERS in target.jammed:
         tally.add("special.emp_attack", 1, "glitch")
-    if attempt.battle.smoke and in_smoke(attempt.battle, unit, target or order.to):
+    if is_screened(attempt):
         tally.add("tag.smoke", HINDRANCE)
     tally.add("tag.stat_mod", order.mod, "circumstances")
+
+
+def is_screened(attempt: Attempt) -> bool:
+    """Whether smoke is in the way. A screen between him and his attacker does not hamper an evasion."""
+    battle, order = attempt.battle, attempt.order
+    if not battle.smoke:
+        return False
+    return in_smoke(battle, attempt.unit, None if order.action is Action.EVADE else attempt.target or order.to)
 
 
 def openings_used(attempt: Attempt) -> list[Opening]:

@@ -12,12 +12,12 @@ from otryad.systems.wanzer.machine import Machine
 _IN_PLAIN_SIGHT = (
     *("right_hand", "left_hand", "right_shoulder", "left_shoulder", "boss", "damage", "wrecked", "withdrawn", "dead"),
     *("lost", "mended", "moving", "rolling", "prone", "stuck", "cowed", "defenceless", "jammed", "shrugged"),
-    *("cover", "high_ground", "indoors", "flag"),
+    *("cover", "high_ground", "indoors", "flag", "ruined"),
 )
 _ONCE_STUDIED = (
     *_IN_PLAIN_SIGHT,
     *("model", "torso", "right_arm", "left_arm", "legs", "pack", "right_hand_plating", "left_hand_plating"),
-    *("skills", "slotted", "steady"),
+    *("skills", "slotted", "steady", "stripped"),
 )
 
 

@@ -19,7 +19,19 @@ from otryad.text import translator
 
 _ = translator(__name__)
 _OF_THE_PILOT = Pilot.__struct_fields__[len(Unit.__struct_fields__) :]
-_WEAR = ("damage", "wrecked", "lost", "mended", "empty", "reloaded", "spare_spent", "supply_spent", "ruined", "swapped")
+_WEAR = (
+    "damage",
+    "wrecked",
+    "lost",
+    "mended",
+    "stripped",
+    "empty",
+    "reloaded",
+    "spare_spent",
+    "supply_spent",
+    "ruined",
+    "swapped",
+)
 _OF_THE_FIELD = ("salvage", "pilot_died", "boss_prestige")
 """Questions that make no sense once the squad has moved on."""
 

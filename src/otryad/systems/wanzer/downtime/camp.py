@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from otryad.engine import audience
 from otryad.engine.audience import Audience, Reader
 from otryad.systems.wanzer.terms import Plating
 
@@ -28,12 +29,16 @@ class Occasion(Struct, omit_defaults=True):
 
 
 class Goods(Struct, frozen=True, omit_defaults=True):
-    """One item (`gear`) or frame (`part`). `plating` is a shield's armour type; `owner` is whose salvage it is."""
+    """One item (`gear`) or frame (`part`). `plating` is a shield's armour type; `owner` is whose salvage it is.
+
+    Where players are on several sides, `side` is the only one that may have it, or know of it.
+    """
 
     gear: str | None = None
     part: str | None = None
     plating: Plating | None = None
     owner: str | None = None
+    side: str | None = None
 
     @property
     def key(self) -> str:
@@ -78,7 +83,7 @@ class Camp(Struct, kw_only=True, omit_defaults=True):
             base=self.base,
             strengths=self.strengths,
             flaw=self.flaw,
-            stock=self.stock,
+            stock=[goods for goods in self.stock if goods.side is None or reader.may_read(audience.side(goods.side))],
             salvage=self.salvage,
             absent=self.absent,
             occasions=[occasion for occasion in self.occasions if reader.may_read(occasion.audience)],

@@ -96,7 +96,8 @@ def _command(cast: Cast[Operation]) -> Ledger:
 def _stores(cast: Cast[Operation]) -> Ledger:
     camp = cast.battle.camp
     counts = Counter(
-        (name_goods(goods, cast), _name(cast, goods.owner) if goods.owner else _("anyone")) for goods in camp.stock
+        (name_goods(goods, cast), _name(cast, goods.owner) if goods.owner else goods.side or _("anyone"))
+        for goods in camp.stock
     )
     counts.update((name_goods(goods, cast), _("salvage, not yet allotted")) for goods in camp.salvage)
     rows = [[name, str(n), whose] for (name, whose), n in counts.items()]

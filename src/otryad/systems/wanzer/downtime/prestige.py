@@ -20,7 +20,7 @@ from otryad.systems.wanzer.downtime.moves import (
     say,
 )
 from otryad.systems.wanzer.downtime.orders import Deed
-from otryad.systems.wanzer.downtime.stores import find, keys, named_goods, of_key, report
+from otryad.systems.wanzer.downtime.stores import find, keys, named_goods, of_key, open_to, put_in_stock, report
 from otryad.systems.wanzer.exchange import result_of
 from otryad.systems.wanzer.terms import Result
 
@@ -88,7 +88,7 @@ def special_order(move: Move) -> None:
 def _deliver(table: Table, battle: Operation, unit_id: str, goods: Goods | None) -> None:
     """What the catalogue does not list lives in the story alone."""
     if goods:
-        battle.camp.stock.append(replace(goods, owner=unit_id))
+        put_in_stock(battle, [goods], unit_id, reserved=True)
         report(table, battle, unit_id, "order_delivered", [goods])
     else:
         say(table, battle, unit_id, "order_granted")
@@ -101,7 +101,7 @@ def _name_price(table: Table, battle: Operation, talk: Talk, picks: Picks) -> No
 
 
 def _tradable(battle: Operation, talk: Talk) -> list[str]:
-    return [DECLINE, OFF_THE_LIST, *keys(goods for goods in battle.camp.stock if goods.owner in (None, talk.unit))]
+    return [DECLINE, OFF_THE_LIST, *keys(open_to(battle, battle.camp.stock, talk.unit))]
 
 
 def _offer(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
@@ -113,7 +113,7 @@ def _offer(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
 
 def _trade(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
     offer = talk.offer or OFF_THE_LIST
-    given = None if offer == OFF_THE_LIST else find(battle.camp.stock, of_key(offer), talk.unit)
+    given = None if offer == OFF_THE_LIST else find(open_to(battle, battle.camp.stock, talk.unit), of_key(offer))
     if picks == NO or (offer != OFF_THE_LIST and not given):
         say(table, battle, talk.unit, "no_deal")
         return

@@ -10,7 +10,7 @@ from otryad.systems.wanzer.downtime.camp import Goods
 from otryad.systems.wanzer.downtime.events import Refitted
 from otryad.systems.wanzer.downtime.moves import Move, say, squad_sides
 from otryad.systems.wanzer.downtime.orders import Fitting
-from otryad.systems.wanzer.downtime.stores import find, mounted, named_goods
+from otryad.systems.wanzer.downtime.stores import find, mounted, named_goods, open_to, put_in_stock
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.terms import ARM_OF, ARMS, MOUNTS, Frame, Kind, Mount, Stat
 
@@ -59,7 +59,7 @@ def refit(move: Move) -> None:
     removed = mounted(catalogue, trial, place) if swaps else None
     if swaps and not wanted and not removed:
         raise move.refusal(REFIT, "nothing_to_remove")
-    found = find(stock, wanted, pilot.id) if wanted else None
+    found = find(open_to(battle, stock, pilot.id), wanted) if wanted else None
     fitted = _checked(move, trial, place, wanted, found) if wanted else None
     if swaps:
         _fit(trial, place, fitted)
@@ -75,7 +75,7 @@ def refit(move: Move) -> None:
     if found:
         stock.remove(found)
     if removed:
-        stock.append(removed)
+        put_in_stock(battle, [removed], pilot.id)
     if swaps:
         table.record(Refitted(audience=pilot.own_side, unit=pilot.id, mount=place, fitted=fitted, removed=removed))
     if pilot.activated and not trial.activated:

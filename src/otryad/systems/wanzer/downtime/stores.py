@@ -43,16 +43,29 @@ def mounted(catalogue: Catalogue, machine: Machine, place: str) -> Goods | None:
     return Goods(gear=gear, plating=getattr(machine, f"{place}_plating") if is_shield else None)
 
 
-def find(pile: Sequence[Goods], wanted: Goods, owner: str | None = None) -> Goods | None:
-    """The best match that `owner` may take: his own before the common, and a shield already of the type wanted."""
+def find(pile: Iterable[Goods], wanted: Goods) -> Goods | None:
+    """The best match: what is reserved before the common, and a shield already of the type wanted."""
     fitting = (
         goods
         for goods in pile
-        if goods.key == wanted.key
-        and goods.owner in (None, owner)
-        and (wanted.plating is None or goods.plating in (None, wanted.plating))
+        if goods.key == wanted.key and (wanted.plating is None or goods.plating in (None, wanted.plating))
     )
-    return min(fitting, key=lambda goods: (goods.owner is None, goods.plating is None), default=None)
+    return min(
+        fitting, key=lambda goods: (goods.owner is None, goods.side is None, goods.plating is None), default=None
+    )
+
+
+def open_to(battle: Operation, pile: Iterable[Goods], unit_id: str) -> list[Goods]:
+    """What that pilot may take; with none, what anybody may."""
+    side = battle.units[unit_id].side if unit_id else None
+    return [goods for goods in pile if goods.owner in (None, unit_id) and goods.side in (None, side)]
+
+
+def put_in_stock(battle: Operation, goods: Iterable[Goods], unit_id: str, *, reserved: bool = False) -> None:
+    """For that pilot's side, if the players are on several; if it is `reserved`, for him alone."""
+    side = battle.units[unit_id].side if unit_id and len(squad_sides(battle)) > 1 else None
+    owner = unit_id if unit_id and reserved else None
+    battle.camp.stock += [replace(each, owner=owner, side=side) for each in goods]
 
 
 def of_key(key: str) -> Goods:
@@ -69,7 +82,10 @@ def report(table: Table, battle: Operation, unit_id: str, code: str, goods: Iter
 
 
 def stock(move: Move) -> None:
-    """The GM adds to the stock or, with a negative quantity, takes from it. With nothing named he is asked."""
+    """The GM adds to the stock or, with a negative quantity, takes from it. With nothing named he is asked.
+
+    Where players are on several sides, the entry's unit says whose stock it is.
+    """
     _change_pile(move, move.battle.camp.stock, STOCK, "stock")
 
 
@@ -106,23 +122,27 @@ def search_field(battle: Operation) -> None:
 def _change_pile(move: Move, pile: list[Goods], rule: str, name: str) -> None:
     table, battle, order = move
     named = named_goods(battle.catalogue, order) * abs(order.quantity)
+    unit_id = order.unit if rule == STOCK and len(squad_sides(battle)) > 1 else ""
     if not named:
         if rule == SALVAGE and not any(_on_wrecks(battle)):
             raise move.refusal(rule, "no_wrecks")
         battle.camp.talks = [talk for talk in battle.camp.talks if talk.step != name]
-        battle.camp.talks.append(Talk(step=name, entry=order.id, unit=""))
-    elif order.quantity > 0:
-        pile += named
-        report(table, battle, "", f"{name}_added", named)
+        battle.camp.talks.append(Talk(step=name, entry=order.id, unit=unit_id))
+    elif order.quantity < 0:
+        report(table, battle, unit_id, "written_off", _without(move, pile, named, rule))
     else:
-        report(table, battle, "", "written_off", _without(move, pile, named, rule))
+        if rule == STOCK:
+            put_in_stock(battle, named, unit_id)
+        else:
+            pile += named
+        report(table, battle, unit_id, f"{name}_added", named)
 
 
 def _without(move: Move, pile: list[Goods], wanted: Sequence[Goods], rule: str) -> list[Goods]:
     """Take all of these out of a pile, or none; and return them."""
     left, taken = list(pile), []
     for each in wanted:
-        found = find(left, each, move.order.unit)
+        found = find(open_to(move.battle, left, move.order.unit), each) or find(_unsided(left), each)
         if found is None:
             raise move.refusal(rule, "not_that_many", goods=each.key)
         left.remove(found)
@@ -131,8 +151,12 @@ def _without(move: Move, pile: list[Goods], wanted: Sequence[Goods], rule: str) 
     return taken
 
 
+def _unsided(pile: Iterable[Goods]) -> Iterator[Goods]:
+    return (goods for goods in pile if goods.side is None)
+
+
 def _hand_over(table: Table, battle: Operation, unit_id: str, goods: list[Goods]) -> None:
-    battle.camp.stock += [replace(each, owner=unit_id or None) for each in goods]
+    put_in_stock(battle, goods, unit_id, reserved=True)
     report(table, battle, unit_id, "salvage_given" if unit_id else "stock_added", goods)
 
 
@@ -144,8 +168,8 @@ def _on_wrecks(battle: Operation) -> Iterator[Goods]:
 
 
 def _list_stock(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:
-    battle.camp.stock += map(of_key, picks)
-    report(table, battle, "", "stock_holds", battle.camp.stock)
+    put_in_stock(battle, map(of_key, picks), talk.unit)
+    report(table, battle, talk.unit, "stock_holds", open_to(battle, battle.camp.stock, talk.unit))
 
 
 def _carry_off(table: Table, battle: Operation, talk: Talk, picks: Picks) -> None:

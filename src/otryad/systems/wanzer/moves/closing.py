@@ -8,7 +8,7 @@ from otryad.systems.wanzer.aiming import (
     ordered_weapon,
     pick_weapon,
     take_aim,
-    unrolled_hit,
+    unrolled_hits,
     with_mode,
 )
 from otryad.systems.wanzer.attempt import Attempt, Move, Outcome, by_result
@@ -29,7 +29,7 @@ def _start(attempt: Attempt, mark: Machine | Point | None, rule: str) -> Range:
     start = attempt.exchange.start = attempt.range_to(mark) if mark else Range.NEAR
     attempt.require(RANK[start] <= RANK[Range.NEAR], rule, "too_far_to_rush", range=start)
     check_afoot(attempt)
-    attempt.sure = attempt.target is not None and attempt.target.is_defenceless
+    attempt.at_defenceless = attempt.target is not None and attempt.target.is_defenceless
     return start
 
 
@@ -38,7 +38,7 @@ def close_with(attempt: Attempt, target: Machine) -> None:
         attempt.way = way_beside(attempt.battle, attempt.unit, target)
         attempt.require(attempt.way.going is not Going.IMPASSABLE, "rule.terrain_impassable", "impassable")
         attempt.require(attempt.way.going is not Going.ROUGH, "rule.terrain_rough", "rough")
-        if attempt.sure or not attempt.unit.player:
+        if attempt.at_defenceless or not attempt.unit.player:
             attempt.require(not rolling.is_crippled(attempt.unit), "rule.legs_loss", "immobile")
 
 
@@ -54,10 +54,11 @@ def _prepare_assault(attempt: Attempt) -> None:
 
 
 def _rush(attempt: Attempt) -> None:
+    """He leaves his own cover, and has none of the foe's until he has taken the position."""
     if not attempt.exchange.failed and not rolling.is_crippled(attempt.unit):
-        leave_position(attempt.unit)
         if attempt.way:
             relocate(attempt.table, attempt.battle, attempt.unit, attempt.way)
+        leave_position(attempt.unit)
 
 
 def _offer(attempt: Attempt, options: tuple[Pick, ...]) -> Outcome:
@@ -72,13 +73,10 @@ def _assault(attempt: Attempt, outcome: Outcome) -> None:
         reply = pick_weapon(attempt, target, unit, "reply", exchange.aims[0].range)
     outreached = _outreached(attempt, reply)
     _note_picks(attempt, outcome)
-    own = None
-    if target and reply:
-        own = unrolled_hit(attempt, target, reply, "reply")
-        own.past_cover = True
-    for hit in (*hits, own) if own else ():
+    replies = unrolled_hits(attempt, target, reply, "reply") if target and reply else []
+    for hit in hits + replies:
         hit.damage.add("tag.long", -(outreached and Tag.LONG not in hit.weapon.tags))
-    _trade(attempt, outcome, hits, own, "move.assault")
+    _trade(attempt, outcome, hits, replies, "move.assault")
     if target and target.can_act and Pick.COW in outcome.picks:
         target.cowed = True
         call_off(attempt.table, attempt.battle, target)
@@ -92,16 +90,16 @@ def _outreached(attempt: Attempt, reply: Aim | None) -> bool:
     return uneven and attempt.gm_chooses(attempt.unit, "tag.long", "outreached", ("no", "yes")) == "yes"
 
 
-def _trade(attempt: Attempt, outcome: Outcome, hits: list[Hit], own: Hit | None, rule: str) -> None:
+def _trade(attempt: Attempt, outcome: Outcome, hits: list[Hit], replies: list[Hit], rule: str) -> None:
     """The picks' +1 and -1 count once, however many weapons strike. Both sides' damage is dealt at once."""
     if hits:
         hits[0].damage.add(rule, outcome.worth(Pick.DEAL_MORE), "picked")
-    if own:
-        own.damage.add(rule, -outcome.worth(Pick.TAKE_LESS), "picked")
-        hits.append(own)
-    for hit in hits:
+    if replies:
+        replies[0].past_cover = True
+        replies[0].damage.add(rule, -outcome.worth(Pick.TAKE_LESS), "picked")
+    for hit in hits + replies:
         hit.trade = attempt.is_rolled or rule == "special.ram"
-    attempt.exchange.hits += hits
+    attempt.exchange.hits += hits + replies
 
 
 def _note_picks(attempt: Attempt, outcome: Outcome) -> None:
@@ -144,11 +142,11 @@ def _prepare_ram(attempt: Attempt) -> None:
 def _ram(attempt: Attempt, outcome: Outcome) -> None:
     hits = hits_of(attempt)
     own = make_hit(None, attempt.unit, attempt.exchange.aims[0].weapon, Range.ADJACENT, "own")
-    own.reaction = own.past_cover = True
+    own.reaction = True
     for hit in (*hits, own):
         hit.past_shield = True
     _note_picks(attempt, outcome)
-    _trade(attempt, outcome, hits, own, "special.ram")
+    _trade(attempt, outcome, hits, [own], "special.ram")
     if outcome.picks and Pick.KEEP_BALANCE not in outcome.picks:
         prices.set_back(attempt)
 

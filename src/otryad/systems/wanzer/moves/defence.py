@@ -12,7 +12,7 @@ from otryad.systems.wanzer.threats import HAZARD
 def _prepare_evasion(attempt: Attempt) -> None:
     """It answers the oldest threat, or the oldest from its `target`. With none, the danger is in the GM's prose."""
     unit, order, exchange = attempt.unit, attempt.order, attempt.exchange
-    attempt.require(not unit.prone, "tag.prone", "cannot_evade")
+    attempt.require(not unit.is_defenceless, "rule.defenceless", "cannot_evade")
     own = [
         threat
         for threat in attempt.battle.threats

@@ -14,7 +14,7 @@ def _aim(attempt: Attempt, weapon: Weapon) -> None:
     """With neither a target nor a point, it is a shot at something that only the story knows of."""
     mark = attempt.target or attempt.order.to
     take_aim(attempt, weapon, attempt.target, attempt.range_to(mark) if mark else attempt.order.range or weapon.nearest)
-    attempt.sure = attempt.target is not None and attempt.target.is_defenceless
+    attempt.at_defenceless = attempt.target is not None and attempt.target.is_defenceless
 
 
 def _prepare_fire(attempt: Attempt) -> None:

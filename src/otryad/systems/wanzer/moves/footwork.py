@@ -5,7 +5,7 @@ from otryad.systems.wanzer import build, prices, rolling
 from otryad.systems.wanzer.attempt import Attempt, Move, Outcome, by_result
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.position import Way, relocate, way_from, way_to, way_towards
+from otryad.systems.wanzer.position import Way, leave_position, relocate, way_from, way_to, way_towards
 from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import RANK, Going, Pick, Range, Stat, Tag
 
@@ -120,16 +120,16 @@ def _prepare_jump(attempt: Attempt) -> None:
         attempt.require(RANK[band] <= RANK[Range.NEAR], "rule.jumper", "too_far_to_rush", range=band)
 
 
-def _jump(attempt: Attempt) -> None:
-    """With no goal, it is a leap onto the nearest height."""
+def _jump(attempt: Attempt, outcome: Outcome) -> None:
+    """Whether it ends on a height is the GM's call. With no goal, that is what a jump is usually for."""
     battle, unit, goal = attempt.battle, attempt.unit, _goal(attempt)
-    note(attempt.table, unit, "jumped" if goal else "jumped_up")
+    on_high = attempt.gm_chooses(unit, "tag.jump", "lands_high", ("no", "yes") if goal else ("yes", "no")) == "yes"
+    note(attempt.table, unit, "jumped_up" if on_high else "jumped")
+    leave_position(unit)
     if goal:
         short_by = battle.catalogue.distances.stops[Range.ADJACENT] if isinstance(goal, Machine) else 0
         relocate(attempt.table, battle, unit, way_to(battle, unit, goal, short_by, leap=True))
-    else:
-        unit.high_ground, unit.cover = True, 0
-    unit.going, unit.stuck = Going.FLAT, False
+    unit.high_ground, unit.going, unit.stuck = on_high, Going.FLAT, False
 
 
 MOVES = {
@@ -150,5 +150,5 @@ MOVES = {
     ),
     Action.WALK: Move(rule="rule.terrain_flat", prepare=_prepare_walk, commit=_go),
     Action.ROLLER: Move(rule="rule.roller", prepare=_prepare_roller, commit=_switch_roller),
-    Action.JUMP: Move(rule="tag.jump", prepare=_prepare_jump, commit=_jump, sets_moving=True),
+    Action.JUMP: Move(rule="tag.jump", prepare=_prepare_jump, apply=_jump, sets_moving=True),
 }

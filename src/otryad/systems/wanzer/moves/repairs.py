@@ -7,10 +7,10 @@ from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.sight import note
-from otryad.systems.wanzer.terms import HANDS, MOUNTS, Frame, Jam, Mount, Pick, Range, Result, Stat, Tag
+from otryad.systems.wanzer.terms import MOUNTS, Frame, Jam, Mount, Pick, Range, Result, Stat
 
 RULE = "special.tech_work"
-SNAG, ONE_DAMAGE = "snag", "one_damage"
+SNAG, ONE_DAMAGE, ARMOUR_OF = "snag", "one_damage", "armour."
 SPOIL, SLOW, SURPRISE = "snag_spoil", "snag_slow", "snag_surprise"
 
 
@@ -24,8 +24,7 @@ def repairs_for(attempt: Attempt) -> tuple[Pick, ...]:
 
 def _prepare(attempt: Attempt) -> None:
     battle, unit, target = attempt.battle, attempt.unit, attempt.target
-    held = ((hand, build.item(battle.catalogue, unit, hand)) for hand in HANDS)
-    attempt.order.weapon = next((hand for hand, item in held if item and Tag.REPAIR in item.tags), None)
+    attempt.order.weapon = build.toolkit(battle.catalogue, unit)
     attempt.require(attempt.order.weapon, RULE, "no_toolkit")
     attempt.require(Jam.ARMS not in unit.jammed, "special.emp_attack", "arms_jammed")
     attempt.require(not weapons.in_motion(battle, unit), "tag.moving", "work_on_the_move")
@@ -81,7 +80,9 @@ def _work(attempt: Attempt, outcome: Outcome) -> None:
 
 def _spoilt(attempt: Attempt, target: Machine) -> str:
     guns = [mount for mount in MOUNTS if build.item_id(target, mount) and mount not in target.ruined]
-    return attempt.gm_chooses(target, RULE, "spoilt", (ONE_DAMAGE, *guns, *harm.limbs(attempt.battle, target)))
+    plates = dict.fromkeys(f"{ARMOUR_OF}{frame}" for frame, _kind in build.plates(attempt.battle.catalogue, target))
+    options = (ONE_DAMAGE, *plates, *guns, *harm.limbs(attempt.battle, target))
+    return attempt.gm_chooses(target, RULE, "spoilt", options)
 
 
 def _spoil(attempt: Attempt, target: Machine, what: str) -> None:
@@ -90,6 +91,9 @@ def _spoil(attempt: Attempt, target: Machine, what: str) -> None:
         slip = make_hit(None, target, Weapon(SNAG, 1, ()), Range.ADJACENT, SNAG)
         slip.reaction = slip.past_cover = True
         attempt.exchange.hits.append(slip)
+    elif what.startswith(ARMOUR_OF):
+        target.stripped += (Frame(what.removeprefix(ARMOUR_OF)),)
+        note(attempt.table, target, "spoilt", what, private=True, mover=attempt.mover)
     elif what in MOUNTS:
         target.ruined += (Mount(what),)
         attempt.note(target, "spoilt", f"items:{build.item_id(target, Mount(what))}")

@@ -2,7 +2,7 @@
 
 from otryad.engine.tally import Tally
 from otryad.systems.wanzer import harm, hooks, weapons
-from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hit
+from otryad.systems.wanzer.aiming import pick_weapon, strike_back
 from otryad.systems.wanzer.armour import Armour
 from otryad.systems.wanzer.attempt import Attempt, Blow
 from otryad.systems.wanzer.exchange import SUCCESS_AT, Aim, Hit, Weapon
@@ -141,21 +141,19 @@ def _can_answer(blow: Blow) -> bool:
     )
 
 
-def _answer(blow: Blow, skill: str) -> Hit | None:
+def _answer(blow: Blow, skill: str) -> list[Hit]:
     attempt, victim, key = blow.attempt, blow.victim, f"{skill}-{blow.hit.id}"
     aim = pick_weapon(attempt, victim, blow.attacker, key, blow.hit.range) if blow.attacker else None
     if aim is None:
-        return None
+        return []
     give_away(attempt.table, victim)
     attempt.use_skill(victim, skill)
-    reply = unrolled_hit(attempt, victim, aim, key)
-    reply.reaction = True
-    return reply
+    return strike_back(attempt, victim, aim, key)
 
 
-def _own_reply(blow: Blow) -> Hit | None:
+def _own_reply(blow: Blow) -> list[Hit]:
     """The damage that he was going to deal anyway, to the one who assaults him."""
-    return next((hit for hit in blow.attempt.exchange.hits if hit.trade and hit.attacker == blow.victim.id), None)
+    return [hit for hit in blow.attempt.exchange.hits if hit.trade and hit.attacker == blow.victim.id]
 
 
 def _can_forestall(blow: Blow) -> bool:
@@ -167,18 +165,21 @@ def _can_forestall(blow: Blow) -> bool:
 @hooks.before_hit
 def initiative(blow: Blow) -> None:
     hits = blow.attempt.exchange.hits
-    if reply := _own_reply(blow):
-        hits.remove(reply)
-        reply.reaction = True
+    if first := _own_reply(blow):
         blow.attempt.use_skill(blow.victim, "initiative")
-    if reply := reply or _answer(blow, "initiative"):
-        reply.damage.add("skill.initiative", 1)
-        blow.hit.damage.add("skill.initiative", 1)
-        hits.insert(0, reply)
+    else:
+        first = _answer(blow, "initiative")
+    for hit in first:
+        hit.reaction = True
+        hit.damage.add("skill.initiative", 1)
+    blow.hit.damage.add("skill.initiative", 1)
+    later = [hit for hit in hits if hit not in first]
+    for hit in later:
+        hit.forestalled |= hit.attacker == blow.hit.attacker
+    hits[:] = first + later
 
 
 @reaction(when=lambda blow: not blow.hit.trade and not blow.victim.prone and _can_answer(blow))
 @hooks.after_hurt
 def revenge(blow: Blow) -> None:
-    if reply := _answer(blow, "revenge"):
-        blow.attempt.exchange.hits.append(reply)
+    blow.attempt.exchange.hits += _answer(blow, "revenge")

@@ -22,7 +22,7 @@ def _second_gun(attempt: Attempt, *, own_target: bool) -> None:
     band = range_between(attempt.battle, attempt.unit, target) if also_at and target else first.range
     if other:
         take_aim(attempt, with_mode(attempt, other) if Tag.AUTO in other.tags else other, target, band)
-    attempt.sure &= target is not None and target.is_defenceless
+    attempt.at_defenceless &= target is not None and target.is_defenceless
 
 
 @declared(when=lambda attempt: firing()(attempt) and attempt.exchange.stat is Stat.ACCURACY and twin_has(attempt))

@@ -105,7 +105,7 @@ def close_combat(attempt: Attempt, outcome: Outcome) -> None:
 
 def _has_picks(attempt: Attempt) -> bool:
     """An NPC's assault has none, and nor has one on a defenceless machine."""
-    return attempt.is_rolled or (attempt.planning and attempt.unit.player and not attempt.sure)
+    return attempt.is_rolled or (attempt.planning and attempt.unit.player and not attempt.at_defenceless)
 
 
 def _surge(attempt: Attempt) -> int:
