@@ -54,6 +54,16 @@ def test_a_write_that_the_disk_refuses_loses_nothing(store, game, pragma, cause)
     assert lifecycle.export_game(store, game) == before
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a symbolic link stands in for the disk, and Windows restricts those")
+def test_games_can_be_rescued_from_a_disk_that_takes_no_new_file(cli, store, game, tmp_path):
+    before = lifecycle.export_game(store, game)
+    store.close()
+    database_file().with_name("otryad.sqlite3-wal").symlink_to(tmp_path / "no such folder" / "log")
+    assert "cannot be written" in cli("publish", game, code=2).err
+    cli("export", game, tmp_path / "rescued.json")
+    assert (tmp_path / "rescued.json").read_bytes() == before
+
+
 def test_a_few_rolling_backups_are_kept(store, game):
     for _day in range(backups.KEPT + 2):
         os.utime(backups.list_backups(database_file())[0], (0, 0))

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, make_url
 
 from otryad.store import backups
 from otryad.text import InputError, translator
@@ -23,6 +23,9 @@ class Backend:
     """Where the games are, for messages: never with a password."""
     begin_reading: str
     begin_writing: str
+
+    def connect_to_read(self) -> Connection:
+        return self.engine.connect()
 
     def explain(self, error: BaseException | None) -> str:
         return str(error).strip().partition("\n")[0]
@@ -55,6 +58,21 @@ class SQLite(Backend):
         event.listen(self.engine, "connect", _configure)
         self._next_backup = 0.0
 
+    def connect_to_read(self) -> Connection:
+        """Even reading makes files beside the database, which a full or read-only disk forbids.
+
+        If no change waits in those files, the database can be read alone, and the GM can still export his games.
+        """
+        try:
+            return self.engine.connect()
+        except exc.OperationalError as error:
+            log = Path(f"{self.path}-wal")
+            if _code(error.orig) == sqlite3.SQLITE_BUSY or (log.exists() and log.stat().st_size):
+                raise
+        address = f"{self.path.absolute().as_uri()}?mode=ro&immutable=1"
+        alone = create_engine("sqlite://", creator=lambda: sqlite3.connect(address, uri=True), poolclass=NullPool)
+        return alone.connect()
+
     def explain(self, error: BaseException | None) -> str:
         damaged = _("the file is damaged; «otryad restore» brings back a backup")
         unwritable = _("the file or its folder cannot be written to")
@@ -67,11 +85,11 @@ class SQLite(Backend):
             sqlite3.SQLITE_IOERR: _("the disk refused to read or write; it may be full"),
             sqlite3.SQLITE_BUSY: _("another program is keeping it busy"),
         }
-        return causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF) or super().explain(error)
+        return causes.get(_code(error)) or super().explain(error)
 
     def adopt(self) -> None:
         # The mode is kept in the file. If another process is in the way, it is setting the same one.
-        with closing(self.engine.raw_connection()) as connection, suppress(sqlite3.OperationalError):
+        with suppress(sqlite3.OperationalError), closing(self.engine.raw_connection()) as connection:
             connection.execute("PRAGMA journal_mode = WAL")
 
     def before_migrating(self, revision: str) -> None:
@@ -85,6 +103,10 @@ class SQLite(Backend):
         except InputError as error:  # What was written is safe, so this must not look like its failure.
             self._next_backup = time.time() + backups.RETRY_SECONDS
             _log.warning("%s", error)
+
+
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _configure(connection: Any, _record: object) -> None:

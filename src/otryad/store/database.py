@@ -54,21 +54,22 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """Sees the games as they were at one moment."""
-        with self._transaction(self.backend.begin_reading) as connection:
+        with self._explaining(), self.backend.connect_to_read() as connection, connection.begin():
+            connection.exec_driver_sql(self.backend.begin_reading)
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One writer at a time, across all processes. An error inside leaves nothing changed."""
         with self._writer:
-            with self._transaction(self.backend.begin_writing) as connection:
+            with self._write_transaction() as connection:
                 yield connection
             self.backend.after_writing()
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
+    def _write_transaction(self) -> Iterator[Connection]:
         with self._explaining(), self.backend.engine.begin() as connection:
-            connection.exec_driver_sql(begin)
+            connection.exec_driver_sql(self.backend.begin_writing)
             yield connection
 
     @contextmanager
@@ -101,7 +102,7 @@ class Store:
 
         if found:
             self.backend.before_migrating(found)
-        with self._transaction(self.backend.begin_writing) as connection:
+        with self._write_transaction() as connection:
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", "otryad.store:migrations")
             command.upgrade(settings, "head")
