@@ -59,7 +59,7 @@ def test_an_export_carries_the_history_the_draft_and_the_dice(store, game, tmp_p
         (lambda data: b"[]", "damaged"),
         (lambda data: data.replace(b'"version":1', b'"version":99'), "newer"),
         (lambda data: data.replace(b'"kind":"state"', b'"kind":"order"', 1), "out of order"),
-        (lambda data: data.replace(b'"weapon":"lasgun"', b'"weapon":"sling"'), "sling"),
+        (lambda data: data.replace(b'"weapon":"lasgun"', b'"weapon":"sling"'), "changed since"),
     ],
 )
 def test_a_spoilt_export_is_refused_whole(store, game, spoil, cause):
