@@ -2,7 +2,8 @@ from otryad.engine.events import Rolled
 from otryad.engine.knowledge import players, reader_for, told
 from otryad.systems.armymen import SYSTEM
 from otryad.systems.armymen.ground import mapped, squares
-from otryad.systems.armymen.movement import allowance, sprint_bonus
+from otryad.systems.armymen.movement import allowance
+from otryad.systems.armymen.sprints import sprint_bonus
 
 
 def check(played):

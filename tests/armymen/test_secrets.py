@@ -141,7 +141,7 @@ def test_a_crowded_post_leaves_out_what_changed_nothing(scene):
     assert len(scene.events(Rolled)) > 300
     assert [line.lead for line in public.results] == ["green0", "green1", "tan5"]
     assert [line.lead for line in public.mechanics] == ["tan5", "tan5", ""]
-    assert sum(line.lead == "green0" for line in own.mechanics) == 4
+    assert sum(line.lead == "green0" for line in own.mechanics) == 2
 
 
 def test_a_post_that_is_still_crowded_keeps_every_result_but_only_the_rolls_that_concern_players(scene):

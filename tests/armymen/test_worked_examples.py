@@ -3,7 +3,7 @@
 import pytest
 
 from otryad import calc
-from otryad.systems.armymen.movement import sprint_bonus
+from otryad.systems.armymen.sprints import sprint_bonus
 from tests.armymen.staging import order
 
 DEFAULTS = {

@@ -50,4 +50,4 @@ def test_an_absent_player_keeps_firing_until_his_target_falls(scene):
     scene.play(dice={"jack": [1, 9]})
     assert "jack: no order, so repeats the last order; fires at foe" in scene.post("jack")
     scene.play()
-    assert "jack: no order, so keeps down" in scene.post("jack")
+    assert "jack: no order; waits" in scene.post("jack")

@@ -1,1 +1,1 @@
-"""Where things stand, and how far apart."""
+"""Where things stand: the plane and the map, sight lines and paths."""

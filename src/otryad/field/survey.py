@@ -48,6 +48,13 @@ class Walk(NamedTuple):
         return self.path[-1]
 
 
+def short_of(path: tuple[Point, ...], taken: Container[Point]) -> tuple[Point, ...]:
+    """A path may cross taken squares, but ends before them."""
+    while len(path) > 1 and path[-1] in taken:
+        path = path[:-1]
+    return path
+
+
 class _Offsets(dict[float, int]):
     """What a coordinate adds to a square's number. Centres, where units stand, are looked up rather than worked out."""
 
@@ -148,9 +155,8 @@ class Survey:
         """
         path, costs, arrivals = self._steps(self._index(start), self._index(goal), budget, short_by)
         end = next((step for step in arrivals if not step or path[step] not in taken), len(path) - 1)
-        while end and path[end] in taken:
-            end -= 1
-        return Walk(path[: end + 1], costs[end], end in arrivals)
+        path = short_of(path[: end + 1], taken)
+        return Walk(path, costs[len(path) - 1], len(path) - 1 in arrivals)
 
     def _find_steps(
         self, start: int, last: int, budget: float, short_by: float

@@ -12,6 +12,7 @@ from otryad.systems.armymen import (
     sight,
     survivors,
     turn,
+    views,
     words,
 )
 from otryad.systems.armymen.battle import FOLDER, Battle
@@ -24,12 +25,12 @@ SYSTEM = System(
     unit=Soldier,
     order=orders.Order,
     order_fields=orders.FIELDS,
-    gm_fields=lambda action: ("difficulty",),
+    gm_fields=lambda action: ("difficulty", *orders.POOLS),
     events=events.ALL,
     spacing=(8, 1),
     play=turn.play,
     seen_by=sight.seen_by,
-    view=sight.view,
+    view=views.view,
     doctrine=doctrine.orders,
     keep_down=doctrine.keep_down,
     repeat=doctrine.repeat,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from otryad.engine.audience import EVERYONE, Audience
-from otryad.engine.table import Roll, Table
+from otryad.engine.onlookers import without
+from otryad.engine.table import Roll, Table, barred
 from otryad.engine.tally import Tally
 from otryad.field.plane import Point
 from otryad.systems.armymen.aiming import aim, attack_roll
@@ -13,9 +14,9 @@ from otryad.systems.armymen.contacts import give_away
 from otryad.systems.armymen.events import Backfired, Caught, Exploded, Heard, Launched, Planted
 from otryad.systems.armymen.ground import COMPASS, in_line_of_sight, is_covered, square_at, square_of, squares
 from otryad.systems.armymen.orders import Action, Order
-from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy, without
+from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier, Trigger
-from otryad.systems.armymen.targets import barred, target_of
+from otryad.systems.armymen.targets import target_of
 from otryad.systems.armymen.weapons import EXPLOSIVE, MINE, damage_roll, lose, reach, spend
 from otryad.systems.armymen.wounds import hurt
 

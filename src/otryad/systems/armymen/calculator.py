@@ -15,9 +15,9 @@ from otryad.systems.armymen.command import inspiration
 from otryad.systems.armymen.craft import try_making
 from otryad.systems.armymen.detection import OPENING, look, spotting_roll
 from otryad.systems.armymen.morale import bonus_dice, check_morale
-from otryad.systems.armymen.movement import sprint
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.soldier import Amount, Count, Modifier, Posture, Soldier, Trigger
+from otryad.systems.armymen.sprints import sprint
 
 Dice = Annotated[int, Meta(ge=0, le=20)]
 Terrain = Literal["open", "grass", "tall_grass", "forest", "dense_forest", "water", "underwater"]

@@ -1,7 +1,7 @@
 """Inspiring the squad, and who has the right to."""
 
 from otryad.engine.events import Question
-from otryad.engine.table import Roll, Table, objection
+from otryad.engine.table import Roll, Table, barred, objection
 from otryad.engine.tally import Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Inspired, TookCommand
@@ -9,7 +9,6 @@ from otryad.systems.armymen.morale import note_nerve
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sight import comrades, contacts_of, known_foes, knows, lost_foes, show_busy
 from otryad.systems.armymen.soldier import Soldier
-from otryad.systems.armymen.targets import barred
 
 MOST_REROLLS = 20
 """A bound for dice that the GM has fixed to tie."""

@@ -9,8 +9,9 @@ from otryad.field.survey import Survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Revealed, Spotted, Vanished
 from otryad.systems.armymen.ground import in_line_of_sight, mapped, square_of, squares
-from otryad.systems.armymen.sight import circle_of, from_outside, is_in_plain_view, knows
+from otryad.systems.armymen.sight import circle_of, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
+from otryad.systems.armymen.views import from_outside
 
 
 def watchers(battle: Battle) -> dict[str, list[Soldier]]:

@@ -1,5 +1,6 @@
 """Phase one, detection: Attention in d6 with every modifier, against the enemy's bare pool of one die less."""
 
+from collections.abc import Mapping
 from math import hypot
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import make_contact, watchers
 from otryad.systems.armymen.events import Spotted
 from otryad.systems.armymen.ground import level_of, mapped, square_of, squares, terrain_of
+from otryad.systems.armymen.orders import Order
 from otryad.systems.armymen.sheet import perks
 from otryad.systems.armymen.sight import contacts_of, is_in_plain_view
 from otryad.systems.armymen.soldier import Soldier
@@ -27,15 +29,17 @@ class Look(NamedTuple):
         return self.total >= self.difficulty
 
 
-def detect(table: Table, battle: Battle, phase: str) -> None:
+def detect(table: Table, battle: Battle, phase: str, orders: Mapping[str, Order]) -> None:
     """Everyone looks for each enemy whom his squad has not spotted; at the turn's close, only if either has stirred."""
     circles = watchers(battle)
     everyone = [other for men in circles.values() for other in men]
     for men in circles.values():
-        look_for(table, battle, men, everyone, phase)
+        look_for(table, battle, men, everyone, phase, orders)
 
 
-def look_for(table: Table, battle: Battle, men: list[Soldier], others: list[Soldier], phase: str) -> None:
+def look_for(
+    table: Table, battle: Battle, men: list[Soldier], others: list[Soldier], phase: str, orders: Mapping[str, Order]
+) -> None:
     """Men of one circle look for those of the `others` who are enemies not yet spotted."""
     known, side = contacts_of(battle, men[0]), men[0].side
     unseen = [
@@ -53,19 +57,25 @@ def look_for(table: Table, battle: Battle, men: list[Soldier], others: list[Sold
         stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
         for man, farthest in lookouts:
             due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
-            if due and (field is None or field.sees(man, other)) and try_to_spot(table, battle, man, other, phase):
+            in_sight = due and (field is None or field.sees(man, other))
+            if in_sight and try_to_spot(table, battle, man, other, phase, orders.get(man.id)):
                 found.setdefault(man.id, {})[other.id] = square_of(other)
                 break
     for man_id, sightings in found.items():
         table.record(Spotted(audience=men[0].own_side, unit=man_id, others=sightings))
 
 
-def try_to_spot(table: Table, battle: Battle, observer: Soldier, other: Soldier, phase: str) -> bool:
+def try_to_spot(
+    table: Table, battle: Battle, observer: Soldier, other: Soldier, phase: str, order: Order | None
+) -> bool:
     """A neighbour is seen without a roll, and a check that cannot succeed is not made."""
     if squares(observer, other) > 1:
         roll = spotting_roll(battle, observer, other, phase)
         if roll is None or roll.total(6 * roll.dice) < concealing_dice(other):
             return False
+        if order and order.spot_dice:
+            # They count for all his looks this turn. Were the first to use them up, it might be a look at a secret.
+            roll.order = order.rolled_aside(order.spot_dice)
         if not look(table, observer, other, roll).success:
             return False
     make_contact(battle, observer, other)

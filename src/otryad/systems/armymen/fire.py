@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from otryad.engine.table import Table, objection
+from otryad.engine.table import Table, barred, objection
 from otryad.engine.tally import Tally
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.aiming import aim_at, attack_roll, can_burst, obstacle
@@ -14,7 +14,7 @@ from otryad.systems.armymen.ground import is_covered, squares
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sight import known_foes, seeing_both, seeing_only, show_busy
 from otryad.systems.armymen.soldier import Posture, Soldier, Trigger
-from otryad.systems.armymen.targets import barred, may_attack, target_of
+from otryad.systems.armymen.targets import may_attack, target_of
 from otryad.systems.armymen.weapons import GRENADE, action_for, chosen, damage_roll, fault, reach
 from otryad.systems.armymen.wounds import hurt
 

@@ -4,7 +4,7 @@ from collections.abc import Container
 from math import hypot
 
 from otryad.field.plane import FARTHEST, Located, Point
-from otryad.field.survey import Survey, Walk, survey
+from otryad.field.survey import Survey, Walk, short_of, survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Terrain
 from otryad.systems.armymen.soldier import Posture, Soldier
@@ -84,6 +84,5 @@ def walk(
         if cost > budget or (has_arrived(last) and (step == 1 or last not in taken)):
             break
         steps.append((point, cost))
-    while len(steps) > 1 and steps[-1][0] in taken:
-        steps.pop()
-    return Walk(tuple(point for point, _cost in steps), steps[-1][1], has_arrived(steps[-1][0]))
+    path = short_of(tuple(point for point, _cost in steps), taken)
+    return Walk(path, steps[len(path) - 1][1], has_arrived(path[-1]))

@@ -1,17 +1,16 @@
-"""Moving, changing posture and sprinting."""
+"""Moving and changing posture."""
 
 from math import hypot
 
 from otryad.engine.events import Question
 from otryad.engine.state import Source
-from otryad.engine.table import Roll, Table, objection
-from otryad.engine.tally import Tally
+from otryad.engine.table import Table, barred, objection
 from otryad.field.plane import Located, Point
-from otryad.field.survey import Walk
+from otryad.field.survey import Walk, short_of
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import follow, meet, unseen_beside
-from otryad.systems.armymen.events import FellShort, Moved, Postured, Route, Sprinted
+from otryad.systems.armymen.events import FellShort, Moved, Postured, Route
 from otryad.systems.armymen.ground import (
     COMPASS,
     in_line_of_sight,
@@ -25,7 +24,6 @@ from otryad.systems.armymen.ground import (
 from otryad.systems.armymen.orders import Action, Direction, Order
 from otryad.systems.armymen.sight import as_known, known_figures, known_foes, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
-from otryad.systems.armymen.targets import barred
 from otryad.systems.armymen.weapons import MINE
 
 NEXT_TO = 1.5
@@ -69,17 +67,14 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
         changes = (soldier.posture is not on_the_way) + (order.posture not in (None, on_the_way))
         budget -= changes * battle.catalogue.additions.posture_cost
     # Only those he knows of are in his way: stopping short of anyone else would give that one away.
-    taken = {Point(other.x, other.y) for other in known_figures(battle, soldier) if other is not soldier}
+    taken = {Point(other.x, other.y) for other in known_figures(battle, soldier)}
     budget = budget / 2 if order.crawl else budget
     route = walk(battle, soldier, goal, budget, short_by, taken)
     if short_by and not route.arrived and order.squares is None and squares(soldier, goal) <= budget + 1:
         route = _round_the_side(battle, soldier, goal, budget, taken) or route
     if order.squares is None or len(route.path) - 1 <= order.squares:
         return route
-    path = route.path[: order.squares + 1]
-    while len(path) > 1 and path[-1] in taken:
-        path = path[:-1]
-    return Walk(path, route.cost, arrived=True)
+    return Walk(short_of(route.path[: order.squares + 1], taken), route.cost, arrived=True)
 
 
 def _round_the_side(battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: set[Point]) -> Walk | None:
@@ -169,38 +164,3 @@ def _away_from(battle: Battle, soldier: Soldier, threat: Located, length: int) -
     if not (apart := hypot(east, south)):
         return square_at(battle, soldier.x - length, soldier.y)
     return square_at(battle, soldier.x + east * length / apart, soldier.y + south * length / apart)
-
-
-def try_to_sprint(table: Table, battle: Battle, soldier: Soldier, order: Order) -> int:
-    """The extra squares of a sprint. One that fails or is refused leaves him his ordinary move."""
-    faults = (
-        ("sprint.limit", "out_of_breath", soldier.sprints >= battle.catalogue.actions.sprints),
-        ("addition.wounds", "cannot_sprint", soldier.is_badly_wounded or soldier.vehicle is not None),
-    )
-    if any(at_fault and barred(table, soldier, order, rule, code) for rule, code, at_fault in faults):
-        soldier.sprints = 0
-        return 0
-    soldier.sprints = min(soldier.sprints + 1, battle.catalogue.actions.sprints)
-    success, extra = sprint(table, battle, soldier, soldier.movement, order)
-    table.record(Sprinted(audience=soldier.own_side, unit=soldier.id, success=success, squares=extra))
-    return extra
-
-
-def sprint(table: Table, battle: Battle, soldier: Soldier, movement: int, order: Order | None) -> tuple[bool, int]:
-    """The difficulty is 1/2, then 3/4, 5/6, 7/8: of the top roll, or by the house rule as a chance of failing."""
-    parts, told = 2 * max(1, soldier.sprints), soldier.own_side
-    if battle.switches.sprint_difficulty == "share":
-        needed = Tally.of("sprint.difficulty", -(-6 * soldier.agility * (parts - 1) // parts), "difficulty")
-        total = table.total(
-            Roll(soldier.id, "sprint", soldier.agility, 6, Tally(), told, difficulty=needed, order=order)
-        )
-        success = total >= needed.total
-    else:
-        total = table.total(Roll(soldier.id, "sprint", soldier.agility, 6, Tally(), told, order=order))
-        needed = Tally.of("sprint.difficulty", parts, "difficulty")
-        success = table.passes(Roll(soldier.id, "breath", 1, parts, Tally(), told, difficulty=needed))
-    return success, sprint_bonus(total, movement) if success else 0
-
-
-def sprint_bonus(total: int, movement: int) -> int:
-    return max(0, total) // max(1, movement) * 2

@@ -4,11 +4,14 @@ from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from otryad.engine import state
 from otryad.engine.state import UnitId
 from otryad.field.plane import Point
 from otryad.systems.armymen.soldier import Posture, RecipeId, Stat, WeaponId
+
+Pool = Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(max_length=20)]
 
 
 class Action(StrEnum):
@@ -47,6 +50,7 @@ class Order(state.Order, kw_only=True):
     He ends the move in `posture`, and with `after` lets that unit act first. `at_will` turns his fire on the nearest
     enemy that he can hit, should he have no shot at `target`. A blast may be aimed at the square `aim_at`.
     `item` is what he crafts, and `difficulty` the GM's number for it. `check` is the stat for a free-form action.
+    `reaction_dice` and `spot_dice` are the faces of those two pools, if the player has rolled them on the forum.
     """
 
     action: Action
@@ -63,10 +67,17 @@ class Order(state.Order, kw_only=True):
     item: RecipeId | None = None
     difficulty: Annotated[int, Meta(ge=0, le=1000)] | None = None
     check: Stat | None = None
+    reaction_dice: Pool = ()
+    spot_dice: Pool = ()
+
+    def rolled_aside(self, faces: tuple[int, ...]) -> "Order":
+        """For a roll that is not the action's. Under an id of its own, it leaves the action's dice unspent."""
+        return replace(self, id=f"{self.id}.aside", dice=faces)
 
 
 _MOVE = ("to", "towards", "direction", "squares", "posture", "crawl", "after")
-FIELDS: dict[str, tuple[str, ...]] = {
+POOLS = ("reaction_dice", "spot_dice")
+_OWN_FIELDS = {
     Action.FIRE: ("target", "burst", "to", "posture", "weapon", "blind", "at_will", "aim_at", *_MOVE[1:4], *_MOVE[5:]),
     Action.THROW: ("target", "aim_at", "weapon", *_MOVE, "blind"),
     Action.MELEE: ("target", *_MOVE),
@@ -80,4 +91,5 @@ FIELDS: dict[str, tuple[str, ...]] = {
     Action.NEGOTIATE: ("target", *_MOVE),
     Action.OTHER: ("check", "difficulty", *_MOVE),
 }
+FIELDS: dict[str, tuple[str, ...]] = {action: (*own, *POOLS) for action, own in _OWN_FIELDS.items()}
 """The fields that each action reads, the usual ones first."""

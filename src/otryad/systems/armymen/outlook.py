@@ -186,7 +186,7 @@ def _look(observer_id: str, other_id: str, phase: str, fact: str | None, trial: 
     battle = trial.battle
     observer, other = battle.units[observer_id], battle.units[other_id]
     if observer.can_act and other.can_act and not (fact and trial.facts[fact]):
-        look_for(trial.table, battle, [observer], [other], phase)
+        look_for(trial.table, battle, [observer], [other], phase, {})
     if other_id in (contacts := battle.contacts.get(circle_of(observer), {})):
         contacts[other_id] = ""  # Forgetting which man saw him lets the ways merge.
     if fact:

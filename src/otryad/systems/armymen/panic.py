@@ -43,6 +43,5 @@ def _wild_shot(battle: Battle, soldier: Soldier) -> tuple[str, Soldier] | None:
     gun = next((key for key in usable(battle, soldier, Action.FIRE) if weapons[key].kind == "gun"), None)
     if gun is None:
         return None
-    figures = (other for other in known_figures(battle, soldier) if other is not soldier)
-    target = nearest_shot(battle, soldier, weapons[gun], figures)
+    target = nearest_shot(battle, soldier, weapons[gun], known_figures(battle, soldier))
     return (gun, target) if target else None

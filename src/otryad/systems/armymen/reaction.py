@@ -15,7 +15,9 @@ from otryad.systems.armymen.soldier import Soldier
 REACTION, REROLL = "reaction", "reroll"
 
 
-def by_reaction(table: Table, battle: Battle, soldiers: Sequence[Soldier], attempt: int = 0) -> list[Soldier]:
+def by_reaction(
+    table: Table, battle: Battle, soldiers: Sequence[Soldier], orders: Mapping[str, Order], attempt: int = 0
+) -> list[Soldier]:
     """Ties are rolled again in secret, since a tie may be with someone unseen.
 
     Each man's rerolls are his own dice, so the order of any two does not depend on who else is there.
@@ -26,11 +28,14 @@ def by_reaction(table: Table, battle: Battle, soldiers: Sequence[Soldier], attem
             roll = Roll(soldier.id, REROLL, max(1, soldier.reaction), 6, Tally(), GM_ONLY, str(attempt))
         else:
             roll = Roll(soldier.id, REACTION, soldier.reaction, 6, Tally(), seen_by(battle, soldier))
+            if (order := orders.get(soldier.id)) and order.reaction_dice:
+                roll.order = order.rolled_aside(order.reaction_dice)
         by_total.setdefault(table.total(roll), []).append(soldier)
     ranked = []
     for total in sorted(by_total, reverse=True):
         tied = by_total[total]
-        ranked += by_reaction(table, battle, tied, attempt + 1) if len(tied) > 1 and attempt < MOST_REROLLS else tied
+        is_settled = len(tied) == 1 or attempt == MOST_REROLLS
+        ranked += tied if is_settled else by_reaction(table, battle, tied, orders, attempt + 1)
     return ranked
 
 

@@ -1,20 +1,12 @@
-"""Who knows of whom, and a reader's view of the battle."""
+"""Who knows of whom, and so who is told what."""
 
 from otryad.engine import audience
-from otryad.engine.audience import EVERYONE, Audience, Reader
-from otryad.engine.knowledge import outline, view_of
+from otryad.engine.audience import EVERYONE, Audience
+from otryad.engine.onlookers import in_both, without
 from otryad.engine.table import Table
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Busy
-from otryad.systems.armymen.soldier import Shape, Soldier
-
-_IN_PLAIN_SIGHT = (
-    "commander", "vehicle", "weapon", "posture", "terrain", "height", "cover", "exposed", "moving", "surrendered",
-    "last_seen",
-)  # fmt: skip
-_USUAL_HEALTH = 10
-_SHARE_LOST = {Shape.WHOLE: 0, Shape.WOUNDED: 0.2, Shape.BADLY_WOUNDED: 0.7, Shape.OUT: 1, Shape.DEAD: 2}
-_STRESS_OF_PANIC = 4
+from otryad.systems.armymen.soldier import Soldier
 
 
 def circle_of(soldier: Soldier) -> str:
@@ -65,23 +57,13 @@ def comrades(battle: Battle, soldier: Soldier) -> list[Soldier]:
     return [
         other
         for other in battle.units.values()
-        if other.side == side and other.can_act and (knows_all or not other.hidden or other.player)
+        if other.side == side and other.can_act and (knows_all or not other.is_lurking)
     ]
 
 
 def known_figures(battle: Battle, soldier: Soldier) -> list[Soldier]:
-    """All whom he `knows` and who can still fight."""
-    contacts, side, knows_all = contacts_of(battle, soldier), soldier.side, soldier.is_lurking
-    return [
-        other
-        for other in battle.units.values()
-        if other.can_act
-        and (
-            (knows_all or not other.hidden or other.player)
-            if other.side == side
-            else (other.id in contacts or is_in_plain_view(battle, other))
-        )
-    ]
+    """All the others whom he knows of and who can still fight."""
+    return [other for other in known_foes(battle, soldier) + comrades(battle, soldier) if other is not soldier]
 
 
 def lost_foes(battle: Battle, soldier: Soldier) -> dict[str, Soldier]:
@@ -97,12 +79,7 @@ def as_known(battle: Battle, soldier: Soldier, unit_id: str | None) -> Soldier |
 
 
 def seeing_both(battle: Battle, one: Soldier, other: Soldier) -> Audience:
-    first, second = seen_by(battle, one), seen_by(battle, other)
-    if len(first) == len(second) == 2 and first == second[::-1]:
-        return first
-    if EVERYONE in (first, second):
-        return second if first == EVERYONE else first
-    return tuple(circle for circle in dict.fromkeys(first + second) if _is_in(circle, first) and _is_in(circle, second))
+    return in_both(seen_by(battle, one), seen_by(battle, other))
 
 
 def seeing_only(battle: Battle, one: Soldier, others: Audience) -> Audience:
@@ -110,47 +87,7 @@ def seeing_only(battle: Battle, one: Soldier, others: Audience) -> Audience:
     return without(battle, seen_by(battle, one), others)
 
 
-def without(battle: Battle, seers: Audience, others: Audience) -> Audience:
-    if others == EVERYONE:
-        return ()
-    if seers == EVERYONE:
-        seers = tuple(dict.fromkeys(audience.side(unit.side)[0] for unit in battle.units.values()))
-    return tuple(circle for circle in seers if not _is_in(circle, others))
-
-
-def _is_in(circle: str, circles: Audience) -> bool:
-    """A side's hidden NPCs are members of the side as well."""
-    return circle in circles or audience.side(circle.partition(":")[2])[0] in circles
-
-
 def show_busy(table: Table, battle: Battle, soldier: Soldier, action: str, told: Audience) -> None:
     """Let those who see him, but were not `told` the whole of it, see what he is at."""
     if onlookers := seeing_only(battle, soldier, told):
         table.record(Busy(audience=onlookers, unit=soldier.id, action=action))
-
-
-def view(battle: Battle, reader: Reader) -> Battle:
-    units = {}
-    for soldier in battle.units.values():
-        if reader.may_read(soldier.own_side):
-            units[soldier.id] = soldier
-        elif reader.may_read(seen_by(battle, soldier)):
-            units[soldier.id] = from_outside(battle, soldier)
-    contacts = {circle: seen for circle, seen in battle.contacts.items() if seen and reader.may_read((circle,))}
-    last_known = {circle: lost for circle, lost in battle.last_known.items() if lost and reader.may_read((circle,))}
-    for lost in last_known.values():
-        for soldier in lost.values():
-            units.setdefault(soldier.id, soldier)
-    return view_of(battle, units.values(), contacts=contacts, last_known=last_known, is_view=True)
-
-
-def from_outside(battle: Battle, soldier: Soldier) -> Soldier:
-    """An ordinary soldier or machine of his kind, as hurt and as frightened as he looks."""
-    health = battle.catalogue.vehicles[soldier.vehicle].health if soldier.vehicle else _USUAL_HEALTH
-    return outline(
-        soldier,
-        _IN_PLAIN_SIGHT,
-        health=health,
-        wounds=round(health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0,
-        stress=_STRESS_OF_PANIC if soldier.can_act and soldier.is_panicking else 0,
-    )

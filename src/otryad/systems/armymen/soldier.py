@@ -176,8 +176,3 @@ class Soldier(Unit, kw_only=True):
     @property
     def holds_field(self) -> bool:
         return self.can_act and not self.is_panicking
-
-    @property
-    def is_lurking(self) -> bool:
-        """A hidden NPC, who is a secret from his own side too, and so neither helps it nor tells it anything."""
-        return self.hidden and not self.player

@@ -1,17 +1,12 @@
-"""Objecting to an order, and whom it may be aimed at."""
+"""Whom an order may be aimed at."""
 
-from otryad.engine.table import Table, objection
+from otryad.engine.table import Table, barred, objection
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import come_out, make_contact
 from otryad.systems.armymen.ground import in_line_of_sight, squares
 from otryad.systems.armymen.orders import Order
 from otryad.systems.armymen.sight import knows
 from otryad.systems.armymen.soldier import Soldier
-
-
-def barred(table: Table, soldier: Soldier, order: Order, rule: str, code: str, **details: float) -> bool:
-    """Object to an order, and say whether the GM leaves it at that."""
-    return not table.permits(objection(soldier, order, rule, code, **details))
 
 
 def target_of(table: Table, battle: Battle, soldier: Soldier, order: Order) -> Soldier | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from otryad.engine.state import Source
 from otryad.engine.table import Table, objection
-from otryad.systems.armymen import blasts, melee, narration
+from otryad.systems.armymen import blasts, judgement, melee
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.command import inspire, pass_command
 from otryad.systems.armymen.contacts import check_contacts
@@ -13,12 +13,13 @@ from otryad.systems.armymen.detection import CLOSING, OPENING, detect
 from otryad.systems.armymen.events import Forestalled, Waited
 from otryad.systems.armymen.fire import use_weapon
 from otryad.systems.armymen.morale import morale_phase
-from otryad.systems.armymen.movement import move, try_to_sprint
+from otryad.systems.armymen.movement import move
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.panic import run_amok
 from otryad.systems.armymen.reaction import by_reaction, with_waiting
 from otryad.systems.armymen.sight import seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier, Stat, Trigger
+from otryad.systems.armymen.sprints import try_to_sprint
 from otryad.systems.armymen.weapons import EXPLOSIVE
 from otryad.systems.armymen.wounds import give_aid
 
@@ -30,8 +31,8 @@ _ACTIONS: dict[Action, Callable[[Table, Battle, Soldier, Order], None]] = {
     Action.INSPIRE: inspire,
     Action.AID: give_aid,
     Action.CRAFT: craft,
-    Action.NEGOTIATE: narration.negotiate,
-    Action.OTHER: narration.do_something_else,
+    Action.NEGOTIATE: judgement.negotiate,
+    Action.OTHER: judgement.do_something_else,
 }
 
 
@@ -40,13 +41,13 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     soldiers = list(battle.units.values())
     burning = [(soldier, charge) for soldier in soldiers for charge in dict.fromkeys(soldier.charges)]
     check_contacts(table, battle)
-    detect(table, battle, OPENING)
+    detect(table, battle, OPENING, given)
     pass_command(table, battle, OPENING)
     for soldier in soldiers:
         soldier.flashed = False
         soldier.idle += 1
         if soldier.given_up and not soldier.has_bargained:
-            narration.bargain(table, battle, soldier)
+            judgement.bargain(table, battle, soldier)
     called = _make_called_checks(table, battle)
 
     # Roster order, so that the order in which posts arrived changes nothing.
@@ -59,7 +60,7 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
             act(table, battle, soldier, order)
         if order is None:
             soldier.sprints = 0
-    for soldier in with_waiting(table, battle, by_reaction(table, battle, active), given):
+    for soldier in with_waiting(table, battle, by_reaction(table, battle, active, given), given):
         if soldier.can_act:
             act(table, battle, soldier, given.get(soldier.id))
         else:
@@ -68,7 +69,7 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
         blasts.set_off(table, battle, owner, EXPLOSIVE, charge)
 
     check_contacts(table, battle)
-    detect(table, battle, CLOSING)
+    detect(table, battle, CLOSING, given)
     morale_phase(table, battle, called)
     pass_command(table, battle, CLOSING)
     for soldier in soldiers:
@@ -127,5 +128,5 @@ def _make_called_checks(table: Table, battle: Battle) -> dict[str, list[Trigger]
             if call.check in tuple(Trigger):
                 for_morale.setdefault(soldier.id, []).append(Trigger(call.check))
             else:
-                narration.roll_stat(table, soldier, Stat(call.check), slot=call.slot)
+                judgement.roll_stat(table, soldier, Stat(call.check), slot=call.slot)
     return for_morale

@@ -1,7 +1,7 @@
 """Damage, falling, and first aid. All of it is our addition."""
 
 from otryad.engine.events import Question
-from otryad.engine.table import Roll, Table
+from otryad.engine.table import Roll, Table, barred
 from otryad.engine.tally import Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Aided, Damaged
@@ -10,7 +10,7 @@ from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sheet import perks
 from otryad.systems.armymen.sight import comrades, knows, seeing_both, show_busy
 from otryad.systems.armymen.soldier import Shape, Soldier
-from otryad.systems.armymen.targets import barred, neighbour
+from otryad.systems.armymen.targets import neighbour
 
 STAYS_UP = "stays_up"
 _MOST_DICE = 100

@@ -1,7 +1,19 @@
 """Skirmish: firefights on a d10, rolled under one of three stats."""
 
 from otryad.engine.system import System
-from otryad.systems.skirmish import calculator, doctrine, drawing, events, outlook, sheet, sight, survivors, turn, words
+from otryad.systems.skirmish import (
+    calculator,
+    doctrine,
+    drawing,
+    events,
+    outlook,
+    sheet,
+    sight,
+    survivors,
+    turn,
+    views,
+    words,
+)
 from otryad.systems.skirmish.battle import FOLDER, Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import FIELDS, Order
@@ -17,7 +29,7 @@ SYSTEM = System(
     spacing=(100, 10),
     play=turn.play,
     seen_by=sight.seen_by,
-    view=sight.view,
+    view=views.view,
     doctrine=doctrine.orders,
     keep_down=doctrine.keep_down,
     repeat=doctrine.repeat,

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from otryad.engine.system import Check, Result, empty_battle
 from otryad.engine.table import Table
 from otryad.engine.tally import Tally
-from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import FOLDER, Skirmish
 from otryad.systems.skirmish.catalogue import Metres, Modifier
 from otryad.systems.skirmish.charges import charge_roll
@@ -64,11 +63,12 @@ def plain_check(table: Table, keys: CheckKeys) -> Result:
 
 def shoot(table: Table, keys: ShootKeys) -> Result:
     battle, you, enemy = _stage(kind=keys.kind, range=keys.range, rate_of_fire=keys.rof)
-    you.accuracy, enemy.x, battle.conditions.accuracy_mod = keys.accuracy, keys.distance, keys.mod
+    you.accuracy, battle.conditions.accuracy_mod = keys.accuracy, keys.mod
     action, weapon = Action(keys.action), battle.catalogue.weapons[you.weapon]
+    if keys.distance > reach(weapon, action):  # As stated: between staged figures it would be rounded.
+        return {"shots": 0, "hits": 0}
     hits = sum(attack.hits for attack in fire(table, battle, _plan(you, action, enemy)))
-    in_range = distance(you, enemy) <= reach(weapon, action)
-    return {"shots": shots(battle, weapon, action) if in_range else 0, "hits": hits}
+    return {"shots": shots(battle, weapon, action), "hits": hits}
 
 
 def duel(table: Table, keys: DuelKeys) -> Result:

@@ -1,12 +1,12 @@
 """The charge: a Guts check to rise, and then a blow that needs no second one."""
 
 from otryad.engine.events import Question
-from otryad.engine.table import Roll, Table, objection
+from otryad.engine.table import Roll, Table, barred, objection
 from otryad.engine.tally import Tally
 from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import d10, score
-from otryad.systems.skirmish.command import by_commander
+from otryad.systems.skirmish.command import by_commander, note_rolled_for, told_of_nerve
 from otryad.systems.skirmish.duels import land_together
 from otryad.systems.skirmish.events import Charged
 from otryad.systems.skirmish.fighter import Fighter, Stat
@@ -14,7 +14,7 @@ from otryad.systems.skirmish.fire import cover_modifier
 from otryad.systems.skirmish.melee import blow, engage
 from otryad.systems.skirmish.movement import STAND_OFF, allowance, move
 from otryad.systems.skirmish.orders import Action, Order, Plan
-from otryad.systems.skirmish.sight import both, give_away, seen_by, witnesses
+from otryad.systems.skirmish.sight import give_away, witnesses
 from otryad.systems.skirmish.terrain import hazards, run_up, way_to_strike, way_towards
 
 
@@ -41,9 +41,8 @@ def charge_roll(
     order: Order | None = None,
     charger: Fighter | None = None,
 ) -> Roll:
-    return d10(
-        battle, leader, "charge", nerve_to_charge(battle, leader, target, grenades, charger), at=target, order=order
-    )
+    guts = nerve_to_charge(battle, leader, target, grenades, charger)
+    return d10(battle, leader, "charge", guts, at=target, order=order, told=told_of_nerve(battle, leader, target))
 
 
 def rise(table: Table, battle: Skirmish, plans: list[Plan]) -> list[Plan]:
@@ -63,12 +62,13 @@ def _is_on_offer(table: Table, battle: Skirmish, plan: Plan) -> bool:
     if plan.target is None:
         return False
     found = run_up(battle, fighter, plan.target)
-    if found is None and not table.permits(objection(fighter, order, "addition.map", "no_way")):
+    if found is None and barred(table, fighter, order, "addition.map", "no_way"):
         return False
     metres = table.distance(order, found[1] if found else distance(fighter, plan.target))
     limit = allowance(battle, Action.CHARGE)
-    too_far = objection(fighter, order, "limit.charge_range", "charge_too_far", distance=metres, limit=limit)
-    if metres > limit and not table.permits(too_far):
+    if metres > limit and barred(
+        table, fighter, order, "limit.charge_range", "charge_too_far", distance=metres, limit=limit
+    ):
         return False
     offer = Question(
         unit=fighter.id,
@@ -101,6 +101,7 @@ def _group_rises(table: Table, battle: Skirmish, leader: Fighter, group: list[Pl
             _refuse(table, battle, plan, table.name_of(roll))
         return False
     rose = table.passes(roll)
+    note_rolled_for(table, battle, leader, (plan.fighter for plan in group))
     for plan in group:
         fighter = plan.fighter
         threw = any(thrower is fighter for thrower in throwers)
@@ -108,17 +109,7 @@ def _group_rises(table: Table, battle: Skirmish, leader: Fighter, group: list[Pl
         if rose or threw:
             give_away(table, battle, fighter)
         seen = witnesses(battle, fighter, plan.target)
-        named = leader is not fighter and (battle.ground is None or both(seen, seen_by(battle, leader)) == seen)
-        table.record(
-            Charged(
-                audience=seen,
-                unit=fighter.id,
-                target=plan.order.target or "",
-                rose=rose,
-                leader=leader.id if named else None,
-                grenade=threw,
-            )
-        )
+        table.record(Charged(audience=seen, unit=fighter.id, target=plan.order.target or "", rose=rose, grenade=threw))
     return rose
 
 

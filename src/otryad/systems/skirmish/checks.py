@@ -1,5 +1,6 @@
 """The check: a d10 at or under a stat with its modifiers. Nobody ever rolls to defend."""
 
+from otryad.engine.audience import Audience
 from otryad.engine.table import Roll, Table
 from otryad.engine.tally import Tally
 from otryad.systems.skirmish.battle import Skirmish
@@ -34,9 +35,10 @@ def d10(
     at: Fighter | None = None,
     order: Order | None = None,
     first_die: int = 0,
+    told: Audience | None = None,
 ) -> Roll:
     return Roll(
-        fighter.id, purpose, 1, SIDES, tally, witnesses(battle, fighter, at), slot,
+        fighter.id, purpose, 1, SIDES, tally, told or witnesses(battle, fighter, at), slot,
         under=True, other=at.id if at else None, order=order, first_die=first_die,
     )  # fmt: skip
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from otryad.engine.audience import Audience
+from otryad.engine.table import Table
 from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
+from otryad.systems.skirmish.events import RolledForAll
 from otryad.systems.skirmish.fighter import Fighter
-from otryad.systems.skirmish.sight import knows
+from otryad.systems.skirmish.sight import witnesses
 
 
 def by_commander(battle: Skirmish, fighters: Iterable[Fighter]) -> list[tuple[Fighter, list[Fighter]]]:
@@ -18,15 +21,24 @@ def by_commander(battle: Skirmish, fighters: Iterable[Fighter]) -> list[tuple[Fi
     return list(groups.values())
 
 
+def told_of_nerve(battle: Skirmish, leader: Fighter, target: Fighter | None = None) -> Audience:
+    """Who sees a check that one man may make for many. On a map it is his side alone, since its modifiers, and
+    even whether he rolls at all, would tell the enemy of men out of sight."""
+    return leader.own_side if battle.ground else witnesses(battle, leader, target)
+
+
+def note_rolled_for(table: Table, battle: Skirmish, leader: Fighter, men: Iterable[Fighter]) -> None:
+    if others := tuple(man.id for man in men if man is not leader):
+        table.record(RolledForAll(audience=told_of_nerve(battle, leader), unit=leader.id, men=others))
+
+
 def _commander_of(battle: Skirmish, fighter: Fighter, commanders: list[Fighter]) -> Fighter | None:
     # A roll shared between the hidden and the seen would give the hidden one away.
     near = [
         commander
         for commander in commanders
         if commander.side == fighter.side
-        and commander.hidden == fighter.hidden
-        and knows(battle, fighter, commander)
-        and knows(battle, commander, fighter)
+        and (commander.hidden, commander.is_lurking) == (fighter.hidden, fighter.is_lurking)
         and distance(fighter, commander) <= battle.catalogue.distances.commander
     ]
     return min(near, key=lambda commander: (commander is not fighter, distance(fighter, commander)), default=None)

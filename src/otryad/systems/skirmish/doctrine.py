@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from otryad.engine.audience import EVERYONE
 from otryad.engine.tally import Tally
 from otryad.field.plane import Point, distance, towards
 from otryad.field.survey import Survey
@@ -19,8 +20,8 @@ from otryad.systems.skirmish.movement import allowance
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order
 from otryad.systems.skirmish.planning import flight
 from otryad.systems.skirmish.scouting import better_cover, holds_position, next_bound, vantage, where_to_look
-from otryad.systems.skirmish.sight import known_foes, sight_held
-from otryad.systems.skirmish.terrain import in_reach, is_clear, land_of, run_up, way_towards
+from otryad.systems.skirmish.sight import known_foes
+from otryad.systems.skirmish.terrain import in_reach, is_clear, mapped, run_up, way_towards
 from otryad.systems.skirmish.wounds import Attack, caught, damage_of_hit
 
 GOOD_ODDS = 0.6
@@ -54,30 +55,29 @@ def repeat(view: Skirmish, fighter: Fighter, last: Order) -> Order | None:
 def orders(view: Skirmish, fighters: Sequence[Fighter]) -> Iterator[Order]:
     coming: dict[str | None, float] = defaultdict(float)  # Harm already aimed at each foe, to spread the fire.
     claimed = {Point(unit.x, unit.y) for unit in view.units.values() if unit.can_act} if view.ground else set()
-    view = replace(view, sightings={}, in_sight={}) if view.ground else view  # Holding sight writes to both.
-    with sight_held(view):
-        for fighter in fighters:
-            harm, order = _choose(view, fighter, coming, claimed)
-            coming[order.target] += harm
-            if order.to:
-                claimed.add(order.to)
-            yield order
+    view = replace(view, in_sight=dict.fromkeys(view.units, EVERYONE))  # The view has already settled who is seen.
+    for fighter in fighters:
+        harm, order = _choose(view, fighter, coming, claimed)
+        coming[order.target] += harm
+        if order.to:
+            claimed.add(order.to)
+        yield order
 
 
 def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float], claimed: set[Point]) -> Option:
     if fighter.nerve is Nerve.ROUTED:
         return 0, flight(fighter)
     known = sorted(known_foes(view, fighter), key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
-    land, may_advance = land_of(view), fighter.nerve is Nerve.STEADY
-    foes = [foe for foe in known if is_clear(view, fighter, foe)] if land else known
+    field, may_advance = mapped(view), fighter.nerve is Nerve.STEADY
+    foes = [foe for foe in known if is_clear(view, fighter, foe)] if field else known
     if not foes:
-        return 0, _seek(view, land, fighter, known, claimed) if land and may_advance else keep_down(fighter)
+        return 0, _seek(view, field, fighter, known, claimed) if field and may_advance else keep_down(fighter)
     if locked := next((foe for foe in foes if foe.id in fighter.engaged_with), None):
         return 0, _order(fighter, Action.MELEE, target=locked.id)
     action, shelter = Action.FIRE, None
     if may_advance:
         action, shelter = (
-            better_cover(view, land, fighter, foes[0], claimed) if land else _way_to_cover(view, fighter, foes[0])
+            better_cover(view, field, fighter, foes[0], claimed) if field else _way_to_cover(view, fighter, foes[0])
         )
     options = [
         option
@@ -98,16 +98,16 @@ def _choose(view: Skirmish, fighter: Fighter, coming: dict[str | None, float], c
     return 0, _order(fighter, Action.SPRINT, towards=foes[0].id)
 
 
-def _seek(view: Skirmish, land: Survey, fighter: Fighter, known: list[Fighter], claimed: set[Point]) -> Order:
+def _seek(view: Skirmish, field: Survey, fighter: Fighter, known: list[Fighter], claimed: set[Point]) -> Order:
     """With nobody in his own sight: to a square that overlooks a foe whom others see, or off in search of one."""
-    if known and (square := vantage(view, land, fighter, known[0], claimed)):
+    if known and (square := vantage(view, field, fighter, known[0], claimed)):
         return _order(fighter, Action.SPRINT, to=square)
     if holds_position(view, fighter):
         return keep_down(fighter)
     if known:
         return _order(fighter, Action.SPRINT, towards=known[0].id)
     return _order(
-        fighter, Action.SPRINT, to=next_bound(view, land, fighter, where_to_look(view, land, fighter), claimed)
+        fighter, Action.SPRINT, to=next_bound(view, field, fighter, where_to_look(view, field, fighter), claimed)
     )
 
 

@@ -57,7 +57,6 @@ class Outdrawn(Event, kw_only=True, tag="outdrawn"):
 class Charged(Event, kw_only=True, tag="charged"):
     target: str
     rose: bool
-    leader: str | None = None
     grenade: bool = False
 
 

@@ -1,6 +1,6 @@
 """Shooting and throwing."""
 
-from otryad.engine.table import Table, objection
+from otryad.engine.table import Table, barred, objection
 from otryad.engine.tally import Tally
 from otryad.field.plane import Located, Point, distance, nearest_approach
 from otryad.systems.skirmish.battle import Skirmish
@@ -124,7 +124,7 @@ def _shots_to_hand(table: Table, battle: Skirmish, plan: Plan, weapon_id: str) -
         ("no_shots", count == 0),
     )
     for code, at_fault in faults:
-        if at_fault and not table.permits(objection(shooter, order, "weapon.parameters", code)):
+        if at_fault and barred(table, shooter, order, "weapon.parameters", code):
             return 0
     return max(1, min(count, left or count))
 
@@ -133,7 +133,7 @@ def _is_in_range(table: Table, battle: Skirmish, plan: Plan, weapon: Weapon, spo
     """Range is a hard limit. The house rule for long shots puts its penalty on `tally`."""
     origin = _firing_spot(battle, plan, spot)
     blocked = weapon.kind != "grenade" and not is_clear(battle, origin, spot)  # A grenade goes over the wall.
-    if blocked and not table.permits(objection(plan.fighter, plan.order, "addition.sight", "no_line_of_fire")):
+    if blocked and barred(table, plan.fighter, plan.order, "addition.sight", "no_line_of_fire"):
         return False
     metres = table.distance(plan.order, distance(origin, spot))
     limit = reach(weapon, plan.order.action)

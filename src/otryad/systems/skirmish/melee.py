@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from otryad.engine.table import Table, objection
+from otryad.engine.table import Table, barred, objection
 from otryad.field.plane import Point, distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import check, d10, score
@@ -24,8 +24,13 @@ def engage(one: Fighter, other: Fighter) -> None:
 def part_the_disengaged(battle: Skirmish) -> None:
     for fighter in battle.units.values():
         if fighter.engaged_with:
-            foes = filter(None, map(battle.units.get, fighter.engaged_with)) if fighter.can_act else ()
-            fighter.engaged_with = tuple(foe.id for foe in foes if foe.can_act and in_reach(battle, fighter, foe))
+            foes = filter(None, map(battle.units.get, fighter.engaged_with))
+            fighter.engaged_with = tuple(foe.id for foe in foes if _can_fight(battle, fighter, foe))
+
+
+def _can_fight(battle: Skirmish, one: Fighter, other: Fighter) -> bool:
+    """One whom the GM has hidden has slipped away."""
+    return one.can_act and other.can_act and not (one.hidden or other.hidden) and in_reach(battle, one, other)
 
 
 def blow(
@@ -89,7 +94,7 @@ def _closes(table: Table, battle: Skirmish, plan: Plan) -> bool:
             table.record(objection(fighter, plan.order, "turn.one_action", "no_target"))
             return False
         code = "out_of_reach" if metres > limit else "no_way"
-        if not table.permits(objection(fighter, plan.order, "situation.melee", code, distance=metres, limit=limit)):
+        if barred(table, fighter, plan.order, "situation.melee", code, distance=metres, limit=limit):
             return False
     if not near:  # The GM has said that they are close, so they are.
         end = way_to_strike(battle, fighter, foe)[-1]

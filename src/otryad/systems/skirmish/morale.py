@@ -6,8 +6,8 @@ from otryad.engine.table import Table
 from otryad.field.plane import Located, distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.checks import d10, score
-from otryad.systems.skirmish.command import by_commander
-from otryad.systems.skirmish.events import NerveChanged, RolledForAll
+from otryad.systems.skirmish.command import by_commander, note_rolled_for, told_of_nerve
+from otryad.systems.skirmish.events import NerveChanged
 from otryad.systems.skirmish.fighter import Fighter, Nerve, Stat
 from otryad.systems.skirmish.sight import foes_in_sight, knows, remember, seen_by
 
@@ -26,13 +26,9 @@ def check_morale(
     ]
     for leader, men in by_commander(battle, tested):
         held = keeps_nerve(table, battle, leader)
-        others = [man for man in men if man is not leader]
-        if others:
-            # On a map the list could name men whom the enemy does not see.
-            told = leader.own_side if battle.ground else seen_by(battle, leader)
-            table.record(RolledForAll(audience=told, unit=leader.id, men=tuple(man.id for man in others)))
+        note_rolled_for(table, battle, leader, men)
         # A commander's failure is everyone's, his own included.
-        for man in (leader, *others):
+        for man in (leader, *(man for man in men if man is not leader)):
             _set_nerve(table, battle, man, Nerve.STEADY if held else _AFTER_FAILURE[man.nerve])
 
 
@@ -40,9 +36,8 @@ def keeps_nerve(table: Table, battle: Skirmish, leader: Fighter) -> bool:
     guts = score(battle, leader, Stat.GUTS)
     comrades = _comrades(battle, leader)
     halved = 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades)
-    secret = leader.own_side if battle.ground else None  # It would tell the enemy how many he has not seen.
-    guts.add("addition.morale", battle.catalogue.modifiers.half_strength * halved, "half_strength", secret)
-    return table.passes(d10(battle, leader, "morale", guts))
+    guts.add("addition.morale", battle.catalogue.modifiers.half_strength * halved, "half_strength")
+    return table.passes(d10(battle, leader, "morale", guts, told=told_of_nerve(battle, leader)))
 
 
 def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], blasts: Sequence[Located]) -> bool:

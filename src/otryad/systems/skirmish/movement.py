@@ -3,14 +3,16 @@
 from collections.abc import Collection
 
 from otryad.engine.events import Question
+from otryad.engine.onlookers import in_both
 from otryad.engine.table import Table
 from otryad.field.plane import Located, Point, distance
+from otryad.field.survey import short_of
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.events import FellShort, Moved, Walked
 from otryad.systems.skirmish.fighter import Fighter, Nerve
 from otryad.systems.skirmish.melee import blow
 from otryad.systems.skirmish.orders import Action, Plan
-from otryad.systems.skirmish.sight import both, known_foes, knows, look_at, seen_all_along, seen_by
+from otryad.systems.skirmish.sight import known_foes, knows, look_at, seen_all_along, seen_by
 from otryad.systems.skirmish.terrain import Way, best_cover, cover_at, in_reach, way_back, way_towards
 from otryad.systems.skirmish.wounds import land
 
@@ -86,9 +88,7 @@ def _short_of_others(battle: Skirmish, fighter: Fighter, way: Way, yet_to_move: 
         and not (other.hidden and not fighter.hidden)
         and knows(battle, fighter, other)
     }
-    while len(way) > 1 and way[-1] in taken:
-        way = way[:-1]
-    return way
+    return short_of(way, taken)
 
 
 def move(
@@ -120,7 +120,7 @@ def _arrive(table: Table, battle: Skirmish, fighter: Fighter, way: Way, metres: 
     fighter.x, fighter.y, fighter.wire, fighter.mines = way[-1].x, way[-1].y, False, False
     fighter.cover, landmark = cover_at(battle, fighter)
     look_at(battle, fighter)
-    saw_both = both(saw_him_start, seen_by(battle, fighter))
+    saw_both = in_both(saw_him_start, seen_by(battle, fighter))
     table.record(
         Moved(
             audience=saw_both,
@@ -134,5 +134,5 @@ def _arrive(table: Table, battle: Skirmish, fighter: Fighter, way: Way, metres: 
     )
     if battle.ground:
         table.record(
-            Walked(audience=both(saw_both, seen_all_along(battle, fighter, way[1:-1])), unit=fighter.id, way=way)
+            Walked(audience=in_both(saw_both, seen_all_along(battle, fighter, way[1:-1])), unit=fighter.id, way=way)
         )

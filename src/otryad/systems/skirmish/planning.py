@@ -1,7 +1,7 @@
 """From an order to what a fighter will really try."""
 
 from otryad.engine.state import Source
-from otryad.engine.table import Table, objection
+from otryad.engine.table import Table, barred, objection
 from otryad.field.plane import distance
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Nerve
@@ -18,26 +18,26 @@ def flight(fighter: Fighter) -> Order:
 
 def make_plan(table: Table, battle: Skirmish, order: Order) -> Plan | None:
     fighter = battle.units[order.unit]
-    if not fighter.can_act and _barred(table, fighter, order, "stat.health", "out_of_action"):
+    if not fighter.can_act and _stopped(table, fighter, order, "stat.health", "out_of_action"):
         return None
     flees = order.action is Action.SPRINT and order.retreat
-    if fighter.nerve is Nerve.ROUTED and not flees and _barred(table, fighter, order, "addition.morale", "routed"):
+    if fighter.nerve is Nerve.ROUTED and not flees and _stopped(table, fighter, order, "addition.morale", "routed"):
         order = flight(fighter)
     plan = Plan(fighter, order, _target(table, battle, fighter, order))
     plan.way = way_of(table, battle, plan)
     if (
         fighter.nerve is Nerve.PINNED
         and _advances(battle, plan)
-        and _barred(table, fighter, order, "addition.morale", "pinned")
+        and _stopped(table, fighter, order, "addition.morale", "pinned")
     ):
         plan.way = ()
         return None if order.action is Action.CHARGE else plan
     return plan
 
 
-def _barred(table: Table, fighter: Fighter, order: Order, rule: str, code: str) -> bool:
+def _stopped(table: Table, fighter: Fighter, order: Order, rule: str, code: str) -> bool:
     """Only an order that a person gave is worth a warning."""
-    return order.source is not Source.PERSON or not table.permits(objection(fighter, order, rule, code))
+    return order.source is not Source.PERSON or barred(table, fighter, order, rule, code)
 
 
 def _target(table: Table, battle: Skirmish, fighter: Fighter, order: Order) -> Fighter | None:
@@ -48,7 +48,11 @@ def _target(table: Table, battle: Skirmish, fighter: Fighter, order: Order) -> F
             table.record(objection(fighter, order, "turn.one_action", "no_target"))
         return None
     attacks = order.action in (*SHOOTING, Action.THROW, *_HAND_TO_HAND)
-    if attacks and target.side == fighter.side and _barred(table, fighter, order, "gm.common_sense", "friendly_target"):
+    if (
+        attacks
+        and target.side == fighter.side
+        and _stopped(table, fighter, order, "gm.common_sense", "friendly_target")
+    ):
         return None
     return target
 

@@ -21,54 +21,57 @@ _STRIDES = (0.7549, 0.5698)  # Multiples of these, less their whole parts, sprea
 
 
 def better_cover(
-    view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]
+    view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]
 ) -> tuple[Action, Point | None]:
     """Cover against this foe within a run, for one who has none, and the lightest action that gets there."""
     if cover_from(view, fighter, foe) is Cover.NONE:
-        squares = land.reach(fighter, allowance(view, Action.RUN_AND_FIRE))
-        square = _best_square(view, land, fighter, foe, [each for each in squares if land.cover(each, foe)], claimed)
+        squares = field.reach(fighter, allowance(view, Action.RUN_AND_FIRE))
+        square = _best_square(view, field, fighter, foe, [each for each in squares if field.cover(each, foe)], claimed)
         if square:
             return next(action for action in _MOVES if squares[square] <= allowance(view, action)), square
     return Action.FIRE, None
 
 
-def vantage(view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]) -> Point | None:
+def vantage(view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]) -> Point | None:
     """A square within a sprint from which he could shoot at a foe whom he does not see from here."""
-    return _best_square(view, land, fighter, foe, list(land.reach(fighter, allowance(view, Action.SPRINT))), claimed)
+    return _best_square(view, field, fighter, foe, list(field.reach(fighter, allowance(view, Action.SPRINT))), claimed)
 
 
 def _best_square(
-    view: Skirmish, land: Survey, fighter: Fighter, foe: Fighter, squares: list[Point], claimed: Container[Point]
+    view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, squares: list[Point], claimed: Container[Point]
 ) -> Point | None:
     """The best cover, and of equals the first, which is the nearest."""
     most = view.catalogue.weapons[fighter.weapon].range
     useful = (
         square
         for square in squares
-        if square not in claimed and land.sees(square, foe) and STAND_OFF <= distance(square, foe) <= most
+        if square not in claimed and field.sees(square, foe) and STAND_OFF <= distance(square, foe) <= most
     )
-    return max(useful, key=lambda square: land.cover(square, foe), default=None)
+    return max(useful, key=lambda square: field.cover(square, foe), default=None)
 
 
-def next_bound(view: Skirmish, land: Survey, fighter: Fighter, goal: Point, claimed: Container[Point]) -> Point:
+def next_bound(view: Skirmish, field: Survey, fighter: Fighter, goal: Point, claimed: Container[Point]) -> Point:
     """On a long way, a sprint ends in cover if there is some near where it would have ended."""
     most = allowance(view, Action.SPRINT)
-    walk = land.walk(fighter, goal, most)
+    walk = field.walk(fighter, goal, most)
     if walk.arrived:
         return goal
     near = (
         square
-        for square, cost in land.reach(fighter, most).items()
-        if cost > most / 2 and distance(square, walk.end) <= most / 4 and square not in claimed and land.shelter(square)
+        for square, cost in field.reach(fighter, most).items()
+        if cost > most / 2
+        and distance(square, walk.end) <= most / 4
+        and square not in claimed
+        and field.shelter(square)
     )
-    return max(near, key=lambda square: (land.shelter(square), -distance(square, walk.end)), default=goal)
+    return max(near, key=lambda square: (field.shelter(square), -distance(square, walk.end)), default=goal)
 
 
 def holds_position(view: Skirmish, fighter: Fighter) -> bool:
     return not fighter.player and view.round <= PATIENCE and best_cover(view, fighter) is not Cover.NONE
 
 
-def where_to_look(view: Skirmish, land: Survey, fighter: Fighter) -> Point:
+def where_to_look(view: Skirmish, field: Survey, fighter: Fighter) -> Point:
     """The nearest fresh trail; or else a point that shifts over the whole map, starting from its middle.
 
     That point is the same for all sides, so two that are both searching meet there.
@@ -78,10 +81,10 @@ def where_to_look(view: Skirmish, land: Survey, fighter: Fighter) -> Point:
         for other in view.units.values()
         if other.last_seen and view.round - other.last_seen <= FRESH_TRAIL and distance(fighter, other) > STAND_OFF
     ]
-    ground = land.ground
+    ground = field.ground
     if trails:
         return ground.snap(min(trails, key=lambda trail: distance(fighter, trail)))
     crossing = max(ground.width, ground.height) * ground.square / max(1, allowance(view, Action.SPRINT))
     leg = (view.round - 1) // max(2, round(crossing))
     across, down = ((0.5 + leg * stride) % 1 for stride in _STRIDES)
-    return land.free_near(ground.centre(int(across * ground.width), int(down * ground.height)))
+    return field.free_near(ground.centre(int(across * ground.width), int(down * ground.height)))

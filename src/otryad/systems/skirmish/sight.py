@@ -1,4 +1,4 @@
-"""Who sees whom. Anyone in sight is known to the whole side, but his sheet is his own side's secret.
+"""Who sees whom. Anyone in one fighter's sight is known to the whole side.
 
 On an open plane all who are not hidden are in sight. On a map it takes a sight line, and a side that loses one
 remembers where it saw him last.
@@ -8,19 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from otryad.engine import audience
-from otryad.engine.audience import EVERYONE, Audience, Reader
-from otryad.engine.knowledge import outline, view_of
+from otryad.engine.audience import EVERYONE, Audience
+from otryad.engine.onlookers import in_both, without
 from otryad.engine.table import Table
 from otryad.field.plane import Point
 from otryad.systems.skirmish.battle import Sighting, Skirmish
 from otryad.systems.skirmish.events import Revealed, SightChanged
 from otryad.systems.skirmish.fighter import Fighter, Nerve
-from otryad.systems.skirmish.terrain import Way, is_clear, land_of
-
-_IN_PLAIN_SIGHT = ("commander", "weapon", "melee_weapon", "cover", "wire", "nerve", "engaged_with")
+from otryad.systems.skirmish.terrain import Way, is_clear, mapped
 
 
 def seen_by(battle: Skirmish, fighter: Fighter) -> Audience:
@@ -28,36 +24,22 @@ def seen_by(battle: Skirmish, fighter: Fighter) -> Audience:
         return fighter.own_side
     if battle.ground is None:
         return EVERYONE
-    return battle.in_sight.get(fighter.id) or _Lookouts(battle).watching(fighter)
-
-
-def both(one: Audience, other: Audience) -> Audience:
-    """Those who are in both audiences, as `seen_by` gives them."""
-    if one == EVERYONE or other == EVERYONE:
-        return other if one == EVERYONE else one
-    return tuple(circle for circle in _with_staff(one) if circle in _with_staff(other))
+    return battle.in_sight.get(fighter.id) or Lookouts(battle).watching(fighter)
 
 
 def witnesses(battle: Skirmish, fighter: Fighter, other: Fighter | None) -> Audience:
-    """Who may be told of something between two fighters: a line naming both would place the one who is not seen."""
-    return both(seen_by(battle, fighter), seen_by(battle, other)) if other else seen_by(battle, fighter)
+    return in_both(seen_by(battle, fighter), seen_by(battle, other)) if other else seen_by(battle, fighter)
 
 
 def blind_to(battle: Skirmish, attacker: Fighter, victim: Fighter) -> Audience:
     """Who sees the victim, but not the attacker."""
-    aware = seen_by(battle, attacker)
-    if aware == EVERYONE:
-        return ()
-    around = seen_by(battle, victim)
-    if around == EVERYONE:
-        around = tuple(circle for side in _sides(battle) for circle in audience.side(side))
-    return tuple(circle for circle in around if circle not in _with_staff(aware))
+    return without(battle, seen_by(battle, victim), seen_by(battle, attacker))
 
 
 def knows(battle: Skirmish, observer: Fighter, other: Fighter) -> bool:
     """Whether he knows where the other is now, if only from a comrade."""
     if other.side == observer.side:
-        return not other.hidden or other is observer or other.player or not observer.player
+        return observer.is_lurking or not other.is_lurking
     if other.hidden or other.last_seen:
         return False
     if battle.ground is None:
@@ -97,7 +79,7 @@ def sight_held(battle: Skirmish) -> Iterator[None]:
 
 def look_around(battle: Skirmish) -> None:
     if battle.ground:
-        lookouts = _Lookouts(battle)
+        lookouts = Lookouts(battle)
         for fighter in battle.units.values():
             _note(battle, fighter, lookouts.watching(fighter), lookouts.sides)
 
@@ -105,7 +87,7 @@ def look_around(battle: Skirmish) -> None:
 def look_at(battle: Skirmish, fighter: Fighter) -> None:
     """For one who has just moved, or come out of hiding."""
     if battle.ground:
-        lookouts = _Lookouts(battle)
+        lookouts = Lookouts(battle)
         _note(battle, fighter, lookouts.watching(fighter), lookouts.sides)
 
 
@@ -118,16 +100,16 @@ def remember(battle: Skirmish, fighter: Fighter) -> None:
 def seen_all_along(battle: Skirmish, fighter: Fighter, way: Way) -> Audience:
     if fighter.hidden:
         return fighter.own_side
-    lookouts, seen = _Lookouts(battle), EVERYONE
+    lookouts, seen = Lookouts(battle), EVERYONE
     for square in way:
-        seen = both(seen, lookouts.watching(fighter, square))
+        seen = in_both(seen, lookouts.watching(fighter, square))
     return seen
 
 
 def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience]) -> None:
     """Tell each side whom it has come to see since `before`, and whom it has lost."""
-    looking = dict.fromkeys(fighter.side for fighter in battle.units.values() if fighter.can_act) if before else {}
-    for side in looking:
+    looking = (fighter.side for fighter in battle.units.values() if fighter.can_act and not fighter.is_lurking)
+    for side in dict.fromkeys(looking) if before else ():
         told = audience.side(side)
         for fighter in battle.units.values():
             if fighter.side != side and fighter.can_act and not fighter.hidden:
@@ -145,38 +127,32 @@ class _Post(NamedTuple):
     lurking: list[Fighter]
 
 
-class _Lookouts:
+class Lookouts:
     """All who can look, by whom they report to. A hidden NPC tells no player: that would give him away."""
 
     def __init__(self, battle: Skirmish) -> None:
-        self._land, self.sides = land_of(battle), _sides(battle)
+        self._field, self.sides = mapped(battle), _sides(battle)
         self._posts = {side: _Post(audience.side(side), audience.staff(side), [], []) for side in self.sides}
         for fighter in battle.units.values():
             if fighter.can_act and not fighter.last_seen:
                 post = self._posts[fighter.side]
-                (post.lurking if fighter.hidden and not fighter.player else post.open).append(fighter)
+                (post.lurking if fighter.is_lurking else post.open).append(fighter)
 
     def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
         """Who has a sight line to him, or would have if he stood `at` that square."""
-        land, spot, by_all = self._land, at or fighter, True
+        field, spot, by_all = self._field, at or fighter, True
         seen: Audience = ()
         for name, (side, staff, in_the_open, lurking) in self._posts.items():
-            if name == fighter.side or land is None or land.any_sees(in_the_open, spot):
+            if name == fighter.side or field is None or field.any_sees(in_the_open, spot):
                 seen += side + staff
             else:
                 by_all = False
-                seen += staff if lurking and land.any_sees(lurking, spot) else ()
+                seen += staff if lurking and field.any_sees(lurking, spot) else ()
         return EVERYONE if by_all else seen
 
 
 def _sides(battle: Skirmish) -> list[str]:
     return sorted({fighter.side for fighter in battle.units.values()})
-
-
-def _with_staff(circles: Audience) -> Audience:
-    """A side takes in its NPCs. Only a hidden player's audience leaves that unsaid."""
-    whole = circles[0].partition(":")[2] if len(circles) == 1 else ""
-    return circles + audience.staff(whole) if circles == audience.side(whole) else circles
 
 
 def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: list[str]) -> None:
@@ -189,49 +165,3 @@ def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: list[str]) 
         for circle in audience.side(side) + audience.staff(side) if side != fighter.side else ():
             if by_all or circle in seen:
                 battle.sightings.setdefault(fighter.id, {})[circle] = sighting
-
-
-def view(battle: Skirmish, reader: Reader) -> Skirmish:
-    lookouts, known = _Lookouts(battle) if battle.ground else None, []
-    for fighter in battle.units.values():
-        if reader.may_read(fighter.own_side):
-            known.append(fighter)
-        elif not fighter.hidden and (lookouts is None or reader.may_read(lookouts.watching(fighter))):
-            known.append(_from_outside(battle, fighter))
-        elif sighting := _last_sighting(battle, fighter, reader):
-            known.append(_from_memory(battle, fighter, sighting))
-    return view_of(battle, known)
-
-
-def _last_sighting(battle: Skirmish, fighter: Fighter, reader: Reader) -> Sighting | None:
-    made_by: dict[Sighting, Audience] = {}
-    for circle, sighting in battle.sightings.get(fighter.id, {}).items():
-        made_by[sighting] = (*made_by.get(sighting, fighter.own_side), circle)
-    known = (sighting for sighting, circles in made_by.items() if reader.may_read(circles))
-    return max(known, key=lambda sighting: sighting.round, default=None)
-
-
-def _ordinary(battle: Skirmish) -> dict[str, int]:
-    usual = battle.catalogue.ranks["soldier"]
-    return {"accuracy": usual.accuracy, "melee": usual.melee, "guts": usual.guts, "health": usual.health}
-
-
-def _from_outside(battle: Skirmish, fighter: Fighter) -> Fighter:
-    """An ordinary soldier, as far as one can tell: whole, hurt or down."""
-    usual = _ordinary(battle)
-    wounds = min(fighter.wounds, 1, usual["health"] - 1) if fighter.is_standing else usual["health"]
-    return outline(fighter, _IN_PLAIN_SIGHT, **usual, wounds=wounds)
-
-
-def _from_memory(battle: Skirmish, fighter: Fighter, sighting: Sighting) -> Fighter:
-    """Who he is, and where and when he was last seen. The fallen stay where they fell."""
-    usual = _ordinary(battle)
-    remembered = outline(
-        fighter,
-        (),
-        **usual,
-        wounds=usual["health"] if sighting.down else 0,
-        nerve=Nerve.FLED if sighting.fled else Nerve.STEADY,
-        last_seen=0 if sighting.down or sighting.fled else sighting.round,
-    )
-    return replace(remembered, x=sighting.x, y=sighting.y)

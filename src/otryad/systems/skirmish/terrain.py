@@ -14,7 +14,7 @@ _NEIGHBOURING = 1.5  # Squares, which takes in the diagonals.
 _ANY_LENGTH = float("inf")
 
 
-def land_of(battle: Skirmish) -> Survey | None:
+def mapped(battle: Skirmish) -> Survey | None:
     if battle.ground is None:
         return None
     return survey(battle.ground, battle.catalogue.terrain, climb=battle.catalogue.limits.climb)
@@ -22,24 +22,24 @@ def land_of(battle: Skirmish) -> Survey | None:
 
 def is_clear(battle: Skirmish, one: Located, other: Located) -> bool:
     """Whether there is a line of sight, and so of fire."""
-    land = land_of(battle)
-    return land is None or land.sees(one, other)
+    field = mapped(battle)
+    return field is None or field.sees(one, other)
 
 
 def in_reach(battle: Skirmish, one: Located, other: Located) -> bool:
-    land = land_of(battle)
-    return land.adjacent(one, other) if land else distance(one, other) <= battle.catalogue.distances.reach
+    field = mapped(battle)
+    return field.adjacent(one, other) if field else distance(one, other) <= battle.catalogue.distances.reach
 
 
 def cover_from(battle: Skirmish, target: Fighter, attacker: Located) -> Cover:
     """The better of what the map gives against this attacker, and of a landmark's or the GM's label."""
-    land = land_of(battle)
-    return GRADES[max(GRADES.index(target.cover), land.cover(target, attacker))] if land else target.cover
+    field = mapped(battle)
+    return GRADES[max(GRADES.index(target.cover), field.cover(target, attacker))] if field else target.cover
 
 
 def best_cover(battle: Skirmish, fighter: Fighter) -> Cover:
-    land = land_of(battle)
-    return GRADES[max(GRADES.index(fighter.cover), land.shelter(fighter))] if land else fighter.cover
+    field = mapped(battle)
+    return GRADES[max(GRADES.index(fighter.cover), field.shelter(fighter))] if field else fighter.cover
 
 
 def cover_at(battle: Skirmish, spot: Located) -> tuple[Cover, str | None]:
@@ -50,22 +50,22 @@ def cover_at(battle: Skirmish, spot: Located) -> tuple[Cover, str | None]:
 
 
 def way_towards(battle: Skirmish, start: Located, goal: Located, most: float, *, short_by: float = 0) -> Way:
-    if land := land_of(battle):
-        return land.walk(start, goal, most, short_by=short_by).path
+    if field := mapped(battle):
+        return field.walk(start, goal, most, short_by=short_by).path
     return Point(start.x, start.y), towards(start, goal, most, short_by=short_by)
 
 
 def way_back(battle: Skirmish, start: Located, threat: Located, most: float) -> Way:
-    if land := land_of(battle):
-        farthest = max(land.reach(start, most), key=lambda square: distance(square, threat))
-        return land.walk(start, farthest, most).path
+    if field := mapped(battle):
+        farthest = max(field.reach(start, most), key=lambda square: distance(square, threat))
+        return field.walk(start, farthest, most).path
     return Point(start.x, start.y), away_from(start, threat, most)
 
 
 def run_up(battle: Skirmish, start: Located, foe: Located) -> tuple[Way, float] | None:
     """The way to within a blow of someone, and how far he is by it; or None if there is no such way."""
-    if land := land_of(battle):
-        walk = land.walk(start, foe, _ANY_LENGTH, short_by=_NEIGHBOURING * land.ground.square)
+    if field := mapped(battle):
+        walk = field.walk(start, foe, _ANY_LENGTH, short_by=_NEIGHBOURING * field.ground.square)
         return (walk.path, round(walk.cost + distance(walk.end, foe), 1)) if walk.arrived else None
     return way_towards(battle, start, foe, _ANY_LENGTH, short_by=ARMS_LENGTH), distance(start, foe)
 
@@ -78,9 +78,9 @@ def way_to_strike(battle: Skirmish, start: Located, foe: Located) -> Way:
 
 def hazards(battle: Skirmish, charger: Located, target: Fighter) -> tuple[bool, bool]:
     """Whether wire, and whether mines, lie in the way of a charge."""
-    land = land_of(battle)
-    if land is None or not (found := run_up(battle, charger, target)):
+    field = mapped(battle)
+    if field is None or not (found := run_up(battle, charger, target)):
         return target.wire, target.mines
-    kinds = filter(None, (battle.catalogue.terrain.get(land.terrain(square)) for square in found[0][1:]))
+    kinds = filter(None, (battle.catalogue.terrain.get(field.terrain(square)) for square in found[0][1:]))
     crossed = {kind.hazard for kind in kinds}
     return target.wire or "wire" in crossed, target.mines or "mines" in crossed

@@ -144,8 +144,6 @@ def _charge(event: events.Charged, cast: Cast[Skirmish]) -> str:
         parts = [_("charges {target}", target=target)]
     else:
         parts = [_("the charge at {target} falters", target=target)]
-    if event.leader:
-        parts.append(_("led by {leader}", leader=cast.name(event.leader)))
     if event.grenade:
         parts.append(_("a grenade spent"))
     return ", ".join(parts)
