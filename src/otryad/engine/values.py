@@ -105,6 +105,8 @@ class Form:
             return _read_json(raw) if isinstance(raw, str) else raw
         if field.kind == "point":
             return self._read_point(raw) if isinstance(raw, str) else raw
+        if raw is None or isinstance(raw, dict | list | tuple):
+            raise InputError(_("A single value is needed here."))
         text = f"{raw:.10f}" if isinstance(raw, float) and field.kind != "text" else str(raw)
         if field.kind == "flag":
             return read_flag(text)

@@ -49,6 +49,8 @@ def read_roster(system: AnySystem, battle: AnyBattle, data: bytes | str) -> Rost
     form = roster_form(system, battle)
     notices: list[str] = []
     within_limit(data.encode(errors="replace") if isinstance(data, str) else data, MAX_BYTES)
+    if not data.strip():
+        raise InputError(_("The file is empty."))
     if isinstance(data, bytes) and is_workbook(data):
         table = _from_workbook(form, data, notices)
     else:

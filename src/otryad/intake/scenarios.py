@@ -34,7 +34,9 @@ def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -
         apply_pack(system, battle, document.pop("pack", {}))
     scenario = _in_language(document, language())
     with at("title"):
-        battle.title = one_line(convert(scenario.get("title", ""), str))[:MAX_TITLE]
+        battle.title = one_line(convert(scenario.get("title", ""), str))
+        if len(battle.title) > MAX_TITLE:
+            raise InputError(_("The text is longer than {n} characters.", n=MAX_TITLE))
     for part in ("conditions", "switches"):
         with at(part):
             defaults = getattr(battle, part)

@@ -83,7 +83,7 @@ def _column_of(address: str) -> int:
 
 
 def _complete_ods(found: _Sheets, archive: zipfile.ZipFile) -> None:
-    row, merged, failed = 0, [], []
+    row, merged, failed = 0, list[Any](), list[Any]()
     for element, about in _elements(archive.open("content.xml"), "table-row", "table"):
         if _local(element.tag) == "table":
             found.get(about.get("name", ""), {}).update(merged=merged, failed=failed)
