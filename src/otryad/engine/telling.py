@@ -13,11 +13,15 @@ _ = translator(__name__)
 
 
 class Phrase(NamedTuple):
-    """Part of a unit's line in the results; or, as `mechanics`, a line of arithmetic under the spoiler."""
+    """Part of a unit's line in the results; or, as `mechanics`, a line of arithmetic under the spoiler.
+
+    A `leading` one comes before the rest of a round's line, whenever it happened.
+    """
 
     unit: str | None
     text: str
     mechanics: bool = False
+    leading: bool = False
 
 
 class Cast(Generic[B]):
