@@ -243,7 +243,7 @@ def test_the_gm_announces_a_threat_and_later_deals_its_damage(stage):
     stage.pilot()
     stage.npc(right_hand="mg_medium")
     stage.gm("threaten", "ace", by="foe", text="Tracers rake the wall")
-    assert "ace: a threat ← foe (medium machine gun): Tracers rake the wall." in stage.post()
+    assert "ace: comes under attack from foe (medium machine gun) — Tracers rake the wall." in stage.post()
     stage.gm("deal_damage", "ace")
     assert (stage["ace"].damage, stage.asked) == (2, [])
     stage.gm("threaten", "ace", text="The roof is coming down")

@@ -63,7 +63,7 @@ def take_aim(attempt: Attempt, weapon: Weapon, target: Machine | None, band: Ran
         attempt.require(has_line(battle, unit, target), "addition.map", "no_line")
     if RANK[band] < RANK[weapon.nearest]:
         attempt.awkward = True
-        if battle.switches.bar_point_blank and band is Range.ADJACENT:
+        if weapons.is_barred(battle, weapon, band):
             trained = any(hooks.fires_point_blank.fire(attempt.skills, attempt))
             attempt.require(trained, "rule.min_range", "point_blank", weapon=name)
     if weapons.is_hot(unit, weapon):

@@ -1,6 +1,6 @@
 """What stands between a hit and a machine."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from otryad.engine.tally import Tally
 from otryad.systems.wanzer import build, hooks
@@ -8,23 +8,24 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.exchange import Hit, Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.position import cover_against, is_indoors
+from otryad.systems.wanzer.remembering import remembered
 from otryad.systems.wanzer.sight import design_known_to
 from otryad.systems.wanzer.terms import HANDS, Frame, Plating, Tag
 
 CAPPED_AT = 2
 _STOPPED_BY = {Tag.IMPACT: Plating.IMPACT, Tag.PIERCING: Plating.PIERCING, Tag.THERMAL: Plating.THERMAL}
+_BODY = ("model", *Frame, "lost", "mended", "stripped", "ruined", *HANDS, *(f"{hand}_plating" for hand in HANDS))
 
 
-@dataclass(slots=True)
-class Armour:
+class Armour(Struct):
     """The parts that count against one hit, for skills to change.
 
     `plating` is the type that stops it, `plates` names a frame for each such point, and `shields` are those carried.
     """
 
     plating: Plating | None
-    plates: list[Frame]
-    shields: list[tuple[Plating, int]]
+    plates: tuple[Frame, ...]
+    shields: tuple[tuple[Plating, int], ...]
     shield: int
     cover: int
     skills: dict[str, int]
@@ -35,36 +36,47 @@ class Armour:
         return max((points if kind is self.plating else off_type for kind, points in self.shields), default=0)
 
 
-def plating_against(weapon: Weapon) -> Plating | None:
+def _plating_against(tags: tuple[Tag, ...]) -> Plating | None:
     """Nothing on a wanzer stops a cut, or damage of no type."""
-    if Tag.CUTTING in weapon.tags:
+    if Tag.CUTTING in tags:
         return None
-    return next((_STOPPED_BY[tag] for tag in weapon.tags if tag in _STOPPED_BY), None)
+    return next((_STOPPED_BY[tag] for tag in tags if tag in _STOPPED_BY), None)
+
+
+@remembered(*_BODY)
+def _fitted(
+    battle: Operation, machine: Machine, tags: tuple[Tag, ...]
+) -> tuple[Plating | None, tuple[Frame, ...], tuple[tuple[Plating, int], ...]]:
+    """The first three fields of its `Armour` against a weapon with these tags."""
+    catalogue, plating = battle.catalogue, _plating_against(tags)
+    held = ((hand, build.item(catalogue, machine, hand)) for hand in HANDS if hand not in machine.ruined)
+    return (
+        plating,
+        tuple(frame for frame, kind in build.plates(catalogue, machine) if kind is plating),
+        tuple((getattr(machine, f"{hand}_plating"), item.armour) for hand, item in held if item and item.armour),
+    )
 
 
 def armour_against(battle: Operation, victim: Machine, hit: Hit) -> Tally:
-    catalogue, plating = battle.catalogue, plating_against(hit.weapon)
+    plating, plates, shields = _fitted(battle, victim, hit.weapon.tags)
     attacker = battle.units.get(hit.attacker or "")
     exposed = hit.past_cover or Tag.ARTILLERY in hit.weapon.tags
-    held = ((hand, build.item(catalogue, victim, hand)) for hand in HANDS if hand not in victim.ruined)
     armour = Armour(
-        plating=plating,
-        plates=[frame for frame, kind in build.plates(catalogue, victim) if kind is plating],
-        shields=[(getattr(victim, f"{hand}_plating"), item.armour) for hand, item in held if item and item.armour],
-        shield=0,
-        cover=0 if exposed else cover_against(battle, victim, attacker or victim),
-        skills={},
+        plating, plates, shields, 0, 0 if exposed else cover_against(battle, victim, attacker or victim), {}
     )
-    if armour.shields and not (hit.rear or hit.past_shield or victim.prone):
+    if shields and not (hit.rear or hit.past_shield or victim.prone):
         armour.shield = armour.best_shield()
-    hooks.own_armour.fire(hooks.passives(battle, victim), hit, victim, armour)
-    hooks.foes_armour.fire(hit.skills, hit, armour)
+    if passives := hooks.passives(battle, victim):
+        hooks.own_armour.fire(passives, hit, victim, armour)
+    if hit.skills:
+        hooks.foes_armour.fire(hit.skills, hit, armour)
     points = min(CAPPED_AT, len(armour.plates)) if battle.switches.armour_cap else len(armour.plates)
     secret = design_known_to(victim)
     tally = Tally.of("rule.armour", points, "armour", secret)
-    for rule, value in (("special.shield", armour.shield), *armour.skills.items()):
-        if value:
-            tally.add(rule, value, "shield" if rule == "special.shield" else "", secret)
+    if armour.shield:
+        tally.add("special.shield", armour.shield, "shield", secret)
+    for rule, value in armour.skills.items():
+        tally.add(rule, value, "", secret)
     return tally.add("rule.cover", armour.cover, "cover")
 
 

@@ -17,7 +17,7 @@ from otryad.systems.wanzer.exchange import Exchange, Hit
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import Way, band_of, range_between
-from otryad.systems.wanzer.sight import note, seen_by
+from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import Mount, Range, Result, Stat, Tag
 
 NOTHING = "nothing"
@@ -54,8 +54,7 @@ class Attempt:
     def of(cls, table: Table, battle: Operation, order: Order, *, trial: bool = False) -> "Attempt":
         # The order's dice serve one roll, made at once; its words are already in the record.
         bare = replace(order, dice=(), text="")
-        readers = seen_by(battle, battle.units[order.unit])
-        return cls(table, battle, Exchange(id=order.id, order=bare, audience=readers), trial=trial)
+        return cls(table, battle, Exchange(id=order.id, order=bare), trial=trial)
 
     @property
     def result(self) -> Result:
@@ -77,12 +76,12 @@ class Attempt:
 
     @property
     def in_play(self) -> list[str]:
-        return self.skills + hooks.passives(self.battle, self.unit)
+        return [*self.skills, *hooks.passives(self.battle, self.unit)]
 
     def has(self, *tags: Tag) -> bool:
         """Whether the move's first weapon has all these tags."""
         aims = self.exchange.aims
-        return bool(aims) and all(tag in aims[0].weapon.tags for tag in tags)
+        return bool(aims) and set(tags).issubset(aims[0].weapon.tags)
 
     def range_to(self, other: Located) -> Range:
         """As the GM has stated it for this move, or else as measured."""
@@ -124,7 +123,7 @@ class Attempt:
 
     def use_skill(self, machine: Machine, key: str) -> None:
         machine.used_skills += (key,)
-        self.note(machine, "skill" if machine is self.mover else "reacts", f"skills:{key}")
+        self.note(machine, "skill", f"skills:{key}")
 
     def choose(self, machine: Machine, rule: str, code: str, options: Sequence[str], slot: str = "") -> str:
         """One pick by a machine's player, or by the GM for an NPC. A single option needs no asking."""

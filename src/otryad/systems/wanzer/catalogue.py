@@ -1,7 +1,7 @@
 """The shape of catalogue.toml."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -146,6 +146,11 @@ class Catalogue(state.Catalogue, frozen=True, dict=True):
     training: Training
     distances: Distances
     durations: Durations
+
+    @cached_property
+    def memory(self) -> dict[object, Any]:
+        """What `remembering` has worked out from these numbers."""
+        return {}
 
     @cached_property
     def hand_items(self) -> dict[str, Item]:

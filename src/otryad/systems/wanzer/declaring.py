@@ -22,6 +22,9 @@ class _NoTable(Table):
         raise AssertionError("planning a move rolls nothing")
 
 
+_NO_TABLE = _NoTable()
+
+
 def declare(table: Table, battle: Operation, order: Order, *, trial: bool = False) -> Attempt:
     """Raises RefusedError if the rules object. A move that names no weapon takes the first that is fit for it."""
     if order.weapon is None and order.action in _ARMED:
@@ -46,8 +49,13 @@ def _tried(table: Table, battle: Operation, order: Order) -> Attempt | None:
         return None
 
 
+def rehearse(battle: Operation, order: Order) -> Attempt | None:
+    """The move as it would be planned, unless the rules would object."""
+    return _tried(_NO_TABLE, battle, order)
+
+
 def is_legal(battle: Operation, order: Order) -> bool:
-    return _tried(_NoTable(), battle, order) is not None
+    return rehearse(battle, order) is not None
 
 
 def skills_for(battle: Operation, order: Order) -> list[str]:
@@ -62,6 +70,7 @@ def skills_for(battle: Operation, order: Order) -> list[str]:
         key
         for key in machine.known_skills
         if (skill := hooks.skill(key)).is_declared or skill.at is not None or (costly and skill.passive)
+        if skill.suits(order.action)
         if is_legal(battle, replace(aimed, skills=tuple(dict.fromkeys((*combined, key)))))
     ]
 
@@ -72,17 +81,22 @@ def _plan(attempt: Attempt) -> None:
     _take_skills(attempt)
     attempt.exchange.stat = move.stat
     move.prepare(attempt)
-    for key in attempt.skills:
-        skill = hooks.skill(key)
-        if not (skill.passive or skill.applies(attempt)):
-            attempt.refuse("rule.one_skill_per_move", "skill_unfit", skill=f"skills:{key}")
-    # A rider waits for the result, and is paid for only if that calls on it.
-    attempt.skills = [key for key in attempt.skills if hooks.skill(key).at is None]
-    hooks.plan.fire(attempt.skills, attempt)
+    if attempt.skills:
+        _plan_skills(attempt)
     _check_extras(attempt)
     if attempt.supply:
         left = build.supply(attempt.battle.catalogue, attempt.unit)
         attempt.require(left >= attempt.supply, "rule.supply", "no_supply", n=attempt.supply, left=left)
+
+
+def _plan_skills(attempt: Attempt) -> None:
+    for key in attempt.skills:
+        skill = hooks.skill(key)
+        if not (skill.passive or skill.fits(attempt)):
+            attempt.refuse("rule.one_skill_per_move", "skill_unfit", skill=f"skills:{key}")
+    # A rider waits for the result, and is paid for only if that calls on it.
+    attempt.skills = [key for key in attempt.skills if hooks.skill(key).at is None]
+    hooks.plan.fire(attempt.skills, attempt)
 
 
 def _check_people(attempt: Attempt) -> None:
@@ -104,11 +118,11 @@ def _check_people(attempt: Attempt) -> None:
 
 def _take_skills(attempt: Attempt) -> None:
     unit, order = attempt.unit, attempt.order
+    if not order.skills and order.action not in hooks.NEEDED_FOR:
+        return
     free = not attempt.battle.switches.passives_cost_combo
     wanted = list(dict.fromkeys(order.skills))
     granting = [key for key in (hooks.NEEDED_FOR.get(order.action),) if key and key not in wanted]
-    if not wanted and not granting:
-        return
     for key in wanted + granting:
         attempt.require(key in unit.known_skills, "rule.slots", "skill_unknown", skill=f"skills:{key}")
     wanted += [key for key in granting if key in unit.known_skills]

@@ -11,14 +11,14 @@ from otryad.systems.wanzer import build, hooks, weapons
 from otryad.systems.wanzer.aiming import caught, make_hit
 from otryad.systems.wanzer.armour import armour_against, damage_on_arrival
 from otryad.systems.wanzer.battle import Operation
-from otryad.systems.wanzer.declaring import is_legal
+from otryad.systems.wanzer.declaring import is_legal, rehearse
 from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action, Order
-from otryad.systems.wanzer.position import adjacent, has_line, range_between, way_beside, way_towards
+from otryad.systems.wanzer.position import adjacent, range_between, way_beside, way_towards
 from otryad.systems.wanzer.rolling import is_crippled
 from otryad.systems.wanzer.sight import foes_in_sight
-from otryad.systems.wanzer.terms import RANK, SHOULDERS, Frame, Going, Jam, Pick, Range, Tag
+from otryad.systems.wanzer.terms import RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
 
 _FAVOURITES = (
     *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
@@ -55,7 +55,7 @@ def _move(view: Operation, me: Machine) -> Order | None:
         return _order(view, me, Action.WAIT)
     if me.prone and not is_crippled(me):
         return _order(view, me, Action.STAND_UP)
-    arms = weapons.arsenal(view, me)
+    arms = weapons.arsenal(view, _topped_up(view, me) if me.empty and me.spare_ammo else me)
     return (
         _repair(view, me)
         or _pulse(view, me, foes[0])
@@ -63,6 +63,17 @@ def _move(view: Operation, me: Machine) -> Order | None:
         or _reload(view, me)
         or _close_in(view, me, foes, arms)
     )
+
+
+def _topped_up(view: Operation, me: Machine) -> Machine:
+    """As if the guns that its pack can load at once were loaded."""
+
+    def loads(gun: Mount) -> bool:
+        return (
+            weapons.in_pack(view, me, build.ammo_id(view.catalogue, me, gun)) and weapons.reloads_for(view, me, gun) > 0
+        )
+
+    return replace(me, empty=tuple(gun for gun in me.empty if not loads(gun)))
 
 
 def _repair(view: Operation, me: Machine) -> Order | None:
@@ -77,8 +88,9 @@ def _repair(view: Operation, me: Machine) -> Order | None:
 
 def _pulse(view: Operation, me: Machine, foe: Machine) -> Order | None:
     for mount in SHOULDERS:
-        gun = weapons.weapon_on(view, me, mount)
-        if gun and Tag.EMP in gun.tags and not foe.jammed and weapons.is_ready(me, gun):
+        item = build.item(view.catalogue, me, mount)
+        gun = weapons.weapon_on(view, me, mount) if item and item.effects and not foe.jammed else None
+        if gun and weapons.is_ready(me, gun):
             order = _order(view, me, Action.EMP_ATTACK, target=foe.id, weapon=mount)
             return order if is_legal(view, order) else None
     return None
@@ -91,7 +103,7 @@ def _worth(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Ran
     return damage - armour_against(view, foe, hit).total if damage or not weapon.damage else _USELESS
 
 
-def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon]) -> Order | None:
+def _attack(view: Operation, me: Machine, foes: list[Machine], arms: Sequence[Weapon]) -> Order | None:
     """The nearest foe that it can hurt, with whatever hurts him most."""
     for foe in foes:
         band = range_between(view, me, foe)
@@ -106,7 +118,9 @@ def _attack(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon
         hides = me.ambush_holds > 0 and action is Action.OPEN_FIRE
         mode = "salvo" if salvo else None
         order = _order(view, me, action, target=foe.id, weapon=weapon.mount, mode=mode, stay_hidden=hides)
-        return _with_skill(view, me, order)
+        if weapon.mount and weapon.mount in me.empty:
+            order.ammo = build.ammo_id(view.catalogue, me, weapon.mount)
+        return _with_skill(view, me, order, foe)
     return None
 
 
@@ -114,40 +128,44 @@ def _way_to_use(
     view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range
 ) -> tuple[float, Action, Weapon, bool] | None:
     """A salvo or a pilot's assault adds the point that plain fire lacks, and an assault can take the cover away."""
-    can_rush = RANK[band] <= RANK[Range.NEAR] and not (is_crippled(me) or me.prone or me.stuck)
     rushes = Tag.MELEE in weapon.tags or (weapon.farthest is Range.ADJACENT and band is not Range.ADJACENT)
     at = Range.ADJACENT if rushes else band
-    if (rushes and not (can_rush and _clear_run(view, me, foe, band))) or not _can_use(view, me, weapon, foe, at):
+    if (rushes and not _can_rush(me, band)) or not weapons.bears_on(view, me, weapon, foe, at):
         return None
     net = _worth(view, me, weapon, foe, at)
     if net > 0:
         awkward = rushes or RANK[at] < RANK[weapon.nearest]
-        return net - awkward / 2, Action.ASSAULT if rushes else Action.OPEN_FIRE, weapon, False
-    if net == 0 and Tag.AUTO in weapon.tags:
-        return 0.4, Action.OPEN_FIRE, weapon, True
-    return (0.2, Action.ASSAULT, weapon, False) if net + foe.cover >= 0 and me.player and can_rush else None
+        way = net - awkward / 2, Action.ASSAULT if rushes else Action.OPEN_FIRE, weapon, False
+    elif net == 0 and Tag.AUTO in weapon.tags:
+        way = 0.4, Action.OPEN_FIRE, weapon, True
+    elif net + foe.cover >= 0 and me.player and _can_rush(me, band):
+        way = 0.2, Action.ASSAULT, weapon, False
+    else:
+        return None
+    if at is not band and way_beside(view, me, foe).going is not Going.FLAT:
+        return None
+    return way if not weapons.is_barred(view, weapon, at) and _spares_friends(view, me, weapon, foe, at) else None
 
 
-def _clear_run(view: Operation, me: Machine, foe: Machine, band: Range) -> bool:
-    return band is Range.ADJACENT or way_beside(view, me, foe).going is Going.FLAT
+def _can_rush(me: Machine, band: Range) -> bool:
+    return RANK[band] <= RANK[Range.NEAR] and not (is_crippled(me) or me.prone or me.stuck)
 
 
-def _can_use(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
-    if not weapons.reaches(view, weapon, band, foe) or (weapons.needs_line(weapon) and not has_line(view, me, foe)):
-        return False
-    if view.switches.bar_point_blank and band is Range.ADJACENT and weapon.nearest is not band:
-        return False
-    scatters = Tag.AREA in weapon.tags or Tag.SPREAD in weapon.tags
-    victims = caught(view, me, weapons.at_range(weapon, band, moving=False), foe) if scatters else ()
-    return all(victim.side != me.side for victim in victims)
+def _spares_friends(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
+    if Tag.AREA not in weapon.tags and Tag.SPREAD not in weapon.tags:
+        return True
+    return all(each.side != me.side for each in caught(view, me, weapons.at_range(weapon, band, moving=False), foe))
 
 
-def _with_skill(view: Operation, me: Machine, order: Order) -> Order:
+def _with_skill(view: Operation, me: Machine, order: Order, foe: Machine) -> Order:
     """The first skill that can be declared with it. Riders are taken when they are offered."""
     for key in me.known_skills if hooks.combo_left(me) else ():
         skill = hooks.skill(key)
-        if skill.is_declared and is_legal(view, skilled := replace(order, skills=(key,), frame=Frame.TORSO)):
-            return skilled
+        if skill.is_declared and skill.suits(order.action):
+            skilled = replace(order, skills=(key,), frame=Frame.TORSO)
+            plan = rehearse(view, skilled)
+            if plan and all(_spares_friends(view, me, aim.weapon, foe, aim.range) for aim in plan.exchange.aims[1:]):
+                return skilled
     return order
 
 
@@ -156,7 +174,7 @@ def _reload(view: Operation, me: Machine) -> Order | None:
     return next((_order(view, me, Action.RELOAD, weapon=gun) for gun in guns if build.item_id(me, gun)), None)
 
 
-def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: list[Weapon]) -> Order:
+def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: Sequence[Weapon]) -> Order:
     """Go for the nearest foe that it could hurt from closer; with no such hope, leave the field."""
     for foe in foes:
         closer = (band for band in Range if RANK[band] < RANK[range_between(view, me, foe)])

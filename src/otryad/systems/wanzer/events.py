@@ -46,6 +46,7 @@ class Threatened(Event, kw_only=True, tag="threatened"):
     target: str
     weapon: str | None = None
     said: bool = False
+    during: str | None = None
     text: str = ""
 
 

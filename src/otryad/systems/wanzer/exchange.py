@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from otryad.engine.audience import Audience
+from otryad.engine.audience import GM_ONLY, Audience
 from otryad.engine.tally import Tally
 from otryad.systems.wanzer.orders import Order
 from otryad.systems.wanzer.terms import Frame, Mount, Range, Result, Stat, Tag
@@ -94,7 +94,7 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
 
     id: str
     order: Order
-    audience: Audience
+    audience: Audience = GM_ONLY
     stat: Stat | None = None
     total: int | None = None
     total_for: Audience = ()

@@ -20,7 +20,7 @@ from otryad.systems.wanzer.picking import choose_picks, choose_rider, outcome_of
 from otryad.systems.wanzer.position import relocate, way_beside
 from otryad.systems.wanzer.sight import give_away, seen_by, sees
 from otryad.systems.wanzer.terms import Result
-from otryad.systems.wanzer.threats import threaten_with
+from otryad.systems.wanzer.threats import announce, threats_of
 
 INTERFERE = "interfere"
 
@@ -185,7 +185,8 @@ def _turn_into_threats(attempt: Attempt) -> None:
     exchange, units = attempt.exchange, attempt.battle.units
     sure = [hit for hit in exchange.hits if exchange.aided and not units[hit.target].player]
     unsure = [hit for hit in exchange.hits if hit not in sure]
-    threaten_with(attempt.table, attempt.battle, exchange.id, unsure, said=True)
+    for threat in threats_of(exchange.id, unsure):
+        announce(attempt.table, attempt.battle, threat, said=True)
     exchange.hits = sure
 
 

@@ -17,7 +17,7 @@ from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import range_between
 from otryad.systems.wanzer.sight import give_away, note
 from otryad.systems.wanzer.terms import Jam, Range
-from otryad.systems.wanzer.threats import HAZARD, announce, let_land, threaten_with
+from otryad.systems.wanzer.threats import HAZARD, announce, let_land, threats_of
 
 
 def object_to(table: Table, order: Order, code: str) -> None:
@@ -29,16 +29,11 @@ def threaten(table: Table, battle: Operation, order: Order) -> None:
     source, target = battle.units.get(order.unit), battle.units.get(order.target or "")
     if target is None:
         object_to(table, order, "needs_target")
-    elif hits := _attack(table, battle, order, target):
-        threaten_with(table, battle, order.id, hits, order.text)
-    else:
-        weapon, key = Weapon(HAZARD, 0, order.tags), f"{order.id}-{target.id}"
-        announce(
-            table,
-            battle,
-            Threat(id=key, source=source.id if source else None, target=target.id, weapon=weapon),
-            order.text,
-        )
+        return
+    key, danger = f"{order.id}-{target.id}", Weapon(HAZARD, 0, order.tags)
+    in_words = Threat(id=key, source=source.id if source else None, target=target.id, weapon=danger)
+    for threat in threats_of(order.id, _attack(table, battle, order, target)) or [in_words]:
+        announce(table, battle, threat, order.text)
 
 
 def deal_damage(table: Table, battle: Operation, order: Order) -> None:

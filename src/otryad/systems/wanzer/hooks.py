@@ -1,8 +1,9 @@
 """The moments at which a skill can step in, and the four kinds of skill. The rules fire hooks and name no skill."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, ParamSpec, TypeVar
+from functools import lru_cache
+from typing import TYPE_CHECKING, Generic, ParamSpec, TypeAlias, TypeVar
 
 from otryad.engine.tally import Tally
 from otryad.systems.wanzer.battle import Operation
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., object])
+Condition: TypeAlias = "Callable[[Attempt], bool]"
+
+
+def _always(attempt: "Attempt") -> bool:
+    return True
 
 
 class Hook(Generic[P, R]):
@@ -35,7 +41,9 @@ class Hook(Generic[P, R]):
     def of(self, skill: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return lambda handler: self._handlers.setdefault(skill, handler)
 
-    def fire(self, skills: Iterable[str], /, *args: P.args, **kwargs: P.kwargs) -> list[R]:
+    def fire(self, skills: Sequence[str], /, *args: P.args, **kwargs: P.kwargs) -> list[R]:
+        if self._handlers.keys().isdisjoint(skills):
+            return []
         return [self._handlers[skill](*args, **kwargs) for skill in skills if skill in self._handlers]
 
 
@@ -61,23 +69,30 @@ after_hurt: "Hook[[Blow], None]" = Hook()
 class Skill:
     """A skill is passive, declared with a move, a rider on a total of at least `at`, or a reaction to a blow.
 
-    One that `combines` leaves room for another in the same move.
-    Only with one that `triumphs` is 13 or more better than a success.
+    It is for some `moves`, or for any, and only `when` their circumstances are right. One that `combines` leaves
+    room for another in the same move. Only with one that `triumphs` is 13 or more better than a success.
     """
 
     passive: bool = False
-    applies: "Callable[[Attempt], bool]" = lambda attempt: False
+    moves: tuple[Action, ...] | None = None
+    when: Condition = _always
     at: int | None = None
     reacts: "Callable[[Blow], bool]" = lambda blow: False
     combines: bool = False
     is_declared: bool = False
     triumphs: bool = False
 
+    def suits(self, action: Action) -> bool:
+        return self.moves is None or action in self.moves
+
+    def fits(self, attempt: "Attempt") -> bool:
+        return self.suits(attempt.order.action) and self.when(attempt)
+
 
 SKILLS: dict[str, Skill] = {}
 NEEDED_FOR: dict[Action, str] = {}
 """The moves that only a skill allows. Making one is using that skill."""
-_HOUSE_SKILL = Skill(applies=lambda attempt: True, is_declared=True)
+_HOUSE_SKILL = Skill(is_declared=True)
 
 
 def skill(key: str) -> Skill:
@@ -96,29 +111,35 @@ def _register(made: Skill) -> Callable[[F], F]:
 passive = _register(Skill(passive=True))
 
 
-def declared(when: "Callable[[Attempt], bool]", *, combines: bool = False, triumphs: bool = False) -> Callable[[F], F]:
+def declared(
+    *moves: Action, when: Condition = _always, combines: bool = False, triumphs: bool = False
+) -> Callable[[F], F]:
     """It changes the roll, the targets or the weapons, so it is named with the move."""
-    return _register(Skill(applies=when, combines=combines, is_declared=True, triumphs=triumphs))
+    return _register(Skill(moves=moves, when=when, combines=combines, is_declared=True, triumphs=triumphs))
 
 
-def rider(when: "Callable[[Attempt], bool]", *, at: int = PARTIAL_AT, triumphs: bool = False) -> Callable[[F], F]:
+def rider(*moves: Action, when: Condition = _always, at: int = PARTIAL_AT, triumphs: bool = False) -> Callable[[F], F]:
     """It changes only the result, so it is offered after the roll, and costs nothing unless it is used."""
-    return _register(Skill(applies=when, at=at, triumphs=triumphs))
+    return _register(Skill(moves=moves, when=when, at=at, triumphs=triumphs))
 
 
 def reaction(when: "Callable[[Blow], bool]") -> Callable[[F], F]:
-    return _register(Skill(reacts=when))
+    return _register(Skill(moves=(), reacts=when))
 
 
-def grants(key: str, *actions: Action) -> None:
-    SKILLS[key] = Skill(applies=lambda attempt: attempt.order.action in actions)
-    NEEDED_FOR.update(dict.fromkeys(actions, key))
+def grants(key: str, *moves: Action) -> None:
+    SKILLS[key] = Skill(moves=moves)
+    NEEDED_FOR.update(dict.fromkeys(moves, key))
 
 
-def passives(battle: Operation, machine: Machine) -> list[str]:
+def passives(battle: Operation, machine: Machine) -> tuple[str, ...]:
     """Those at work in battle. Under the house rule, one must be switched on each combat round."""
-    source = machine.used_skills if battle.switches.passives_cost_combo else machine.known_skills
-    return [key for key in source if skill(key).passive]
+    return _passive_among(machine.used_skills if battle.switches.passives_cost_combo else machine.known_skills)
+
+
+@lru_cache(maxsize=1024)
+def _passive_among(skills: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(key for key in skills if skill(key).passive)
 
 
 def combo_left(machine: Machine) -> int:

@@ -130,11 +130,13 @@ class Machine(Pilot, kw_only=True):
 
     @property
     def is_standing(self) -> bool:
-        return not self.wrecked and self.damage < self.hits and Frame.TORSO not in self.lost
+        return not (
+            self.wrecked or (self.damage and self.damage >= self.hits) or (self.lost and Frame.TORSO in self.lost)
+        )
 
     @property
     def can_act(self) -> bool:
-        return self.is_standing and not self.withdrawn and not self.dead
+        return not (self.wrecked or self.withdrawn or self.dead) and self.is_standing
 
     @property
     def is_moving(self) -> bool:

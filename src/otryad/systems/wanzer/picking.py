@@ -8,6 +8,8 @@ from otryad.systems.wanzer.exchange import SUCCESS_AT
 def choose_rider(attempt: Attempt, move: Move) -> list[str]:
     """Offer the skills that ride on this result, if the move has room for one. One that the order named is taken."""
     unit, exchange = attempt.unit, attempt.exchange
+    if not unit.known_skills and not attempt.order.skills:
+        return []
     named = [key for key in attempt.order.skills if hooks.skill(key).at is not None]
     has_room = hooks.combo_left(unit) and all(hooks.skill(key).combines for key in attempt.skills)
     if exchange.failed or not (named or has_room):
@@ -16,7 +18,7 @@ def choose_rider(attempt: Attempt, move: Move) -> list[str]:
     fitting = [
         key
         for key in named or unit.known_skills
-        if (at := hooks.skill(key).at) is not None and total >= at and hooks.skill(key).applies(attempt)
+        if (at := hooks.skill(key).at) is not None and total >= at and hooks.skill(key).fits(attempt)
     ]
     if named or not fitting:
         return fitting if hooks.combo_left(unit) else []

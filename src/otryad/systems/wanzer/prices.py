@@ -7,11 +7,11 @@ from otryad.field.plane import distance
 from otryad.systems.wanzer import harm, weapons
 from otryad.systems.wanzer.aiming import pick_weapon, unrolled_hits
 from otryad.systems.wanzer.attempt import Attempt
+from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.sight import foes_in_sight
 from otryad.systems.wanzer.terms import Jam, Mount, Result
-from otryad.systems.wanzer.threats import threaten_with
+from otryad.systems.wanzer.threats import announce, threats_of
 
 HARM, THREAT, SETBACK, TOPPLE, MISFIRE, NARRATED = "harm", "threat", "setback", "topple", "misfire", "narrated"
 _TRADES = (Action.ASSAULT, Action.RAM)
@@ -20,21 +20,20 @@ _TRADES = (Action.ASSAULT, Action.RAM)
 def name_price(attempt: Attempt, move: str) -> tuple[str, str]:
     """Ask the GM for its kind, and for his words if it is his own. Nothing changes yet."""
     unit, threat, missed = attempt.unit, attempt.exchange.threat, attempt.result is Result.MISS
-    foe, incoming = next(_able_foes(attempt), None), threat.hits if threat and missed else []
+    incoming = threat.hits if threat and missed else []
+    reply = _reply(attempt) if missed else []
+    exposed = any(_at_gms_call(attempt))
     offered = {
-        HARM: missed and (incoming or foe),
-        THREAT: foe and (not foe.player or any(not each.player for each in _able_foes(attempt))),
+        HARM: missed and (incoming or reply or exposed),
+        THREAT: exposed,
         SETBACK: True,
         TOPPLE: missed and not unit.prone and harm.is_wanzer(attempt.battle, unit),
         MISFIRE: _loaded_gun(attempt),
         NARRATED: True,
     }
-    code, damage = "hard_move" if missed else "price", 0
-    if incoming:
-        code, damage = "hard_move_incoming", incoming[0].damage.total
-    elif missed and foe and foe is attempt.target and attempt.order.action in _TRADES:
-        code, damage = "hard_move_incoming", weapons.weapons_against(attempt.battle, foe, unit)[0].damage
-    options = tuple(kind for kind, fits in offered.items() if fits)
+    code = "hard_move_incoming" if incoming or reply else "hard_move" if missed else "price"
+    damage = incoming[0].damage.total if incoming else reply[0].damage if reply else 0
+    options = tuple([kind for kind, fits in offered.items() if fits])
     details: Details = {"move": move, "damage": damage}
     (kind,) = attempt.ask(Question(unit=unit.id, rule=_rule(attempt), code=code, options=options, details=details))
     return kind, attempt.gm_tells(unit, _rule(attempt), "what_happens", attempt.result) if kind == NARRATED else ""
@@ -44,13 +43,23 @@ def _rule(attempt: Attempt) -> str:
     return "rule.hard_move" if attempt.result is Result.MISS else "rule.partial"
 
 
-def _able_foes(attempt: Attempt) -> Iterator[Machine]:
-    """Who could hit him now, the nearest first. A miss invites the target's reply; a price, somebody else's attack."""
-    battle, unit, target, missed = attempt.battle, attempt.unit, attempt.target, attempt.result is Result.MISS
-    for foe in sorted(foes_in_sight(battle, unit), key=lambda foe: ((foe is target) != missed, distance(foe, unit))):
-        at_gms_call = not foe.player or (foe is target and attempt.order.action in _TRADES)
-        if at_gms_call and not foe.cowed and Jam.INFO not in foe.jammed and weapons.weapons_against(battle, foe, unit):
-            yield foe
+def _means(attempt: Attempt, foe: Machine) -> list[Weapon]:
+    """What that foe could hit him with now."""
+    if foe.hidden or foe.cowed or (foe.jammed and Jam.INFO in foe.jammed):
+        return []
+    return weapons.weapons_against(attempt.battle, foe, attempt.unit)
+
+
+def _reply(attempt: Attempt) -> list[Weapon]:
+    """What the target of an assault or a ram answers with, whoever plays it."""
+    return _means(attempt, attempt.target) if attempt.target and attempt.order.action in _TRADES else []
+
+
+def _at_gms_call(attempt: Attempt) -> Iterator[Machine]:
+    side = attempt.unit.side
+    return (
+        foe for foe in attempt.battle.units.values() if foe.side != side and not foe.player and _means(attempt, foe)
+    )
 
 
 def _loaded_gun(attempt: Attempt) -> Mount | None:
@@ -80,9 +89,14 @@ def exact(attempt: Attempt, move: str) -> None:
 
 
 def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
+    """The nearest comes first. But a miss invites the target's reply, and a price somebody else's attack."""
     unit, order, exchange = attempt.unit, attempt.order, attempt.exchange
-    able = [foe.id for foe in _able_foes(attempt) if at_once or not foe.player]
-    foe = attempt.battle.units[attempt.gm_chooses(unit, _rule(attempt), "which_foe", able)]
+    target, missed = attempt.target, attempt.result is Result.MISS
+    able = {foe.id: foe for foe in _at_gms_call(attempt)}
+    if at_once and target and _reply(attempt):
+        able[target.id] = target
+    options = sorted(able, key=lambda key: ((able[key] is target) != missed, distance(able[key], unit)))
+    foe = able[attempt.gm_chooses(unit, _rule(attempt), "which_foe", options)]
     aim = pick_weapon(attempt, foe, unit, "price")
     if aim is None:
         return
@@ -90,12 +104,13 @@ def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
     partners = (order.together_with,) if order.together_with and attempt.result is Result.MISS else ()
     hits = unrolled_hits(attempt, foe, aim, "price", partners)
     for hit in hits:
-        hit.trade = foe is attempt.target and order.action in _TRADES
+        hit.trade = foe is target and order.action in _TRADES
     if at_once:
         attempt.note(foe, "strikes", f"items:{aim.weapon.item}", other=unit)
         exchange.hits += hits
     else:
-        threaten_with(attempt.table, attempt.battle, f"{exchange.id}-p", hits)
+        for threat in threats_of(f"{exchange.id}-p", hits):
+            announce(attempt.table, attempt.battle, threat, during=attempt.mover)
 
 
 def set_back(attempt: Attempt) -> None:

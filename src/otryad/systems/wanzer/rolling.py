@@ -9,6 +9,7 @@ from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
 from otryad.systems.wanzer.position import flies, going_at, in_smoke, is_above
 from otryad.systems.wanzer.terms import ARM_OF, RANK, Frame, Going, Jam, Mount, Range, Stat, Tag
+from otryad.systems.wanzer.weapons import is_barred
 
 HINDRANCE = -2
 ROLLER_SPEED, ROLLER_POWER = 1, -2
@@ -61,7 +62,7 @@ def _for_weapon(attempt: Attempt, stat: Stat, aim: Aim) -> Tally:
         tally.add("tag.heat_seeking", 1)
     if RANK[aim.range] < RANK[weapon.nearest]:
         waived = any(hooks.fires_point_blank.fire(attempt.skills, attempt))
-        if not waived or (battle.switches.bar_point_blank and aim.range is Range.ADJACENT):
+        if not waived or is_barred(battle, weapon, aim.range):
             tally.add("rule.min_range", -1, "too_close")
     return tally
 

@@ -1,5 +1,7 @@
 """Who knows what. A machine's weapons and state are plain to see; its design is not, until it is analysed."""
 
+from msgspec.structs import replace
+
 from otryad.engine import audience
 from otryad.engine.audience import EVERYONE, Audience, Reader
 from otryad.engine.knowledge import outline, view_of
@@ -8,6 +10,7 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.build import kind_of
 from otryad.systems.wanzer.events import Noted
 from otryad.systems.wanzer.machine import Machine
+from otryad.systems.wanzer.remembering import remembered
 
 _IN_PLAIN_SIGHT = (
     *("right_hand", "left_hand", "right_shoulder", "left_shoulder", "boss", "damage", "wrecked", "withdrawn", "dead"),
@@ -98,4 +101,9 @@ def view(battle: Operation, reader: Reader) -> Operation:
 def _from_outside(battle: Operation, machine: Machine, reader: Reader) -> Machine:
     if machine.studied_by and reader.may_read(design_known_to(machine)):
         return outline(machine, _ONCE_STUDIED)
+    return replace(_stranger(battle, machine), x=machine.x, y=machine.y)
+
+
+@remembered("id", "name", "side", "player", "gender", "model", *_IN_PLAIN_SIGHT)
+def _stranger(battle: Operation, machine: Machine) -> Machine:
     return outline(machine, _IN_PLAIN_SIGHT, model=battle.catalogue.usual_models[kind_of(battle.catalogue, machine)])

@@ -14,20 +14,31 @@ from otryad.systems.wanzer.sight import note, seen_by
 HAZARD = "hazard"
 
 
-def announce(table: Table, battle: Operation, threat: Threat, text: str = "", *, said: bool = False) -> None:
+def announce(
+    table: Table,
+    battle: Operation,
+    threat: Threat,
+    text: str = "",
+    *,
+    said: bool = False,
+    during: Machine | None = None,
+) -> None:
     battle.threats.append(threat)
-    target = battle.units[threat.target]
-    weapon = None if threat.weapon.item == HAZARD else threat.weapon.item
-    readers = seen_by(battle, target)
     table.record(
-        Threatened(audience=readers, unit=threat.source, target=target.id, weapon=weapon, said=said, text=text)
+        Threatened(
+            audience=seen_by(battle, battle.units[threat.target]),
+            unit=threat.source,
+            target=threat.target,
+            weapon=None if threat.weapon.item == HAZARD else threat.weapon.item,
+            said=said,
+            during=during.id if during else None,
+            text=text,
+        )
     )
 
 
-def threaten_with(
-    table: Table, battle: Operation, key: str, hits: Iterable[Hit], text: str = "", *, said: bool = False
-) -> None:
-    """One threat for each victim, who meets it for himself. A rammer's own damage goes with his ram."""
+def threats_of(key: str, hits: Iterable[Hit]) -> list[Threat]:
+    """One for each victim, who meets it for himself. A rammer's own damage goes with his ram."""
     threats: dict[str, Threat] = {}
     for hit in hits:
         if hit.reaction and threats:
@@ -35,8 +46,7 @@ def threaten_with(
         else:
             made = Threat(id=f"{key}-{hit.target}", source=hit.attacker, target=hit.target, weapon=hit.weapon)
             threats.setdefault(hit.target, made).hits.append(hit)
-    for threat in threats.values():
-        announce(table, battle, threat, text, said=said)
+    return list(threats.values())
 
 
 def let_land(battle: Operation, key: str, victim: Machine, hits: list[Hit]) -> None:

@@ -1,27 +1,28 @@
 """Weapons in use: their tags in force, whether they are ready, and what a shot costs."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from otryad.engine.table import Table
 from otryad.systems.wanzer import build, hooks
 from otryad.systems.wanzer.battle import Operation
-from otryad.systems.wanzer.catalogue import Item
 from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.position import flies, has_line, range_between
+from otryad.systems.wanzer.remembering import remembered
 from otryad.systems.wanzer.sight import note
 from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, TWIN, Jam, Kind, Mount, Range, Tag
 
 FIST = "fist"
 _HARMLESS = frozenset((Tag.EMP, Tag.SMOKE, Tag.SHIELD))
+_CARRIED = ("model", "pack", "lost", "mended", *MOUNTS, *(f"{mount}_ammo" for mount in MOUNTS))
+_READINESS = (*_CARRIED, "empty", "hot", "cooling", "ruined", "jammed", "prone")
 
 
 def retagged(weapon: Weapon, add: tuple[Tag, ...] = (), remove: tuple[Tag, ...] = ()) -> Weapon:
     return replace(weapon, tags=tuple(tag for tag in dict.fromkeys(weapon.tags + add) if tag not in remove))
 
 
+@remembered(*_CARRIED)
 def weapon_on(battle: Operation, machine: Machine, mount: Mount, ammo: str | None = None) -> Weapon | None:
     """What is on a mount, with its ammunition's tags. A wanzer's free hand is a fist."""
     catalogue = battle.catalogue
@@ -35,12 +36,7 @@ def weapon_on(battle: Operation, machine: Machine, mount: Mount, ammo: str | Non
     added = catalogue.ammo[ammo].tags if ammo else ()
     if battle.switches.all_mortars_area and item.family == "mortar":
         added += (Tag.AREA,)
-    return _profile(key, item, mount, added, pack.removes if pack else ())
-
-
-@lru_cache(maxsize=1024)
-def _profile(key: str, item: Item, mount: Mount, added: tuple[Tag, ...], removed: tuple[Tag, ...]) -> Weapon:
-    ranges = item.ranges or (Range.ADJACENT,)
+    ranges, removed = item.ranges or (Range.ADJACENT,), pack.removes if pack else ()
     return retagged(Weapon(key, item.damage, item.tags, mount, ranges[0], ranges[-1]), added, removed)
 
 
@@ -91,36 +87,51 @@ def is_ready(machine: Machine, weapon: Weapon) -> bool:
 
 
 def reaches(battle: Operation, weapon: Weapon, band: Range, target: Machine | None) -> bool:
-    if Tag.MELEE in weapon.tags and target and flies(battle, target):
+    if RANK[band] > RANK[weapon.farthest]:
         return False
-    return RANK[band] <= RANK[weapon.farthest]
+    return not (target and Tag.MELEE in weapon.tags and flies(battle, target))
+
+
+def is_barred(battle: Operation, weapon: Weapon, band: Range) -> bool:
+    """Under the house rule, it takes a skill to use this weapon so close."""
+    return battle.switches.bar_point_blank and band is Range.ADJACENT and weapon.nearest is not band
 
 
 def needs_line(weapon: Weapon) -> bool:
     return Tag.ARTILLERY not in weapon.tags and Tag.GUIDED not in weapon.tags
 
 
-def arsenal(battle: Operation, machine: Machine) -> list[Weapon]:
+@remembered(*_READINESS)
+def arsenal(battle: Operation, machine: Machine) -> tuple[Weapon, ...]:
     """The ready weapons that deal damage."""
-    mounted = [weapon_on(battle, machine, mount) for mount in MOUNTS if mount in HANDS or getattr(machine, mount)]
-    return [weapon for weapon in mounted if weapon and _HARMLESS.isdisjoint(weapon.tags) and is_ready(machine, weapon)]
+    mounted = (weapon_on(battle, machine, mount) for mount in MOUNTS)
+    return tuple(each for each in mounted if each and _HARMLESS.isdisjoint(each.tags) and is_ready(machine, each))
+
+
+@remembered(*_READINESS)
+def rated_for(battle: Operation, machine: Machine, band: Range, moving: bool) -> tuple[Weapon, ...]:
+    """Those of the arsenal that can be used at that range, with their tags there: the heaviest first, a fist last."""
+    usable = [
+        at_range(weapon, band, moving=moving)
+        for weapon in arsenal(battle, machine)
+        if reaches(battle, weapon, band, None) and not is_barred(battle, weapon, band)
+    ]
+    return tuple(sorted(usable, key=lambda each: (each.item == FIST, RANK[band] < RANK[each.nearest], -each.damage)))
+
+
+def bears_on(battle: Operation, machine: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
+    return reaches(battle, weapon, band, foe) and (has_line(battle, machine, foe) or not needs_line(weapon))
 
 
 def weapons_against(battle: Operation, machine: Machine, foe: Machine, band: Range | None = None) -> list[Weapon]:
     """What it could hurt the foe with at once, the heaviest first. A fist counts only if there is nothing else."""
-    if not machine.can_act:
-        return []
-    band = band or range_between(battle, machine, foe)
-    barred = battle.switches.bar_point_blank and band is Range.ADJACENT
-    usable = [
-        at_range(weapon, band, moving=in_motion(battle, machine))
-        for weapon in arsenal(battle, machine)
-        if reaches(battle, weapon, band, foe)
-        and not (barred and weapon.nearest is not band)
-        and (not needs_line(weapon) or has_line(battle, machine, foe))
-    ]
-    usable.sort(key=lambda weapon: (RANK[band] < RANK[weapon.nearest], -weapon.damage))
-    return [weapon for weapon in usable if weapon.item != FIST] or usable[:1]
+    usable: list[Weapon] = []
+    if machine.can_act:
+        band = band or range_between(battle, machine, foe)
+        for weapon in rated_for(battle, machine, band, in_motion(battle, machine)):
+            if not (usable and weapon.item == FIST) and bears_on(battle, machine, weapon, foe, band):
+                usable.append(weapon)
+    return usable
 
 
 def discharge(table: Table, machine: Machine, weapon: Weapon) -> None:

@@ -20,6 +20,7 @@ from otryad.text.spelling import number, signed
 _ = translator(__name__)
 WORST_HARM = 6
 _BEFALLING = ("frame_given_up", "frame_lost", "toppled", "blocked")
+_STOPS = (".", "!", "?", "…")
 _MARKS = ("prone", "rolling", "moving", "stuck", "cowed", "defenceless", "high_ground")
 
 
@@ -39,7 +40,8 @@ def tell(event: Event, cast: Cast[Operation]) -> Iterator[Phrase]:
         case events.Swayed():
             yield Phrase(event.unit, _sway(event, cast))
         case events.Threatened(said=False):
-            yield Phrase(event.target, _threat(event, cast))
+            text = _threat(event, cast)
+            yield Phrase(event.during or event.target, f"{cast.name(event.target)} {text}" if event.during else text)
         case events.Struck():
             yield _on_movers_line(event, _harm(event, cast), cast)
         case events.Relocated():
@@ -64,7 +66,8 @@ def _on_movers_line(event: events.Noted | events.Struck, text: str, cast: Cast[O
     befalls = isinstance(event, events.Struck) or event.code in _BEFALLING
     if event.during is None or (event.during == event.unit and not befalls):
         return Phrase(event.unit, text)
-    return Phrase(event.during, f"{cast.name(event.unit)} {text}")
+    # The sentence ends there, so that what follows is not taken for more of the same machine's doings.
+    return Phrase(event.during, f"{cast.name(event.unit)} {text}{'' if text.endswith(_STOPS) else '.'}")
 
 
 def _scored(result: str, total: Tally | None, cast: Cast[Operation]) -> str:
@@ -82,9 +85,10 @@ def _weapon(key: str, cast: Cast[Operation]) -> str:
 
 
 def _move(event: events.Acted, cast: Cast[Operation]) -> str:
-    text = cast.glossary.term("message", "does.hinder" if event.hinders else f"does.{event.action}")
-    if event.target:
-        text += f" {'←' if event.action == 'evade' else '→'} {cast.name(event.target)}"
+    code, glossary = "does.hinder" if event.hinders else f"does.{event.action}", cast.glossary
+    if event.target and glossary.words("message", f"{code}.at"):
+        code += ".at"
+    text = glossary.term("message", code).format(other=cast.name(event.target))
     details = [_weapon(key, cast) for key in event.weapons] + ([cast.value(event.mode)] if event.mode else [])
     if event.partner:
         details.append(_("together with {name}", name=cast.name(event.partner)))
@@ -124,12 +128,12 @@ def _sway(event: events.Swayed, cast: Cast[Operation]) -> str:
 
 
 def _threat(event: events.Threatened, cast: Cast[Operation]) -> str:
-    text = _("a threat")
+    text = _("is in danger")
     if event.unit:
-        text += f" ← {cast.name(event.unit)}"
+        text = _("comes under attack from {name}", name=cast.name(event.unit))
     if event.weapon:
         text += f" ({_weapon(event.weapon, cast)})"
-    return f"{text}: {event.text}" if event.text else text
+    return f"{text} — {event.text}" if event.text else text
 
 
 def _harm(event: events.Struck, cast: Cast[Operation]) -> str:
@@ -144,7 +148,7 @@ def _harm(event: events.Struck, cast: Cast[Operation]) -> str:
         )
     elif event.out:
         state = _("the machine is destroyed, and the pilot ejects")
-    return _("takes {n} damage ({state})", n=event.net, state=state)
+    return _.plural("takes {n} damage ({state})", "takes {n} damage ({state})", event.net, state=state)
 
 
 def condition(battle: Operation, machine: Machine) -> str:

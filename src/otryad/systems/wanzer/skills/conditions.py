@@ -1,41 +1,23 @@
 """When a skill applies. All of these read the tags that are in force for the move."""
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 from otryad.systems.wanzer.aiming import suits, wielded
 from otryad.systems.wanzer.attempt import Attempt
 from otryad.systems.wanzer.exchange import Weapon
+from otryad.systems.wanzer.hooks import Condition
 from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.terms import TWIN, Tag
 
-Condition: TypeAlias = Callable[[Attempt], bool]
+DEALING_DAMAGE = (Action.OPEN_FIRE, Action.ASSAULT, Action.RAM)
 
 
-def making(*actions: Action) -> Condition:
-    return lambda attempt: attempt.order.action in actions
+def using(*tags: Tag) -> Condition:
+    """The move's first weapon has these tags, and is no smoke bomb."""
+    return lambda attempt: attempt.has(*tags) and not attempt.has(Tag.SMOKE)
 
 
-def firing(*tags: Tag) -> Condition:
-    return lambda attempt: attempt.order.action is Action.OPEN_FIRE and attempt.has(*tags)
-
-
-def assaulting(*tags: Tag) -> Condition:
-    return lambda attempt: attempt.order.action is Action.ASSAULT and attempt.has(*tags)
-
-
-def attacking(*tags: Tag) -> Condition:
-    """Any move that deals a weapon's damage."""
-    actions = (Action.OPEN_FIRE, Action.ASSAULT, Action.RAM)
-    return lambda attempt: attempt.order.action in actions and attempt.has(*tags) and not attempt.has(Tag.SMOKE)
-
-
-def evading(*tags: Tag) -> Condition:
-    def applies(attempt: Attempt) -> bool:
-        threat = attempt.exchange.threat
-        return threat is not None and all(tag in threat.weapon.tags for tag in tags)
-
-    return applies
+def against(tag: Tag) -> Condition:
+    """The attack that is being evaded has this tag."""
+    return lambda attempt: attempt.exchange.threat is not None and tag in attempt.exchange.threat.weapon.tags
 
 
 def twin(attempt: Attempt) -> Weapon | None:

@@ -9,18 +9,19 @@ from otryad.systems.wanzer.exchange import SUCCESS_AT, Aim, Hit, Weapon
 from otryad.systems.wanzer.hooks import declared, passive, reaction, rider
 from otryad.systems.wanzer.landing import cancel
 from otryad.systems.wanzer.machine import Machine, Opening
+from otryad.systems.wanzer.orders import Action
 from otryad.systems.wanzer.sight import give_away
-from otryad.systems.wanzer.skills.conditions import evading
+from otryad.systems.wanzer.skills.conditions import against
 from otryad.systems.wanzer.terms import ARMS, RANK, Frame, Plating, Range, Stat, Tag
 
 
-@declared(when=evading(Tag.MELEE))
+@declared(Action.EVADE, when=against(Tag.MELEE))
 @hooks.roll_mod
 def dodge(attempt: Attempt, tally: Tally) -> None:
     tally.add("skill.dodge", 1)
 
 
-@declared(when=evading(Tag.PRECISE))
+@declared(Action.EVADE, when=against(Tag.PRECISE))
 @hooks.roll_mod
 def pendulum(attempt: Attempt, tally: Tally) -> None:
     tally.add("skill.pendulum", 1)
@@ -33,13 +34,13 @@ def roller(attempt: Attempt, tally: Tally) -> None:
         tally.add("skill.roller", 1)
 
 
-@declared(when=lambda attempt: evading()(attempt) and attempt.exchange.stat is Stat.AGILITY)
+@declared(Action.EVADE, when=lambda attempt: attempt.exchange.stat is Stat.AGILITY)
 @hooks.plan
 def wide_manoeuvre(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.SPEED
 
 
-@declared(when=evading(Tag.GUIDED))
+@declared(Action.EVADE, when=against(Tag.GUIDED))
 @hooks.plan
 def interference(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.GUIDANCE
@@ -50,7 +51,7 @@ def _flak(attempt: Attempt) -> Weapon | None:
     return next((gun for gun in ready if Tag.ASSAULT in gun.tags and attempt.order.weapon in (None, gun.mount)), None)
 
 
-@declared(when=lambda attempt: evading(Tag.GUIDED)(attempt) and _flak(attempt) is not None)
+@declared(Action.EVADE, when=lambda attempt: against(Tag.GUIDED)(attempt) and _flak(attempt) is not None)
 @hooks.plan
 def intercept(attempt: Attempt) -> None:
     if gun := _flak(attempt):
@@ -58,7 +59,7 @@ def intercept(attempt: Attempt) -> None:
         attempt.exchange.aims.append(Aim(weapons.retagged(gun, (Tag.RELOAD,)), None, gun.nearest))
 
 
-@rider(when=lambda attempt: evading()(attempt) and attempt.target is not None, at=SUCCESS_AT)
+@rider(Action.EVADE, when=lambda attempt: attempt.target is not None, at=SUCCESS_AT)
 @hooks.after_move
 def diagonal_pass(attempt: Attempt) -> None:
     attempt.unit.openings += (Opening("skill.diagonal_pass", attempt.order.target or "", fleeting=True),)

@@ -7,9 +7,9 @@ from otryad.systems.wanzer.armour import Armour
 from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome
 from otryad.systems.wanzer.exchange import TRIUMPH_AT, Hit, Weapon
 from otryad.systems.wanzer.hooks import declared, rider
-from otryad.systems.wanzer.orders import Action
+from otryad.systems.wanzer.orders import ATTACKS, Action
 from otryad.systems.wanzer.position import cover_against, range_between
-from otryad.systems.wanzer.skills.conditions import attacking, firing, making, twin, twin_has
+from otryad.systems.wanzer.skills.conditions import DEALING_DAMAGE, twin, twin_has, using
 from otryad.systems.wanzer.terms import ARM_OF, HANDS, RANK, TWIN, Frame, Kind, Mount, Pick, Stat, Tag
 
 
@@ -25,13 +25,15 @@ def _second_gun(attempt: Attempt, *, own_target: bool) -> None:
     attempt.at_defenceless &= target is not None and target.is_defenceless
 
 
-@declared(when=lambda attempt: firing()(attempt) and attempt.exchange.stat is Stat.ACCURACY and twin_has(attempt))
+@declared(Action.OPEN_FIRE, when=lambda attempt: attempt.exchange.stat is Stat.ACCURACY and twin_has(attempt))
 @hooks.plan
 def double_fire(attempt: Attempt) -> None:
     _second_gun(attempt, own_target=True)
 
 
-@declared(when=lambda attempt: firing(Tag.GUIDED, Tag.SHOULDER)(attempt) and twin_has(attempt, Tag.GUIDED))
+@declared(
+    Action.OPEN_FIRE, when=lambda attempt: attempt.has(Tag.GUIDED, Tag.SHOULDER) and twin_has(attempt, Tag.GUIDED)
+)
 @hooks.plan
 def double_volley(attempt: Attempt) -> None:
     _second_gun(attempt, own_target=False)
@@ -39,10 +41,10 @@ def double_volley(attempt: Attempt) -> None:
 
 def _can_focus(attempt: Attempt) -> bool:
     target = attempt.target
-    return firing(Tag.PRECISE)(attempt) and target is not None and harm.is_wanzer(attempt.battle, target)
+    return attempt.has(Tag.PRECISE) and target is not None and harm.is_wanzer(attempt.battle, target)
 
 
-@declared(when=_can_focus, triumphs=True)
+@declared(Action.OPEN_FIRE, when=_can_focus, triumphs=True)
 @hooks.plan
 def focus(attempt: Attempt) -> None:
     """The frame is named before the roll, when nobody yet knows whether it will be a triumph."""
@@ -60,7 +62,7 @@ def _at_that_frame(attempt: Attempt, hit: Hit) -> None:
 
 @hooks.foes_armour.of("focus")
 def _only_that_frames_armour(hit: Hit, armour: Armour) -> None:
-    armour.plates, armour.skills = [frame for frame in armour.plates if frame is hit.frame], {}
+    armour.plates, armour.skills = tuple(frame for frame in armour.plates if frame is hit.frame), {}
 
 
 @hooks.after_hit.of("focus")
@@ -69,25 +71,25 @@ def _shoot_it_off(blow: Blow) -> None:
         harm.lose_frame(blow.attempt, blow.victim, blow.hit.frame)
 
 
-@rider(when=attacking(Tag.ARTILLERY))
+@rider(*DEALING_DAMAGE, when=using(Tag.ARTILLERY))
 @hooks.dealt
 def artillery(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.artillery", 1)
 
 
-@declared(when=firing(Tag.AUTO))
+@declared(Action.OPEN_FIRE, when=using(Tag.AUTO))
 @hooks.roll_mod
 def damping(attempt: Attempt, tally: Tally) -> None:
     tally.add("skill.damping", 1)
 
 
-@rider(when=firing(Tag.PRECISE))
+@rider(Action.OPEN_FIRE, when=using(Tag.PRECISE))
 @hooks.dealt
 def kill_zone(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.kill_zone", 1)
 
 
-@rider(when=lambda attempt: attacking(Tag.GUIDED)(attempt) and not attempt.has(Tag.SALVO))
+@rider(*DEALING_DAMAGE, when=lambda attempt: attempt.has(Tag.GUIDED) and not attempt.has(Tag.SALVO))
 @hooks.dealt
 def stinger(attempt: Attempt, hit: Hit) -> None:
     options = (Pick.PAST_COVER, Pick.HARDER)
@@ -104,7 +106,7 @@ def _round_the_shield(hit: Hit, armour: Armour) -> None:
         armour.shield = 0
 
 
-@declared(when=firing(Tag.GUIDED, Tag.SALVO))
+@declared(Action.OPEN_FIRE, when=using(Tag.GUIDED, Tag.SALVO))
 @hooks.wield
 def rocket_salvo(attempt: Attempt, weapon: Weapon) -> Weapon:
     """Naming the skill is choosing the mode."""
@@ -127,13 +129,17 @@ def _needs_loading(attempt: Attempt) -> bool:
     return _loads_by_hand(attempt, mount) and weapons.reloads_for(attempt.battle, unit, mount) > 0
 
 
-@declared(when=_needs_loading)
+@declared(Action.OPEN_FIRE, Action.ASSAULT, Action.RELOAD, when=_needs_loading)
 @hooks.loads_at_once
 def manual_reload(attempt: Attempt, mount: Mount) -> bool:
     return _loads_by_hand(attempt, mount)
 
 
-@declared(when=lambda attempt: any(RANK[aim.range] < RANK[aim.weapon.nearest] for aim in attempt.exchange.aims))
+def _too_close(attempt: Attempt) -> bool:
+    return any(RANK[aim.range] < RANK[aim.weapon.nearest] for aim in attempt.exchange.aims)
+
+
+@declared(*ATTACKS, when=_too_close)
 @hooks.fires_point_blank
 def tight_combat(attempt: Attempt) -> bool:
     return True
@@ -144,7 +150,7 @@ def _is_classic_armour(attempt: Attempt, unit_id: str | None) -> bool:
     return machine is not None and build.kind_of(attempt.battle.catalogue, machine) in (Kind.VEHICLE, Kind.HELICOPTER)
 
 
-@rider(when=lambda attempt: attacking()(attempt) and _is_classic_armour(attempt, attempt.order.target))
+@rider(*DEALING_DAMAGE, when=lambda attempt: using()(attempt) and _is_classic_armour(attempt, attempt.order.target))
 @hooks.dealt
 def steel_hunt(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.steel_hunt", int(_is_classic_armour(attempt, hit.target)))
@@ -152,12 +158,12 @@ def steel_hunt(attempt: Attempt, hit: Hit) -> None:
 
 def _in_the_open(attempt: Attempt) -> bool:
     foe = attempt.target
-    if foe is None or not attacking()(attempt):
+    if foe is None or not using()(attempt):
         return False
     return not foe.hidden and not cover_against(attempt.battle, foe, attempt.unit)
 
 
-@rider(when=_in_the_open)
+@rider(*DEALING_DAMAGE, when=_in_the_open)
 @hooks.dealt
 def terror(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.terror", int(hit.target == attempt.order.target))
@@ -168,7 +174,7 @@ def _invite_the_reply(attempt: Attempt) -> None:
     attempt.unit.provoked += (("skill.terror", attempt.order.target or ""),)
 
 
-@rider(when=making(Action.EMP_ATTACK), at=TRIUMPH_AT, triumphs=True)
+@rider(Action.EMP_ATTACK, at=TRIUMPH_AT, triumphs=True)
 @hooks.outcome
 def jammer(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count *= 2

@@ -8,11 +8,11 @@ from otryad.systems.wanzer import hangar, harm, hooks, weapons
 from otryad.systems.wanzer.aiming import take_aim
 from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome
 from otryad.systems.wanzer.exchange import SUCCESS_AT, Hit, Weapon
-from otryad.systems.wanzer.hooks import declared, rider
+from otryad.systems.wanzer.hooks import Condition, declared, rider
 from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.moves.closing import close_with
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.skills.conditions import Condition, assaulting, attacking, twin, twin_has
+from otryad.systems.wanzer.skills.conditions import DEALING_DAMAGE, twin, twin_has, using
 from otryad.systems.wanzer.terms import ARMS, Frame, Range, Stat, Tag
 
 POWERFUL_SHIELD = 3
@@ -38,17 +38,18 @@ def _at_a_distance(weapon: Weapon) -> tuple[Tag, ...]:
 def _armed_pair(attempt: Attempt, one: Tag, other: Tag) -> bool:
     second = twin(attempt)
     bare = second is None or weapons.FIST in (second.item, attempt.exchange.aims[0].weapon.item)
-    return not bare and assaulting(one)(attempt) and twin_has(attempt, other)
+    return not bare and attempt.has(one) and twin_has(attempt, other)
 
 
-@declared(when=lambda attempt: _armed_pair(attempt, Tag.MELEE, Tag.MELEE))
+@declared(Action.ASSAULT, when=lambda attempt: _armed_pair(attempt, Tag.MELEE, Tag.MELEE))
 @hooks.plan
 def double_strike(attempt: Attempt) -> None:
     _both_hands(attempt)
 
 
 @declared(
-    when=lambda attempt: _armed_pair(attempt, Tag.MELEE, Tag.ASSAULT) or _armed_pair(attempt, Tag.ASSAULT, Tag.MELEE)
+    Action.ASSAULT,
+    when=lambda attempt: _armed_pair(attempt, Tag.MELEE, Tag.ASSAULT) or _armed_pair(attempt, Tag.ASSAULT, Tag.MELEE),
 )
 @hooks.plan
 def double_assault(attempt: Attempt) -> None:
@@ -63,7 +64,7 @@ def _at_a_wanzer(condition: Condition, fits: Callable[[Machine], object] = lambd
     return applies
 
 
-@rider(when=_at_a_wanzer(attacking(Tag.MELEE, Tag.POWERFUL), lambda foe: not foe.prone))
+@rider(*DEALING_DAMAGE, when=_at_a_wanzer(using(Tag.MELEE, Tag.POWERFUL), lambda foe: not foe.prone))
 @hooks.dealt
 def knockdown(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.knockdown", -1)
@@ -75,7 +76,7 @@ def _floor(blow: Blow) -> None:
         harm.topple(blow.attempt, blow.victim)
 
 
-@declared(when=lambda attempt: assaulting(Tag.SHIELD)(attempt) or twin_has(attempt, Tag.SHIELD), combines=True)
+@declared(Action.ASSAULT, when=lambda attempt: attempt.has(Tag.SHIELD) or twin_has(attempt, Tag.SHIELD), combines=True)
 @hooks.wield
 def shield_bash(attempt: Attempt, weapon: Weapon) -> Weapon:
     if Tag.SHIELD not in weapon.tags:
@@ -91,13 +92,13 @@ def _take_all(attempt: Attempt, outcome: Outcome, rule: str) -> None:
     outcome.doubled = attempt.choose(attempt.unit, rule, "double_which", named if len(named) == 1 else outcome.options)
 
 
-@rider(when=lambda attempt: assaulting(Tag.ASSAULT)(attempt) and _has_picks(attempt), at=SUCCESS_AT)
+@rider(Action.ASSAULT, when=lambda attempt: attempt.has(Tag.ASSAULT) and _has_picks(attempt), at=SUCCESS_AT)
 @hooks.outcome
 def storm(attempt: Attempt, outcome: Outcome) -> None:
     _take_all(attempt, outcome, "skill.storm")
 
 
-@rider(when=lambda attempt: assaulting(Tag.MELEE)(attempt) and _has_picks(attempt), at=SUCCESS_AT)
+@rider(Action.ASSAULT, when=lambda attempt: attempt.has(Tag.MELEE) and _has_picks(attempt), at=SUCCESS_AT)
 @hooks.outcome
 def close_combat(attempt: Attempt, outcome: Outcome) -> None:
     _take_all(attempt, outcome, "skill.close_combat")
@@ -114,26 +115,23 @@ def _surge(attempt: Attempt) -> int:
     return points if Tag.POWERFUL in weapon.tags else min(points, weapon.damage)
 
 
-@rider(when=lambda attempt: attacking(Tag.MELEE)(attempt) and _surge(attempt) > 0)
+@rider(*DEALING_DAMAGE, when=lambda attempt: attempt.has(Tag.MELEE) and _surge(attempt) > 0)
 @hooks.dealt
 def power_surge(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.power_surge", _surge(attempt))
 
 
-@rider(when=attacking(Tag.MELEE))
+@rider(*DEALING_DAMAGE, when=using(Tag.MELEE))
 @hooks.dealt
 def strike(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.strike", 1)
 
 
 def _with_a_flamer(attempt: Attempt) -> bool:
-    return (
-        assaulting()(attempt)
-        and attempt.battle.catalogue.items[attempt.exchange.aims[0].weapon.item].family == "flamer"
-    )
+    return any(attempt.battle.catalogue.items[aim.weapon.item].family == "flamer" for aim in attempt.exchange.aims)
 
 
-@rider(when=_with_a_flamer)
+@rider(Action.ASSAULT, when=_with_a_flamer)
 @hooks.dealt
 def inferno(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.inferno", 1)
@@ -143,7 +141,7 @@ def _arms_left(attempt: Attempt) -> list[Frame]:
     return [limb for limb in harm.limbs(attempt.battle, attempt.target) if limb in ARMS] if attempt.target else []
 
 
-@rider(when=lambda attempt: attacking(Tag.MELEE)(attempt) and bool(_arms_left(attempt)))
+@rider(*DEALING_DAMAGE, when=lambda attempt: attempt.has(Tag.MELEE) and bool(_arms_left(attempt)))
 @hooks.after_hit
 def disarm(blow: Blow) -> None:
     """It takes damage to do it. If the armour holds, the combo is not spent."""
@@ -160,16 +158,16 @@ def disarm(blow: Blow) -> None:
 
 
 def _already_adjacent(attempt: Attempt) -> bool:
-    return assaulting(Tag.MELEE)(attempt) and attempt.exchange.start is Range.ADJACENT
+    return attempt.has(Tag.MELEE) and attempt.exchange.start is Range.ADJACENT
 
 
-@declared(when=_already_adjacent)
+@declared(Action.ASSAULT, when=_already_adjacent)
 @hooks.plan
 def agile_combat(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.AGILITY
 
 
-@declared(when=_at_a_wanzer(_already_adjacent, lambda foe: foe.damage))
+@declared(Action.ASSAULT, when=_at_a_wanzer(_already_adjacent, lambda foe: foe.damage))
 @hooks.plan
 def weak_spot(attempt: Attempt) -> None:
     attempt.exchange.stat = Stat.ACCURACY
@@ -180,13 +178,13 @@ def _where_it_hurts(attempt: Attempt, hit: Hit) -> None:
     hit.damage.add("skill.weak_spot", 1)
 
 
-@rider(when=_at_a_wanzer(attacking(Tag.MELEE), lambda foe: Frame.LEGS not in foe.lost))
+@rider(*DEALING_DAMAGE, when=_at_a_wanzer(using(Tag.MELEE), lambda foe: Frame.LEGS not in foe.lost))
 @hooks.after_hit
 def wreck(blow: Blow) -> None:
     harm.lose_frame(blow.attempt, blow.victim, Frame.LEGS)
 
 
-@rider(when=_at_a_wanzer(attacking(Tag.MELEE, Tag.IMPACT)))
+@rider(*DEALING_DAMAGE, when=_at_a_wanzer(using(Tag.MELEE, Tag.IMPACT)))
 @hooks.after_hit
 def hammer(blow: Blow) -> None:
     for other in blow.attempt.battle.units.values():

@@ -7,7 +7,6 @@ from otryad.systems.wanzer.hooks import passive, rider
 from otryad.systems.wanzer.moves.helping import hinders
 from otryad.systems.wanzer.moves.repairs import repairs_for
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.skills.conditions import making
 
 WHATEVER_THE_ROLL = -1000
 
@@ -15,31 +14,31 @@ hooks.grants("ally_supply", Action.PASS_AMMO, Action.PASS_SUPPLY)
 hooks.SKILLS["fast_learner"] = hooks.Skill(passive=True)  # It works in downtime, where skills are learned.
 
 
-@rider(when=lambda attempt: attempt.order.action is Action.HELP_HINDER and not hinders(attempt))
+@rider(Action.HELP_HINDER, when=lambda attempt: not hinders(attempt))
 @hooks.outcome
 def assist(attempt: Attempt, outcome: Outcome) -> None:
     outcome.gift = 2
 
 
-@rider(when=making(Action.DEFEND))
+@rider(Action.DEFEND)
 @hooks.outcome
 def guard(attempt: Attempt, outcome: Outcome) -> None:
     outcome.holds *= 2
 
 
-@rider(when=making(Action.AMBUSH))
+@rider(Action.AMBUSH)
 @hooks.outcome
 def camouflage(attempt: Attempt, outcome: Outcome) -> None:
     outcome.holds *= 2
 
 
-@rider(when=making(Action.ASSESS), at=WHATEVER_THE_ROLL)
+@rider(Action.ASSESS, at=WHATEVER_THE_ROLL)
 @hooks.outcome
 def infovision(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count = outcome.holds = outcome.holds + 1
 
 
-@rider(when=making(Action.ANALYSE), at=WHATEVER_THE_ROLL)
+@rider(Action.ANALYSE, at=WHATEVER_THE_ROLL)
 @hooks.outcome
 def analysis(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count = outcome.holds = outcome.holds + 1
@@ -47,13 +46,13 @@ def analysis(attempt: Attempt, outcome: Outcome) -> None:
 
 def _has_two_repairs(attempt: Attempt) -> bool:
     target = attempt.target
-    if attempt.order.action is not Action.TECH_WORK or target is None or not repairs_for(attempt):
+    if target is None or not repairs_for(attempt):
         return False
     needs = 1 if attempt.exchange.is_triumph or attempt.planning else 2
     return target.damage + len(target.lost) >= 2 and build.supply(attempt.battle.catalogue, attempt.unit) >= needs
 
 
-@rider(when=_has_two_repairs, triumphs=True)
+@rider(Action.TECH_WORK, when=_has_two_repairs, triumphs=True)
 @hooks.outcome
 def repair(attempt: Attempt, outcome: Outcome) -> None:
     outcome.count, outcome.repeats, outcome.discount = 2, True, int(attempt.exchange.is_triumph)
