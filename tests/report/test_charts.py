@@ -2,11 +2,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from otryad.report.charts import MOST_BARS, Estimate, estimates_chart, spread_chart
+from otryad.report.charts import MOST_BARS, spread_chart
 
 
 def bars(svg):
-    return [part for part in ElementTree.fromstring(svg) if part.get("class") == "bar"]
+    return [part for part in ElementTree.fromstring(svg) if part.get("class") == "column"]
 
 
 def test_bars_are_in_proportion_and_a_value_that_never_comes_leaves_a_gap():
@@ -22,11 +22,10 @@ def test_a_wide_spread_is_gathered_into_few_bars():
 
 def test_names_stay_text_and_nothing_is_styled_inline():
     name = '<script a="b">&'
-    svg = estimates_chart([Estimate(name, 0.5, 0.4, 0.6)], name, mark=0.7)
+    svg = spread_chart({1: 1}, name, even=True)
     assert ElementTree.fromstring(svg).get("aria-label") == name
-    assert bars(svg)[0][0].text == f"{name}: 50% (40%–60%)"
-    assert "style" not in svg + spread_chart({1: 1}, "")
+    assert "style" not in svg
 
 
 def test_an_empty_chart_is_still_a_picture():
-    assert bars(spread_chart({}, "")) == bars(estimates_chart([], "")) == []
+    assert bars(spread_chart({}, "")) == []

@@ -41,6 +41,7 @@ class Measure(NamedTuple):
     """
 
     distance: float
+    in_metres: bool
     sees: bool | None = None
     cover: int = 0
     rise: int = 0
@@ -128,12 +129,12 @@ def measure(store: Store, game: str, near: str, far: str) -> Measure:
     with reading(store, game) as journal:
         system, battle = journal.system, journal.battle()
     one, other = _point(system, battle, near), _point(system, battle, far)
+    plain = Measure(distance(one, other), system.maps.in_metres)
     if battle.ground is None:
-        return Measure(distance(one, other))
+        return plain
     land = survey(battle.ground, system.maps.terrain(battle))
-    return Measure(
-        distance(one, other), land.sees(one, other), land.cover(other, one), land.level(other) - land.level(one)
-    )
+    rise = land.level(other) - land.level(one)
+    return plain._replace(sees=land.sees(one, other), cover=land.cover(other, one), rise=rise)
 
 
 def _point(system: AnySystem, battle: AnyBattle, at: str) -> Point:

@@ -27,7 +27,7 @@ _STATED = ("power", "speed", "agility", "accuracy", "guidance", "scan", "stealth
 LAYOUTS = {
     "armymen": Layout(
         own=(*_BOUGHT, "weapon", "skills", "gear"),
-        gm=("player", "commander", "vehicle", "skill", "stealth", "grenades", "blade"),
+        gm=("player", "commander", "vehicle", "skill", "stealth", "grenades", "blade", "given_up"),
     ),
     "wanzer": Layout(
         own=("model", *_FRAMES, *_MOUNTS, "pack", *_LOADS, "combo", "slotted"),

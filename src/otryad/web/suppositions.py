@@ -1,7 +1,7 @@
 """The rows of a what-if: whose value to change, which one, and to what."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -10,10 +10,10 @@ from otryad.analysis.runs import Start
 from otryad.engine.forms import fields_of
 from otryad.engine.state import AnyBattle, Entry, Unit
 from otryad.engine.values import Form
+from otryad.games.forecasts import changed
 from otryad.games.variants import units_called
 from otryad.intake.rows import roster_form
-from otryad.text import translator
-from otryad.web.visit import Visit
+from otryad.text import InputError, translator
 from otryad.web.widgets import Control, controls
 
 _ = translator(__name__)
@@ -26,7 +26,7 @@ class Supposition(NamedTuple):
     """`whose` is "conditions", "switches", "units:NAME" or "catalogue:SECTION.KEY". `now` holds the present value."""
 
     whose: str = ""
-    fields: dict[str, str] = {}
+    fields: Mapping[str, str] = {}
     field: str = ""
     now: Control | None = None
 
@@ -67,25 +67,51 @@ def subjects(start: Start) -> dict[str, dict[str, str]]:
     return {heading: group for heading, group in found.items() if group}
 
 
-def suppositions(start: Start, visit: Visit) -> Iterator[Supposition]:
-    """The form's rows as they stand, up to the last that is begun, and then a blank one."""
+def suppositions(start: Start, asked: Mapping[str, str], *, as_typed: bool = False) -> Iterator[Supposition]:
+    """The form's rows, up to the last that is begun, and then a blank one.
+
+    Each shows the present value, unless it is wanted `as_typed`.
+    """
     known = {key for group in subjects(start).values() for key in group}
-    picked = [visit.text(f"whose.{n}") for n in range(MOST_ROWS)]
+    picked = [asked.get(f"whose.{n}", "") for n in range(MOST_ROWS)]
     last = max((n for n, whose in enumerate(picked) if whose in known), default=-1)
     for n, whose in enumerate(picked[: last + 2]):
         if whose not in known:
             yield Supposition()
             continue
-        shown = {control.name: control for control in _controls(start, whose)}
-        field = visit.text(f"field.{n}") if visit.text(f"field.{n}") in shown else next(iter(shown))
-        labels = {name: control.label for name, control in shown.items()}
-        yield Supposition(whose, labels, field, shown[field]._replace(name=f"value.{n}"))
+        shown = {control.name: _plain(control) for control in _controls(start, whose)}
+        field = asked[f"field.{n}"] if asked.get(f"field.{n}") in shown else next(iter(shown))
+        control = shown[field]._replace(name=f"value.{n}")
+        if as_typed:
+            control = control._replace(value=asked.get(control.name, control.value))
+        yield Supposition(whose, {name: each.label for name, each in shown.items()}, field, control)
 
 
-def in_words(control: Control, value: str) -> str:
-    if control.kind == "flag":
-        return _("yes") if value in ("yes", "True") else _("no")
-    return control.options.get(value, value) or "—"
+def supposed(start: Start, asked: Mapping[str, str]) -> Start:
+    """The start with every row's change made."""
+    for row in list(suppositions(start, asked)):
+        if row.now:
+            try:
+                start = changed(start, {row.key: asked.get(row.now.name, "")})
+            except InputError as error:
+                raise InputError(str(error).removeprefix(f"{row.key}: "), field=row.now.name) from None
+    return start
+
+
+def described(start: Start, asked: Mapping[str, str]) -> Iterator[str]:
+    names = {key: label for group in subjects(start).values() for key, label in group.items()}
+    for row in suppositions(start, asked):
+        if control := row.now:
+            was, now = (control.options.get(each, each) or "—" for each in (control.value, asked.get(control.name, "")))
+            yield f"{names[row.whose]} · {control.label}: {was} → {now}"
+
+
+def _plain(control: Control) -> Control:
+    """A flag as a choice of two words: a lone tick would not say what it changes."""
+    if control.kind != "flag":
+        return control
+    options = {"no": _("no"), "yes": _("yes")}
+    return control._replace(kind="choice", options=options, value="yes" if control.value else "no", blank=False)
 
 
 def _controls(start: Start, whose: str) -> list[Control]:

@@ -47,18 +47,15 @@ class Action:
     def __init__(self, scene: Scene, frame: Frame) -> None:
         self._scene, self._frame = scene, frame
         crowded = len(scene.tokens) > MOST_LABELLED
-        self.radius = (
-            max(5 if crowded else 10 * frame.zoom**0.5, min(20, frame.cell * 0.45))
-            if scene.ground
-            else 8
-            if crowded
-            else 15
-        )
+        self.radius: float = 8 if crowded else 15
+        if scene.ground:
+            self.radius = max(5 if crowded else 10 * frame.zoom**0.5, min(20, frame.cell * 0.45))
         self._size = max(7, min(13, self.radius * 0.9))
         self._room, self._lines = Room(frame.width, frame.height), Room(frame.width, frame.height)
         order = sorted(range(len(scene.tokens)), key=lambda index: not scene.tokens[index].active)
         wanted = [*(frame.xy(scene.tokens[index].at) for index in order), *map(frame.xy, scene.markers)]
-        seats = self._room.seat_all(wanted, self.radius * (1.95 if scene.ground else 2.5))
+        self._seat = self.radius * (1.95 if scene.ground else 2.5)
+        seats = self._room.seat_all(wanted, self._seat)
         self._spots, self._marker_spots = dict(zip(order, seats, strict=False)), seats[len(order) :]
         self._tethers = [symbols.tether(*pair) for pair in zip(wanted, seats, strict=True) if pair[0] != pair[1]]
         for place in scene.places:
@@ -156,9 +153,9 @@ class Action:
         for marker, spot in zip(scene.markers, self._marker_spots, strict=True):
             if marker.name and not crowded:
                 yield Label(marker.name, spot, marker, FAINT, gap=gap)
-        yield from (
-            Label(token.name, spot, token.at, FAINT, gap=self.radius + 1) for token, spot in tokens if not token.active
-        )
+        for token, spot in tokens:
+            if not token.active:
+                yield Label(token.name, spot, token.at, FAINT, gap=self._seat / 2 + 1)
 
 
 def marker_symbol(scene: Scene, marker: Marker, at: XY, radius: float) -> str:

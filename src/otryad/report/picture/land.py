@@ -58,9 +58,10 @@ def heights(ground: Ground, frame: Frame) -> str:
     for level in sorted(levels.keys() - {"0"}, reverse=True):
         above |= levels[level]
         layers.append(rise(outline(above, frame.cell, 0.7), frame.cell))
+    size = max(12, frame.cell * 0.36)
     for level in sorted(levels.keys() - {"0"}):
         for x, y in _first_squares(_inside(levels[level], frame), 1 if frame.cell >= LEAST_FOR_FIGURES else 12):
-            layers.append(level_number(level, ((x + 0.5) * frame.cell, (y + 0.5) * frame.cell)))
+            layers.append(level_number(level, ((x + 0.5) * frame.cell, (y + 0.5) * frame.cell), size))
     return "".join(layers)
 
 
@@ -69,8 +70,8 @@ def rise(data: str, cell: float) -> str:
     return tag("path", d=data, fill="#c98f3f", fill_opacity=0.17, stroke=CONTOUR, stroke_width=width)
 
 
-def level_number(level: str, at: XY) -> str:
-    return text(f"+{level}", at, 12, bold=True, fill=CONTOUR, anchor="middle", halo=PLAIN)
+def level_number(level: str, at: XY, size: float = 12) -> str:
+    return text(f"+{level}", at, size, bold=True, fill=CONTOUR, anchor="middle", halo=PLAIN)
 
 
 def _first_squares(squares: set[Square], least: int) -> Iterator[Square]:

@@ -68,11 +68,11 @@ def _states(scene: Scene) -> Iterator[Entry]:
     found: dict[str, Token] = {}
     for token in scene.tokens:
         bare = Token("", Point(0, 0), token.side)
+        if token.own:
+            found.setdefault(_("you"), bare._replace(own=True))
         if not token.active:
             found.setdefault(_("out of action"), bare._replace(active=False))
             continue
-        if token.own:
-            found.setdefault(_("you"), bare._replace(own=True))
         if token.figure in figures:
             found.setdefault(figures[token.figure], bare._replace(figure=token.figure))
         if token.hidden:

@@ -56,12 +56,13 @@ def initials(name: str) -> str:
 
 def token(unit: Token, at: XY, radius: float) -> str:
     tint, edge = colour(unit.side), max(1, radius / 8)
+    ring = shape(unit.side, at, radius * (1.3 if unit.active else 1.05), fill=GOLD, stroke=INK, stroke_width=0.8)
     if not unit.active:
         cross = "".join(line((polar(at, radius * 0.8, a), polar(at, -radius * 0.8, a))) for a in (0.785, 2.356))
         body = shape(unit.side, at, radius * 0.78, fill=WHITE, fill_opacity=0.75, stroke=tint, stroke_width=edge * 0.8)
-        return body + stroke(cross, INK, edge * 1.3)
-    parts = [shape(unit.side, at, radius * 1.3, fill=GOLD, stroke=INK, stroke_width=0.8)] if unit.own else []
-    parts += [_undercarriage(unit.figure, at, radius), shape(unit.side, at, radius + edge * 0.7, fill=WHITE)]
+        return (ring if unit.own else "") + body + stroke(cross, INK, edge * 1.3)
+    parts = [_undercarriage(unit.figure, at, radius * (1.25 if unit.own else 1)), ring if unit.own else ""]
+    parts.append(shape(unit.side, at, radius + edge * 0.7, fill=WHITE))
     if unit.hidden:
         dashes = f"{num(radius / 3)} {num(radius / 3)}"
         parts.append(

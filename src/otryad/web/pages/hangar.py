@@ -4,9 +4,10 @@ from collections import Counter
 
 from litestar.exceptions import NotFoundException
 
-from otryad.engine.values import Form
+from otryad.engine.values import Form, find_unit
 from otryad.games import rostering, squad
 from otryad.games.posts import known_battle
+from otryad.store.journal import StaleError
 from otryad.text import InputError, translator
 from otryad.web.visit import Reply, Visit, action, page
 from otryad.web.widgets import controls, stated
@@ -53,7 +54,10 @@ def stock(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/sheets/move")
 def move(visit: Visit) -> Reply:
-    """It goes into the feed like any other, so the players hear of it and the GM can take it back."""
+    """It goes into the feed like any other, so the players hear of it and the GM can take it back.
+
+    A change of a link says what it has `seen` there.
+    """
     kept = _records(visit)
     fields = stated(Form(kept.system.order, kept.system.glossary, kept.now), visit) | {"action": visit.text("_action")}
     if "_goods" in visit.fields:
@@ -61,6 +65,10 @@ def move(visit: Visit) -> Reply:
         if not key:
             raise InputError(_("Choose an item or a frame."), field="_goods")
         fields["part" if kind == "frames" else "gear"] = key
+    if "seen" in visit.fields:
+        pilot, other = (find_unit(kept.now, visit.text(name)) for name in ("_unit", "target"))
+        if pilot.link_to(other) != visit.integer("seen"):
+            raise StaleError(_("Someone has changed this since you opened it."))
     objections = squad.make_move(visit.store, visit.game, visit.text("_unit"), fields)
     if objections:
         objections.append(_("The move is in the feed, where you can allow it or take it back."))

@@ -11,7 +11,6 @@ from otryad.field.ground import MAX_SQUARES
 from otryad.games import mapping, orders, placing
 from otryad.games.bench import bench
 from otryad.games.layers import LEVELS
-from otryad.games.posts import known_battle
 from otryad.games.rostering import stamp
 from otryad.report.picture import pieces, symbols
 from otryad.text import InputError, translator
@@ -66,8 +65,7 @@ def state(visit: Visit) -> Reply:
 @page("/games/{game:str}/map/measure")
 def measure(visit: Visit) -> Reply:
     found = placing.measure(visit.store, visit.game, visit.text("near"), visit.text("far"))
-    in_metres, length = known_battle(visit.store, visit.game)[0].maps.in_metres, number(found.distance)
-    words = [_("{n} m", n=length) if in_metres else _("{n} sq.", n=length)]
+    words = [_("{n} m", n=number(found.distance)) if found.in_metres else _("{n} sq.", n=round(found.distance))]
     if found.sees is not None:
         words.append(_("in sight") if found.sees else _("no line of sight"))
     if found.sees and found.cover:

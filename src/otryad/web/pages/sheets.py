@@ -46,6 +46,13 @@ def save(visit: Visit) -> Reply:
     sent = stated(Form(system.unit, system.glossary, battle), visit)
     fields = {name: sent[name] for name in IDENTITY if name in sent} | _sheet(visit)
     if unit := visit.text("_unit"):
+        # Ticks come in the catalogue's order, which is no change to a list that has the same in another.
+        old = find_unit(battle, unit)
+        fields = {
+            name: value
+            for name, value in fields.items()
+            if not (isinstance(value, list) and set(value) == set(getattr(old, name)))
+        }
         rostering.edit_unit(visit.store, visit.game, unit, fields, seen=visit.text("seen"))
     else:
         # In a roster's row an empty cell means «as usual», but here an empty hand is meant to be empty.

@@ -11,6 +11,7 @@ export function listen(view, { tool, hover, command, nextUnit }) {
   let gesture = null;
   let press = null;
   let cursor = null;
+  let pickedUpAt = null;
 
   const pxOf = (event) => {
     const { left, top } = board.getBoundingClientRect();
@@ -92,7 +93,8 @@ export function listen(view, { tool, hover, command, nextUnit }) {
   }
 
   function enter(point) {
-    if (gesture) return finish(point, true);
+    if (gesture) return finish(point, point !== pickedUpAt);
+    pickedUpAt = point;
     gesture = tool().begin?.(point, 0);
     if (!gesture) tool().click?.(point, 0);
     else if (gesture.quick) finish(point, false);

@@ -81,13 +81,28 @@ export class View {
     return near.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || apart(a) - apart(b))[0];
   }
 
-  // Units that share a point stand in a ring about it.
   spot(thing) {
     const { x, y } = this.px(thing.dragged ?? thing);
-    if (thing.dragged || !thing.crowd || thing.crowd.length < 2) return { x, y };
-    const turn = (thing.crowd.indexOf(thing) / thing.crowd.length) * 2 * Math.PI;
-    const reach = this.radius * Math.min(2, 0.4 + thing.crowd.length * 0.2);
-    return { x: x - reach * Math.cos(turn), y: y - reach * Math.sin(turn) };
+    return thing.dragged || !thing.aside ? { x, y } : { x: x + thing.aside.x, y: y + thing.aside.y };
+  }
+
+  // Units that would hide one another stand in a ring about their middle. On a map, only those of one square do.
+  seat() {
+    const reach = Math.min(this.radius / this.scale, (this.ground?.square ?? Infinity) * 0.7);
+    const crowds = [];
+    for (const unit of this.things.filter((thing) => thing.kind === "unit")) {
+      const crowd = crowds.find(([first]) => Math.abs(first.x - unit.x) < reach && Math.abs(first.y - unit.y) < reach);
+      if (crowd) crowd.push(unit);
+      else crowds.push([unit]);
+    }
+    for (const crowd of crowds) {
+      const [x, y] = ["x", "y"].map((axis) => crowd.reduce((sum, unit) => sum + unit[axis], 0) / crowd.length);
+      const ring = crowd.length > 1 ? this.radius * Math.min(3, 0.6 + crowd.length * 0.2) : 0;
+      crowd.sort((one, other) => one.x - other.x).forEach((unit, n) => {
+        const turn = (n / crowd.length) * 2 * Math.PI;
+        unit.aside = { x: (x - unit.x) * this.scale - ring * Math.cos(turn), y: (y - unit.y) * this.scale - ring * Math.sin(turn) };
+      });
+    }
   }
 
   showGround(ground) {
@@ -97,17 +112,13 @@ export class View {
   }
 
   showThings({ markers, places, units }) {
-    const crowds = new Map();
     this.things = Object.entries({ marker: markers, place: places, unit: units }).flatMap(([kind, all]) => all.map((each) => ({ ...each, kind })));
     for (const thing of this.things) {
       thing.node = shape("g", { "data-name": thing.name });
       thing.node.innerHTML = thing.symbol;
-      if (thing.kind !== "unit") continue;
-      const key = `${thing.x} ${thing.y}`;
-      if (!crowds.has(key)) crowds.set(key, []);
-      (thing.crowd = crowds.get(key)).push(thing);
     }
     this.layers.things.replaceChildren(...this.things.map((thing) => thing.node));
+    this.drawThings();
   }
 
   bounds() {
@@ -189,7 +200,7 @@ export class View {
     for (let n = this.ground ? Math.max(0, first) : first; n <= Math.min(last, count ?? last); n++) {
       const at = (n * size - this[axis]) * this.scale;
       if (!this.ground || n % 5 === 0 || n === count || pitch > 9) lines.push([this.ground ? at - pitch / 2 : at, n % 5 === 0 || n === count]);
-      if (n !== count && (axis === "x" ? n : n + 1) % every === 0) labels.push([at, this.ground ? label(n) : n * size]);
+      if (n !== count && (axis === "x" ? n : n + 1) % every === 0) labels.push([at, this.ground ? label(n) : String(n * size).replace("-", "−")]);
     }
     return { lines, labels };
   }
@@ -215,6 +226,7 @@ export class View {
     const { radius, width, height } = this;
     const traces = [];
     const inSight = [];
+    this.seat();
     for (const thing of this.things) {
       const { x, y } = this.spot(thing);
       thing.node.setAttribute("transform", `translate(${x} ${y}) scale(${radius / TOKEN})`);

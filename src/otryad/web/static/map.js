@@ -8,6 +8,7 @@ import { toast, words } from "./notices.js";
 import { preview, refresh, send } from "./sending.js";
 
 const FACINGS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+const RIVALS = { to: ["towards", "direction"], target: ["aim_at"], aim_at: ["target"] };
 const [PEN, BLOCKED, PAPER] = ["#23272e", "#a31515", "#efe8d2"];
 const byId = (id) => document.getElementById(id);
 const facts = () => byId("tools").dataset;
@@ -143,7 +144,7 @@ function drag(thing, click) {
       const to = view.snap(point);
       show(null);
       if (!hasMoved || view.name(to) === view.name(view.snap(from))) return click(thing);
-      Object.assign(fresh(thing) ?? {}, to, { crowd: null });
+      Object.assign(fresh(thing) ?? {}, to);
       // A step is taken back only if nobody has moved the thing since.
       let { seen } = thing;
       const go = (where) => async () => (await place(thing, where, () => seen)) && (seen = fresh(thing)?.seen);
@@ -165,20 +166,22 @@ async function fillOrder(name, value, end) {
   if (!form) return;
   const reads = new Map(JSON.parse(form.dataset.reads));
   const action = form.elements.action;
-  const wanted = [name, ...["to", "target"].filter((other) => form.elements[other]?.value && "atOnce" in form.dataset)];
   const isStated = form.elements._entry.value || action.dataset.touched;
+  // For a grenade or a mine, the ground is what it is aimed at.
+  if (name === "to" && isStated && reads.get(action.value).slice(0, 2).includes("aim_at")) name = "aim_at";
   if (!isStated || !reads.get(action.value).includes(name)) {
-    const reading = (names) => [...reads].find(([, fields]) => names.every((each) => fields.slice(0, 4).includes(each)))?.[0];
-    const leading = [...reads].find(([, fields]) => fields[0] === name)?.[0];
-    action.value = (new Set(wanted).size > 1 && reading(wanted)) || leading;
+    const kept = ["to", "target"].filter((other) => other !== name && form.elements[other]?.value && "atOnce" in form.dataset);
+    const first = (fits) => [...reads].find(([, fields]) => fits(fields))?.[0];
+    const readingAll = first((fields) => [name, ...kept].every((each) => fields.slice(0, 4).includes(each)));
+    action.value = (kept.length && readingAll) || first((fields) => fields[0] === name) || first((fields) => fields.includes(name)) || action.value;
   }
   // A redraw of the fields may be on its way; only the latest one lands.
   for (let tries = 0; tries < 3 && (!tries || !form.elements[name]); tries++) await preview(form);
   if (!form.elements[name]) return;
   form.elements[name].value = value;
-  for (const rival of name === "to" ? ["towards", "direction"] : ["aim_at"]) if (form.elements[rival]) form.elements[rival].value = "";
+  for (const rival of RIVALS[name]) if (form.elements[rival]) form.elements[rival].value = "";
   if (form.elements[name].closest("[hidden]")) form.elements._more.click();
-  Object.assign(unitWith(form.elements._unit.value) ?? {}, { [name]: end });
+  Object.assign(unitWith(form.elements._unit.value) ?? {}, { [name === "to" ? "to" : "target"]: end });
   view.draw();
   // In a feed a move rolls its dice, so that waits for the button.
   await ("atOnce" in form.dataset ? send(form) : preview(form));

@@ -1,0 +1,163 @@
+"""The Forecast tab, by its routes. The battles are played in this process; the browser's test spawns workers."""
+
+import html
+import time
+
+import pytest
+
+from otryad.analysis.crew import Crew
+from otryad.analysis.forecasts import MAX_BATTLES
+from otryad.analysis.runs import sides_of
+from otryad.engine.registry import load_system, system_ids
+from otryad.games import drafts, forecasts, lifecycle, publishing, rostering
+from otryad.store import jobs
+from otryad.text.spelling import percent
+from otryad.web import suppositions
+from otryad.web.app import create_app
+from tests.web.conftest import SETTINGS, Client
+from tests.web.test_forms import Forms
+
+TAB = "/games/Game/forecast"
+
+
+@pytest.fixture(autouse=True)
+def one_process(monkeypatch):
+    monkeypatch.setattr(forecasts, "Crew", lambda jobs: Crew(1))
+
+
+def ask(client, page="", **fields):
+    """Start a calculation, wait for it, and return its page."""
+    client.act(f"{TAB}{page}/start", **{"battles": 10, "seed": 7} | fields)
+    while client.get(f"{TAB}/progress").json()["job"]:
+        time.sleep(0.02)
+    return html.unescape(client.read(TAB + page))
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_a_forecast_shows_the_use_cases_figures_and_leaves_the_game_alone(client, store, sample, system):
+    sample(system)
+    before = lifecycle.export_game(store, "Game")
+    page = ask(client, battles=5)
+    made = forecasts.forecast(forecasts.present(store, "Game"), battles=5, seed=7)
+    for side in made.sides:
+        assert f'>{percent(side.wins.share)}</span> <span class="muted">{percent(side.wins.low)} –' in page
+    assert all(words in page for words in (*made.assumptions, *(unit.name for unit in made.units), "A typical battle"))
+    assert lifecycle.export_game(store, "Game") == before
+
+
+def test_an_answer_follows_the_language_outlives_the_desk_and_knows_when_it_is_old(client, store, sample):
+    sample()
+    assert "has changed since" not in ask(client)
+    with Client(create_app(store, SETTINGS), base_url="http://127.0.0.1") as other:
+        other.get("/enter", params={"key": SETTINGS.key})
+        other.get("/prefer?language=ru")
+        page = other.read(TAB)
+    assert all(words in page for words in ("Доктрина", "<h3>Раунд 1"))
+    assert Forms(page).fields["ask"]["seed"] == ["7"]
+    rostering.edit_unit(store, "Game", "Jack", {"accuracy": 9})
+    assert "has changed since" in client.read(TAB)
+
+
+def test_one_runs_at_a_time_and_stopping_it_keeps_the_last_answer(client, sample):
+    sample()
+    ask(client)
+    client.act(f"{TAB}/start", battles=MAX_BATTLES)
+    job = jobs.running()
+    assert "still running" in client.act(f"{TAB}/balance/start", 422, unit="Cultist", chance=70)["error"]
+    client.act(f"{TAB}/cancel", job=job.id - 1)
+    assert "Playing the battles" in client.read(TAB)
+    client.act(f"{TAB}/cancel", job=job.id)
+    assert not jobs.report(job.id, 0, 0)
+    assert "Battles in each forecast: 10." in client.read(TAB)
+
+
+def test_a_job_that_died_with_its_process_blocks_nothing(client, sample, monkeypatch):
+    sample()
+    jobs.begin("Game", "forecast", "", {})
+    later = time.time() + jobs.LONGEST_SILENCE
+    monkeypatch.setattr(time, "time", lambda: later + 1)
+    assert "Chance to win" in ask(client)
+
+
+def test_only_the_latest_answers_are_kept(monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_KEPT", 2)
+    for number, game in enumerate("abcb"):
+        jobs.end(jobs.begin(game, "forecast", "", {}), b"%d" % number)
+    assert [job and job.answer for job in (jobs.finished(game, "forecast") for game in "abc")] == [None, b"3", b"2"]
+
+
+def test_a_failure_under_way_is_shown_on_the_page(client, sample, monkeypatch):
+    sample()
+    monkeypatch.setattr(forecasts, "typical_battle", lambda start, made: 1 / 0)
+    assert "this is our fault" in ask(client)
+
+
+def test_a_damaged_cache_says_what_to_do(client, sample, home):
+    sample()
+    (home / "forecasts.cache").write_text("rubbish " * 100, encoding="utf-8")
+    assert "you may delete it" in client.get(TAB).text
+
+
+def test_a_bad_question_is_refused_beside_its_field(client, sample):
+    sample()
+    for page, fields, field in [
+        ("", {"battles": 0}, "battles"),
+        ("", {"battles": MAX_BATTLES + 1}, "battles"),
+        ("", {"seed": "x"}, "seed"),
+        ("/balance", {"unit": "Cultist", "chance": "100%"}, "chance"),
+        ("/balance", {"unit": "Cultist", "chance": ""}, "chance"),
+        ("/whatif", {}, "whose.0"),
+        ("/whatif", {"whose.1": "units:Jack", "field.1": "accuracy", "value.1": "lots"}, "value.1"),
+    ]:
+        problem = client.act(f"{TAB}{page}/start", 422, **fields)
+        assert problem["field"] == field
+        assert not problem["error"].startswith(("Jack.", "accuracy", field))
+        assert jobs.running() is None
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_an_empty_game_opens_every_page_and_says_why_it_has_no_forecast(client, store, system):
+    lifecycle.new_game(store, "Game", load_system(system), load_system(system).empty_battle())
+    for page in (f"{TAB}/luck", "/games/Game/map", "/games/Game/map/board", "/games/Game/sheets"):
+        client.read(page)
+    assert all("two sides" in client.read(page) for page in (TAB, f"{TAB}/balance", f"{TAB}/whatif"))
+    assert "two sides" in client.act(f"{TAB}/start", 422)["error"]
+
+
+def test_balance_names_the_count_that_the_use_case_finds(client, store, sample):
+    sample()
+    found = forecasts.balance(forecasts.present(store, "Game"), "Cultist", chance=0.6, battles=10, seed=7)
+    assert f'class="figure">Cultist ×{found.count}<' in ask(client, "/balance", unit="Cultist", chance="60")
+
+
+def test_a_what_if_says_what_it_changed_and_keeps_its_question(client, sample):
+    sample()
+    sample(name="Other")
+    row = {"whose.0": "units:Cultist", "field.0": "count", "value.0": "12"}
+    page = ask(client, "/whatif", **row)
+    assert "Cultist ×4 · count: 4 → 12" in page
+    assert {name: Forms(page).fields["ask"][name][0] for name in row} == row
+    same = ask(client, "/whatif", against="Other")
+    assert "The game «Other»" in same
+    assert same.count('class="figure">0<') == same.count("may be chance") == 2
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_each_value_that_a_what_if_offers_can_be_supposed_as_it_is(store, sample, system):
+    start = forecasts.present(store, sample(system))
+    for group in suppositions.subjects(start).values():
+        for whose in list(group)[:: max(1, len(group) - 1)]:
+            for field in next(suppositions.suppositions(start, {"whose.0": whose})).fields:
+                asked = {"whose.0": whose, "field.0": field}
+                asked["value.0"] = next(suppositions.suppositions(start, asked)).now.value
+                other = suppositions.supposed(start, asked)
+                is_many = "×" in group[whose] or group[whose] in sides_of(start.battle)
+                assert is_many or other.battle == start.battle, asked
+
+
+def test_luck_counts_only_published_rolls(client, store, sample):
+    sample()
+    drafts.resolve_draft(store, "Game", auto=True)
+    assert "their luck will show here" in client.read(f"{TAB}/luck")
+    publishing.publish(store, "Game")
+    assert "Checks passed" in client.read(f"{TAB}/luck")
