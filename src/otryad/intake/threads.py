@@ -91,7 +91,7 @@ class OrderReader:
             comments := ". ".join(filter(None, (roll.comment for roll in rolls)))
         ):
             # A roll's comment may be all that tells the action: «Результат броска 1D10: 4 - "по Вожаку"».
-            guess = guesser.guess(unit, f"{prose.rstrip()}. {comments}", earlier) or guess
+            guess = guesser.guess(unit, f"{prose}\n({comments})", earlier) or guess
         if guess is None:
             return Said(None, rolls, [])
         order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], **guess.values)

@@ -1,14 +1,15 @@
 """Which action a post orders: every cue is scored, and the best one stands unless another takes it in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from otryad.intake.prose.passage import Hit, Passage
-from otryad.intake.prose.vocabulary import Cue, grammar
-from otryad.intake.prose.words import Kind
+from otryad.intake.prose.vocabulary import Cue, grammar, is_a
+from otryad.intake.prose.words import FINITE, Kind
 
 STRONG, FAIR, WEAK = 3.0, 2.0, 1.0
-_LEAST = 0.45
+TAKEN_BACK = 0.2
+_LEAST, _FEEBLE = 0.45, 0.65
 _TELLING = 1.7
 _REPEATED = 0.3
 _WITH_ITS_TARGET = 1.25
@@ -29,45 +30,57 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
     """The action, and every cue that was found. `distance` is how far the writer says that he goes."""
     cues = passage.lexicon.vocabulary.cues
     found = _score_cues(passage)
-    if all(choice.score < _LEAST for choice in found.values()):
-        return _last_resort(passage), found
-    moving = [found[name] for name in found if cues[name].distance]
-    if moving and distance:
-        lead = max(moving, key=lambda choice: choice.score)
-        for name, cue in cues.items():
-            if cue.distance and cue.distance[0] < distance <= cue.distance[1]:
-                found[name] = Choice(
-                    name, found[name].score * 0.5 + lead.score if name in found else lead.score * 1.05, lead.hits
-                )
-                break
+    highest = max((choice.score for choice in found.values()), default=0)
+    if highest < _FEEBLE and ((resort := _last_resort(passage)) or highest < _LEAST):
+        return resort, found
+    found |= _by_distance(cues, found, distance)
     for name, cue in cues.items():
         parts = [found[part] for part in cue.both if part in found]
         if parts and len(parts) == len(cue.both) and _go_together(parts):
             found[name] = Choice(name, sum(part.score for part in parts), [hit for part in parts for hit in part.hits])
-    ranked = sorted(found.values(), key=lambda choice: -choice.score)
-    best = ranked[0]
-    for other in ranked[1:]:
-        if best.name in cues[other.name].over and _go_together([best, other]) and other.hits[0].weight >= _TELLING:
+    best, *others = sorted(found.values(), key=lambda choice: -choice.score)
+    for other in others:
+        if best.name in cues[other.name].over and _go_together([best, other]) and _is_telling(other.hits[0]):
             best = other
+    return best._replace(sure=_is_sure(passage, best, found)), found
+
+
+def _by_distance(cues: Mapping[str, Cue], found: Mapping[str, Choice], distance: float | None) -> dict[str, Choice]:
+    """Whatever a move is called, its stated length says which kind it is."""
+    lead = max((found[name] for name in found if cues[name].distance), key=lambda each: each.score, default=None)
+    for name, cue in cues.items():
+        if lead and distance and cue.distance and cue.distance[0] < distance <= cue.distance[1]:
+            score = found[name].score * 0.5 + lead.score if name in found else lead.score * 1.05
+            return {name: Choice(name, score, lead.hits)}
+    return {}
+
+
+def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> bool:
+    """Plain words speak for it, nothing else comes near it, and the post leaves no deed unexplained."""
+    cues = passage.lexicon.vocabulary.cues
+    action = cues[best.name].action or best.name
+    parts = [found[name] for name in cues[best.name].both] or [best]
     own = {best.name, *cues[best.name].both}
     own |= {name for each in own for name in cues[each].over}
-    action = cues[best.name].action or best.name
-    rival = max(
-        (each.score for each in ranked if each.name not in own and (cues[each.name].action or each.name) != action),
-        default=0,
+    rivals = (
+        each for each in found.values() if each.name not in own and (cues[each.name].action or each.name) != action
     )
-    is_clear = all(found[part].hits[0].weight >= _TELLING for part in cues[best.name].both or (best.name,))
-    is_clear = is_clear and not (
-        any(best.name in cue.over for cue in cues.values())
-        and cues[best.name].target == "none"
-        and _has_unknown_verb(passage, best.hits[0])
+    hits = [hit for name in own & found.keys() for hit in found[name].hits]
+    is_aimless = cues.get(action, cues[best.name]).target == "none"
+    may_be_a_preamble = is_aimless and any(best.name in cue.over for cue in cues.values())
+    is_loose = may_be_a_preamble or all(part.hits[0].strength < STRONG for part in parts)
+    return (
+        all(_is_telling(part.hits[0]) for part in parts)
+        and all(each.score < best.score * 0.6 for each in rivals)
+        and all(each.score < best.score * 1.8 for each in found.values())
+        and not (is_loose and _has_other_deed(passage, best.hits[0], hits))
+        and not (is_aimless and _has_an_object(best.hits[0], passage))
+        and not _is_followed_up(passage, hits, cues.get(action, cues[best.name]))
     )
-    is_clear = is_clear and not _is_followed_up(
-        passage,
-        [hit for name in own if name in found for hit in found[name].hits],
-        cues[action if action in cues else best.name],
-    )
-    return best._replace(sure=is_clear and rival < best.score * 0.6), found
+
+
+def _is_telling(hit: Hit) -> bool:
+    return hit.weight >= _TELLING and hit.strength > WEAK
 
 
 def _last_resort(passage: Passage) -> Choice | None:
@@ -82,10 +95,31 @@ def _last_resort(passage: Passage) -> Choice | None:
     return hit and Choice(name, _LEAST, [hit])
 
 
-def _has_unknown_verb(passage: Passage, hit: Hit) -> bool:
+def _has_other_deed(passage: Passage, lead: Hit, hits: list[Hit]) -> bool:
     """«Подхожу и …» may lead up to something that the vocabulary lacks."""
-    later = hit.line.sentence.words[max(hit.words) + 1 :]
-    return any(word.kind is Kind.FIRST_PERSON and not passage.lexicon.terms(word) for word in later)
+    explained = {(hit.line.number, index) for hit in hits for index in hit.words}
+    kinds = {Kind.FIRST_PERSON, lead.line.sentence.words[lead.words[0]].kind} & {*FINITE}
+    return any(
+        (word.kind in kinds or (word.kind is Kind.ENGLISH and index in line.strange_verbs))
+        and (line.number, index) not in explained
+        and line.sentence.trust[index] * line.sentence.weight >= lead.line.sentence.weight * 0.6
+        and not (line.sentence.negated[index] or is_a(word, "modals") or is_a(word, "attempts"))
+        for line in passage.lines[lead.line.number :]
+        for index, word in enumerate(line.sentence.words)
+    )
+
+
+def _has_an_object(lead: Hit, passage: Passage) -> bool:
+    """«Лезу Барону под руку» does something to the Baron, whatever «лезу» means elsewhere."""
+    sentence = lead.line.sentence
+    return any(
+        mention.start in sentence.clauses[lead.words[0]]
+        and mention.start > lead.words[0]
+        and passage.writer.id not in mention.ids
+        and mention.start not in lead.line.common_words
+        and sentence.before(mention.start).text not in grammar("beside") | grammar("towards")
+        for mention in lead.line.mentions
+    )
 
 
 def _is_followed_up(passage: Passage, hits: list[Hit], cue: Cue) -> bool:
@@ -104,24 +138,27 @@ def _go_together(parts: list[Choice]) -> bool:
     """In one sentence they need not be equally strong."""
     weights = [part.hits[0].weight for part in parts]
     in_one_sentence = len({part.hits[0].line.number for part in parts}) == 1
-    return min(weights) >= max(0.7, max(weights) * (_IN_ONE_SENTENCE if in_one_sentence else _ALONGSIDE))
+    are_meant = all(part.hits[0].line.sentence.trust[part.hits[0].words[0]] > 0.3 for part in parts)
+    return are_meant and min(weights) >= max(0.8, max(weights) * (_IN_ONE_SENTENCE if in_one_sentence else _ALONGSIDE))
 
 
 def _score_cues(passage: Passage) -> dict[str, Choice]:
     hits = {name: list(_hits(passage, cue)) for name, cue in passage.lexicon.vocabulary.cues.items()}
+    if any(_is_telling(hit) and _place(hit) > passage.second_thought for own in hits.values() for hit in own):
+        hits = {name: [_if_kept(passage, hit) for hit in own] for name, own in hits.items()}
     # A word belongs to the longest pattern that holds it: «ухожу из-под огня» is neither walking nor firing.
     longest: dict[tuple[int, int], tuple[int, float]] = {}
-    for strength, hit in (each for own in hits.values() for each in own):
-        for index in hit.words if strength > WEAK else ():
-            size = (len(hit.words), strength)
+    for hit in (hit for own in hits.values() for hit in own if hit.strength > WEAK):
+        for index in hit.words:
+            size = (len(hit.words), hit.strength)
             longest[hit.line.number, index] = max(longest.get((hit.line.number, index), size), size)
     found = {}
     for name, own in hits.items():
         kept, used = [], set[tuple[int, int]]()
-        for strength, hit in sorted(own, key=lambda each: -each[1].weight):
+        for hit in sorted(own, key=lambda each: -each.weight):
             places = {(hit.line.number, index) for index in hit.words}
-            length, other_strength = longest.get((hit.line.number, hit.words[0]), (0, 0))
-            if used.isdisjoint(places) and (length <= len(hit.words) or other_strength < strength):
+            length, strength = longest.get((hit.line.number, hit.words[0]), (0, 0))
+            if used.isdisjoint(places) and (length <= len(hit.words) or strength < hit.strength):
                 kept.append(hit)
                 used |= places
         if kept:
@@ -129,11 +166,20 @@ def _score_cues(passage: Passage) -> dict[str, Choice]:
     return found
 
 
-def _hits(passage: Passage, cue: Cue) -> Iterator[tuple[float, Hit]]:
+def _place(hit: Hit) -> tuple[int, int]:
+    return hit.line.number, max(hit.words)
+
+
+def _if_kept(passage: Passage, hit: Hit) -> Hit:
+    return hit._replace(weight=hit.weight * TAKEN_BACK) if _place(hit) < passage.second_thought else hit
+
+
+def _hits(passage: Passage, cue: Cue) -> Iterator[Hit]:
     for strength, patterns in ((STRONG, cue.strong), (FAIR, cue.fair), (WEAK, cue.weak)):
         for hit in passage.hits(patterns):
             clause = hit.line.sentence.clauses[hit.words[0]]
             named = (key for mention in hit.line.mentions if mention.start in clause for key in mention.ids[:1])
             sides = {"foe" if passage.is_foe(key) else "friend" for key in named if key != passage.writer.id}
             has_target = cue.target in sides or (cue.target == "any" and sides)
-            yield strength, hit._replace(weight=hit.weight * strength * (_WITH_ITS_TARGET if has_target else 1))
+            weight = hit.weight * strength * (_WITH_ITS_TARGET if has_target else 1)
+            yield hit._replace(weight=weight, strength=strength)

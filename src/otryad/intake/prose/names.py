@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from otryad.intake.prose.sentences import Sentence
 from otryad.intake.prose.vocabulary import grammar, is_a, language
@@ -24,6 +24,7 @@ _SOUNDS = {
     "dzh": "j", "ck|q|c(?![eih])": "k", "gh": "g", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v",
     "y|ee|ea": "i", "c(?!h)": "s", "oo": "u", r"(.)\1": r"\1",
 }  # fmt: skip
+_BEGINNING = 4
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
 
 
@@ -54,6 +55,7 @@ class Names:
         self._forms: dict[str, set[str]] = defaultdict(set)
         self._by_ear: dict[str, set[str]] = defaultdict(set)
         self._sounds: dict[str, set[str]] = defaultdict(set)
+        self._by_beginning: dict[str, set[str]] = defaultdict(set)
         self._fits: dict[Word, dict[str, float]] = {}
         for key, text in named:
             words = words_of(text)
@@ -75,6 +77,7 @@ class Names:
         for form in {word.text, *lemmas, *(each + ending for each in stems for ending in grammar("endings"))}:
             self._forms[form].add(word.text)
             self._by_ear[by_ear(form)].add(word.text)
+        self._by_beginning[word.text[:_BEGINNING]].add(word.text)
         if len(word.text) > 2:
             self._sounds[_sound(word.text)].add(word.text)
 
@@ -131,6 +134,8 @@ class Names:
     def _bare_number(self, sentence: Sentence, index: int) -> Mention | None:
         """«По второму», with the name left out."""
         number, end = _ordinal(sentence, index)
+        if sentence.words[index].kind is Kind.ENGLISH and sentence.word(index - 1).text != "the":
+            return None
         if not number or (
             end in sentence.clauses[index]
             and sentence.words[end].kind in (Kind.NOUN, Kind.ENGLISH)
@@ -163,6 +168,10 @@ class Names:
             yield from ((name, LIKELY) for name in (self._forms[near[0]] if near else ()) if len(name) > 3)
         if not word.in_dictionary:
             yield from ((name, LIKELY) for name in self._by_ear.get(by_ear(text), ()))
+        if word.kind is Kind.NOUN and (word.is_person or not word.in_dictionary):
+            yield from (
+                (name, REMOTE) for name in self._by_beginning.get(text[:_BEGINNING], ()) if _is_pet_name(word, name)
+            )
         for stem in {text.removesuffix(ending) for ending in ("", *grammar("endings"))}:
             sound = _sound(stem)
             near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))
@@ -182,6 +191,12 @@ def _nicknames() -> dict[str, list[str]]:
 def _numerals(kind: str) -> dict[str, str]:
     table = language().ordinals if kind == "ordinals" else language().numbers
     return {word: number for number, words in table.items() for word in words.split()}
+
+
+def _is_pet_name(word: Word, name: str) -> bool:
+    """«Бандос» for «Бандит», or «снайперюга»: the same beginning, and most of the name."""
+    shared = Prefix.similarity(word.text, name)
+    return shared >= max(_BEGINNING + word.in_dictionary, len(name) * 0.6)
 
 
 def _sound(text: str) -> str:

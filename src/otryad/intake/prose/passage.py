@@ -4,19 +4,20 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from otryad.engine.state import Unit
-from otryad.intake.prose.names import EXACT, Mention, Names
+from otryad.intake.prose.names import EXACT, REMOTE, Mention, Names
 from otryad.intake.prose.sentences import SPEECH, STORY, Sentence, read_sentences
 from otryad.intake.prose.vocabulary import Lexicon, Span, grammar, is_a
 from otryad.intake.prose.words import FINITE, VERBS, Kind
 
 _NEAR = 6
 _NOT_I = 0.5
+_BY_ROOT = 0.3
 _TERSE = 5
 _BY_KIND = {
     Kind.FIRST_PERSON: 1.3,
     Kind.THIRD_PERSON: 1.0,
     Kind.PAST: 0.8,
-    Kind.OTHERS: 0.3,
+    Kind.OTHERS: 0.25,
     Kind.INFINITIVE: 0.7,
     Kind.GERUND: 0.7,
     Kind.PARTICIPLE: 0.2,
@@ -33,22 +34,29 @@ class Line(NamedTuple):
     parts: dict[str, list[Span]]
     common_words: frozenset[int]
     """Where a name may as well be the ordinary word, as «штыком» is beside a soldier called Штык."""
+    strange_verbs: frozenset[int]
+    """Verbs that the vocabulary lacks. They stand in patterns only by their roots."""
 
 
 class Hit(NamedTuple):
-    """A pattern found at some words of a line. `weight` is how far it can be trusted to be the writer's order."""
+    """A pattern found at some words of a line. `weight` is how far it can be trusted to be the writer's order,
+    and `strength` how much the pattern tells."""
 
     weight: float
     line: Line
     words: tuple[int, ...]
+    strength: float = 1
 
 
 class Passage:
     def __init__(self, text: str, writer: Unit, units: Mapping[str, Unit], names: Names, lexicon: Lexicon) -> None:
         self.writer, self.units, self.lexicon = writer, units, lexicon
+        self._last_side: frozenset[str] = frozenset()
         self.lines = [self._line(number, each, names.find(each)) for number, each in enumerate(read_sentences(text))]
         told = (word for line in self.lines if line.sentence.weight > SPEECH for word in line.sentence.words)
         self._says_i = any(word.kind is Kind.FIRST_PERSON and word.in_dictionary for word in told)
+        self.second_thought = max(self._second_thoughts(), default=(0, 0))
+        """The line and the word at which the writer last takes something back: «хотя нет», «то есть»."""
 
     def hits(self, patterns: str) -> Iterator[Hit]:
         """Wherever one of these patterns stands and is not denied."""
@@ -58,13 +66,22 @@ class Passage:
                     spans = [span, *filter(None, (_nearest(line, part, span) for part in others))]
                     words = tuple(index for each in spans for index in range(*each))
                     if len(spans) > len(others) and not _is_denied(line.sentence, words):
-                        yield Hit(self._weight(line, words), line, words)
+                        is_by_root = "<verb>" not in first and not line.strange_verbs.isdisjoint(words)
+                        yield Hit(self._weight(line, words) * (_BY_ROOT if is_by_root else 1), line, words)
 
     def is_foe(self, unit_id: str) -> bool:
         return self.units[unit_id].side != self.writer.side
 
+    def _second_thoughts(self) -> Iterator[tuple[int, int]]:
+        for line in self.lines:
+            sentence = line.sentence
+            for start, end in line.parts.get("@second-thought", ()) if sentence.weight > SPEECH else ():
+                clause = sentence.clauses[start]
+                if start - clause.start < 2 and (end - start > 1 or clause.stop == end):
+                    yield line.number, start
+
     def _line(self, number: int, sentence: Sentence, mentions: list[Mention]) -> Line:
-        terms, common = [self.lexicon.terms(word) for word in sentence.words], set()
+        terms, common, sides = [self.lexicon.terms(word) for word in sentence.words], set(), {}
         for mention in mentions:
             first, token = sentence.words[mention.start], sentence.tokens[mention.start]
             is_capital = (
@@ -75,19 +92,39 @@ class Passage:
             is_plainly_a_name = mention.fit == EXACT and (
                 is_capital or mention.end - mention.start > 1 or _is_object(sentence, mention)
             )
+            if mention.ids == (self.writer.id,) and sentence.word(mention.start - 1).text == "пусть":
+                clause = sentence.clauses[mention.start]  # An absent player's «пусть Гром посидит» is his order.
+                sentence.trust[clause.start : clause.stop] = [1.0] * len(clause)
             side = frozenset(
                 "<foe>" if self.is_foe(key) else "<friend>" for key in mention.ids[:5] if key != self.writer.id
             )
+            is_aimed_at = sentence.before(mention.start).text in grammar("at")
+            if (
+                mention.fit == REMOTE
+                and terms[mention.start]
+                and first.in_dictionary
+                and not (is_aimed_at or mention.numbered)
+            ):
+                side = frozenset()  # «Чиню пулемёт» is not about the Пулемётчик.
             for index in range(mention.start, mention.end):
+                sides[index] = side
                 if terms[index] and not is_plainly_a_name and not mention.numbered:
                     common.add(index)
                     terms[index] |= side
                 else:
                     terms[index] = side
+        strange = set()
         for index, word in enumerate(sentence.words):
-            if word.kind in (Kind.FIRST_PERSON, Kind.PAST) and not terms[index]:
-                terms[index] |= {"<verb>"}
-        return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common))
+            if index in sides:
+                self._last_side = sides[index] or self._last_side
+            elif _is_pronoun(sentence, index):
+                terms[index] |= self._last_side
+            elif _is_tool(sentence, index) and not terms[index]:
+                terms[index] |= {"<tool>"}
+            elif _is_own_verb(sentence, index) and not terms[index]:
+                terms[index] = self.lexicon.kindred(word) | {"<verb>"}
+                strange.add(index)
+        return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common), frozenset(strange))
 
     def _weight(self, line: Line, words: tuple[int, ...]) -> float:
         sentence = line.sentence
@@ -99,9 +136,11 @@ class Passage:
             else next((index for index in clause if sentence.words[index].kind in FINITE), None)
         )
         weight = _BY_KIND.get(word.kind, 1.0)
-        if word.kind is Kind.ENGLISH:
+        if word.text in grammar("pleas"):
+            weight = 1.0
+        elif word.kind is Kind.ENGLISH:
             weight = self._english_weight(line, head)
-        elif verb is None:
+        elif verb is None or sentence.words[verb].text in grammar("pleas"):
             is_terse = len(clause) <= _TERSE or sentence.weight > STORY
             is_bare_order = sentence.weight >= STORY and word.kind is Kind.INFINITIVE
             weight = (1.0 if is_bare_order else weight) if is_terse else weight * 0.8
@@ -110,7 +149,8 @@ class Passage:
                 weight = min(1.0, _BY_KIND[sentence.words[verb].kind]) * (0.9 if weight > 0.5 else weight)
             if sentence.words[verb].kind is not Kind.FIRST_PERSON:
                 weight *= self._by_subject(line, verb, words)
-            if sentence.words[verb].kind is Kind.THIRD_PERSON and self._says_i:
+            is_named = any(self.writer.id in mention.ids and mention.unbent for mention in line.mentions)
+            if sentence.words[verb].kind in FINITE[1:3] and self._says_i and sentence.weight <= STORY and not is_named:
                 weight *= _NOT_I
         is_weapon = any(span.start in words for span in line.parts.get("@gun", ()))
         if word.kind not in VERBS and not is_weapon and sentence.before(min(words)).text in grammar("suffered"):
@@ -160,6 +200,33 @@ class Passage:
         return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
 
 
+def _is_pronoun(sentence: Sentence, index: int) -> bool:
+    """«Бью его» is about whoever was named last; «его голова» and «her rifle» need not be."""
+    after = sentence.word(index + 1)
+    owns = index + 1 in sentence.clauses[index] and after.kind in (Kind.NOUN, Kind.ADJECTIVE, Kind.ENGLISH)
+    text = sentence.words[index].text
+    return text in grammar("pronouns") and not (owns and text in grammar("possessives") and "ablt" not in after.cases)
+
+
+def _is_tool(sentence: Sentence, index: int) -> bool:
+    """Whatever thing a deed is done with: «табуреткой», «кадилом»."""
+    word = sentence.words[index]
+    return (
+        word.kind is Kind.NOUN
+        and word.cases == {"ablt"}
+        and not word.is_person
+        and word.text not in grammar("manners")
+        and sentence.before(index).text not in grammar("prepositions")
+    )
+
+
+def _is_own_verb(sentence: Sentence, index: int) -> bool:
+    word = sentence.words[index]
+    if word.kind is Kind.ENGLISH:
+        return sentence.word(index - 1).text in ("i", "i'll") and word.text not in grammar("auxiliaries")
+    return word.kind in FINITE[:3] and not is_a(word, "modals")
+
+
 def _is_object(sentence: Sentence, mention: Mention) -> bool:
     """In «по тарану» and «тараню тарана», the case is that of a person."""
     index = mention.start
@@ -180,7 +247,11 @@ def _nearest(line: Line, part: str, span: Span) -> Span | None:
         other
         for other in line.parts.get(part, ())
         if (other.end <= span.start or other.start >= span.end)
-        and (other.start in clause or (abs(other.start - span.start) <= _NEAR and "<" not in part))
+        and (
+            other.start in clause
+            or other.start == span.end
+            or (abs(other.start - span.start) <= _NEAR and "<" not in part)
+        )
     )
     return min(near, key=lambda other: abs(other.start - span.start), default=None)
 

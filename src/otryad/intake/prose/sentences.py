@@ -102,12 +102,20 @@ def _sentences(text: str, line: int, weight: float) -> Iterator[Sentence]:
         own = tokens[first : first + _LONGEST_SENTENCE]
         sentence, end = Sentence(text[own[0].start() : own[-1].end() + 1], line, weight), own[0].start()
         for token in own:
-            sentence.words.append(analyse(token[0]))
+            word = analyse(token[0])
+            if word.kind in FINITE and word.cases and (word.kind is Kind.OTHERS or _is_governed(sentence.words)):
+                word = word._replace(kind=Kind.NOUN)  # «Жгут», «в такую тушу», «на бегу».
+            sentence.words.append(word)
             sentence.tokens.append(token[0])
             sentence.gaps.append(text[end : token.start()])
             end = token.end()
         _weigh(sentence, is_question="?" in text[-4:])
         yield sentence
+
+
+def _is_governed(before: list[Word]) -> bool:
+    head = next((word for word in reversed(before[-3:]) if word.kind is not Kind.ADJECTIVE), None)
+    return head is not None and head.text in grammar("prepositions")
 
 
 def _weigh(sentence: Sentence, *, is_question: bool) -> None:
@@ -134,6 +142,7 @@ def _weigh(sentence: Sentence, *, is_question: bool) -> None:
             and "," not in sentence.gaps[clause.start]
         )
         is_dependent = kinds.isdisjoint(FINITE) and (Kind.INFINITIVE in kinds or kinds == {Kind.OTHER})
+        is_dependent = is_dependent and own[0].text not in grammar("resolves")
         if not continues and not (is_dependent and trust == _HEDGED and own[0].text not in grammar("joiners")):
             trust = _clause_trust(own)
             if is_question:  # «Стреляю в Вожака, можно?» is still an order.
@@ -151,13 +160,15 @@ def _opens_clause(words: list[Word]) -> bool:
 def _clause_trust(words: list[Word]) -> float:
     texts = [word.text for word in words]
     pairs = {f"{one}_{other}" for one, other in pairwise(texts)}
-    if not grammar("hedges").isdisjoint((*texts, *pairs)):
+    is_put_off = len(texts) > 1 and texts[-1] in grammar("later")
+    if is_put_off or not grammar("hedges").isdisjoint((*texts, *pairs)):
         return _HEDGED
     opener = texts[1] if texts[0] in grammar("joiners") and len(texts) > 1 else texts[0]
     if opener in grammar("subordinators") or any("который" in word.forms for word in words[:2]):
         # «Пока жду» and «так что стреляю» are no conditions, and nor is a clause whose comma was left out.
         mine = sum(word.kind is Kind.FIRST_PERSON for word in words)
         is_main = mine and (opener in ("пока", "что") or any(word.kind in FINITE[1:] for word in words))
+        is_main = is_main or (opener == "while" and any(text.endswith("ing") for text in texts[1:3]))
         return 0.9 if is_main else _SUBORDINATE
     return 1.0
 
@@ -186,7 +197,7 @@ def _negated(words: list[Word]) -> list[bool]:
                     not head or head.kind in VERBS or any(each.text in grammar("no_use") for each in following[:2])
                 )
                 start, stop = 0 if looks_back else start, len(words)
-        elif len(words) > 1 and (word.text in grammar("refusals") or (not following and word.text in grammar("later"))):
+        elif len(words) > 1 and word.text in grammar("refusals"):
             start, stop = 0, len(words)
         for other in range(start, min(stop, len(words))):
             # Another verb of the writer's own is another clause, whose comma was left out.

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from otryad.field.plane import distance
-from otryad.intake.prose.actions import Choice
+from otryad.intake.prose.actions import TAKEN_BACK, Choice
 from otryad.intake.prose.names import LIKELY, Mention
 from otryad.intake.prose.passage import Hit, Line, Passage
+from otryad.intake.prose.sentences import Sentence
 from otryad.intake.prose.vocabulary import Cue, grammar, is_a
 from otryad.intake.prose.words import FINITE, Kind
 
@@ -35,7 +36,7 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
         return Target(None, sure=True)
     lead = choice.hits[0]
     clause = [lead.line.sentence.words[index] for index in lead.line.sentence.clauses[lead.words[0]]]
-    ranked = sorted(_candidates(passage, choice, cue), key=lambda each: -each.score)
+    ranked = sorted(_amended(passage, choice, list(_candidates(passage, choice, cue))), key=lambda each: -each.score)
     if not ranked or ranked[0].score < _CLEAR:
         if (
             cue.target == "friend"
@@ -46,11 +47,8 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
             return Target(passage.writer.id, sure=False)
         if cue.target == "foe" and any(is_a(word, "nearest") for word in clause):
             return Target(nearest(passage, [key for key in seen if passage.is_foe(key)], seen), sure=False)
-        if (
-            not ranked
-            or ranked[0].score < 0.1
-            or not (_refers_back(lead) or ranked[0].score > 0.8 or (cue.needs_target and not _aims_at_a_thing(lead)))
-        ):
+        is_aimed = (cue.needs_target or cue.target == "foe") and not _aims_at_a_thing(lead, cue)
+        if not ranked or ranked[0].score < 0.1 or not (_refers_back(lead) or ranked[0].score > 0.8 or is_aimed):
             return Target(None, sure=not cue.needs_target and not ranked)
     best = ranked[0]
     # «Культист 2 ранен. Добиваю культиста»: the number may have been given elsewhere.
@@ -71,6 +69,22 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
         dict.fromkeys(each.ids[0] for each in sorted(listed, key=lambda each: each.mention) if each.ids[0] not in ids)
     )
     return Target(nearest(passage, ids, seen), sure, others)
+
+
+def _amended(passage: Passage, choice: Choice, candidates: list[_Candidate]) -> list[_Candidate]:
+    """In «стреляю в Вожака, то есть в Огра», the later name takes the place of the earlier."""
+    line, word = passage.second_thought
+    later = [each for each in candidates if (each.line.number, each.mention.start) >= (line, word)]
+    is_action_earlier = (choice.hits[0].line.number, choice.hits[0].words[0]) < (line, word)
+    if (
+        not is_action_earlier
+        or not later
+        or later[0].line.number > line + 1
+        or _is_subject(later[0].line, later[0].mention)
+    ):
+        return candidates
+    others = (each._replace(score=each.score * TAKEN_BACK) for each in candidates if each is not later[0])
+    return [later[0]._replace(score=max(later[0].score, _SAME_SENTENCE)), *others]
 
 
 def _of_named_kind(passage: Passage, ids: tuple[str, ...], own: Mention) -> tuple[str, ...]:
@@ -95,19 +109,23 @@ def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candida
     for line in passage.lines:
         for mention in line.mentions:
             ids = tuple(key for key in mention.ids if key != passage.writer.id)
-            is_denied = line.sentence.negated[mention.start]
-            if (
-                is_denied
-                and not (
-                    _refers_back(hits[0]) and (line.number, mention.start) < (hits[0].line.number, hits[0].words[0])
-                )
-            ) or (mention.ids and not ids):
+            if _is_ruled_out(line, mention, hits[0]) or (mention.ids and not ids):
                 continue
             fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
             score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
             score *= _role(line, mention, hits, cue) * (0.5 + mention.fit / 2) * (1 if fitting or not ids else 0.12)
             if fitting or score > 0.4 or not ids:
                 yield _Candidate(score, fitting or ids, line, mention)
+
+
+def _is_ruled_out(line: Line, mention: Mention, lead: Hit) -> bool:
+    """As in «Вожака не трогаю»; but not in «не дам тронуть Лену», or «Вожак не ждал, и я бью его»."""
+    sentence = line.sentence
+    is_own_denial = (
+        line is lead.line and sentence.negated[max(lead.words)] and mention.start in sentence.clauses[lead.words[0]]
+    )
+    is_recalled = _refers_back(lead) and (line.number, mention.start) < (lead.line.number, lead.words[0])
+    return sentence.negated[mention.start] and not (is_own_denial or is_recalled)
 
 
 def _closeness(line: Line, mention: Mention, hit: Hit) -> float:
@@ -135,14 +153,21 @@ def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
         return role * 1.4
     if before.text in grammar("beside") and not (before.text == "под" and "accs" in word.cases):
         return role * (0.85 if cue.target == "friend" else 0.5)
-    after = sentence.word(mention.end)
-    if mention.unbent and after.kind in FINITE[1:] and mention.end in sentence.clauses[mention.start]:
-        return role * 0.6
-    return role
+    return role * 0.6 if _is_subject(line, mention) else role
+
+
+def _is_subject(line: Line, mention: Mention) -> bool:
+    after = line.sentence.word(mention.end)
+    return mention.unbent and after.kind in FINITE[1:] and mention.end in line.sentence.clauses[mention.start]
 
 
 def _refers_back(hit: Hit) -> bool:
-    return any(word.text in grammar("pronouns") for word in hit.line.sentence.words)
+    return any(word.text in grammar("pronouns") or word.text == "туда" for word in hit.line.sentence.words)
+
+
+def _is_bare_english(sentence: Sentence, index: int) -> bool:
+    """Only an article shows an English word to be a noun."""
+    return sentence.words[index].kind is Kind.ENGLISH and not is_a(sentence.word(index - 1), "articles")
 
 
 def _is_listed(candidate: _Candidate) -> bool:
@@ -151,12 +176,15 @@ def _is_listed(candidate: _Candidate) -> bool:
     return candidate.score >= _CLEAR and not any(sentence.words[index].kind in FINITE for index in clause)
 
 
-def _aims_at_a_thing(hit: Hit) -> bool:
-    """As in «стреляю в окно»."""
+def _aims_at_a_thing(hit: Hit, cue: Cue) -> bool:
+    """As in «стреляю в окно». An action that can do without a target takes any thing for one: «штурмую мост»."""
     sentence = hit.line.sentence
     return any(
         sentence.words[index].kind in (Kind.NOUN, Kind.ENGLISH)
-        and sentence.before(index).text in grammar("at")
+        and (
+            sentence.before(index).text in grammar("at") or not (cue.needs_target or _is_bare_english(sentence, index))
+        )
+        and not is_a(sentence.words[index], "articles")
         and not is_a(sentence.words[index], "people")
         and not is_a(sentence.words[index], "not_things")
         for index in sentence.clauses[hit.words[0]]

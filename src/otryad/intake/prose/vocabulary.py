@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,7 @@ from otryad.engine.glossary import read_data
 from otryad.intake.prose.words import Kind, Word, by_ear, plain, words_of
 
 _SHORTEST_MISTYPED = 5
+_INFINITIVE = re.compile("([а-я]{3,}?)(?:[ыи]ва|ну|[аяие])ть(ся)?")
 _ENDING = re.compile("(?:[иея]?ться|[иея]?ть|[аяоеыиьй]+)$")
 
 
@@ -59,6 +61,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
     words: dict[str, str]
+    patterns: dict[str, str]
     grammar: dict[str, str]
     numbers: dict[str, str]
     ordinals: dict[str, str]
@@ -89,12 +92,25 @@ def lexicon(folder: Path) -> "Lexicon":
     return Lexicon(read_data(folder / "vocabulary.toml", Vocabulary))
 
 
+def _root(verb: str) -> str:
+    """An infinitive without its prefix and its aspect; empty for any other word.
+
+    >>> _root("подваривать"), _root("варить"), _root("прошибаться")
+    ('вар', 'вар', 'шибся')
+    """
+    found = _INFINITIVE.fullmatch(verb)
+    if found is None:
+        return ""
+    stems = (found[1].removeprefix(prefix) for prefix in ("", *sorted(grammar("prefixes"))))
+    return min((stem for stem in stems if len(stem) > 2), key=len, default=found[1]) + (found[2] or "")
+
+
 class Lexicon:
     """A vocabulary, indexed.
 
     Patterns are separated by commas. A pattern's parts are separated by spaces and must all be near one another; a
     part's alternatives by `|`; and the words of a fixed phrase by `_`. A word is a lemma, an exact form, a
-    `beginning*`, or a `~verb` with any prefix.
+    `beginning*`, a `~verb` with any prefix, or a `@list`. `$name` stands for patterns that systems share.
     """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -110,7 +126,8 @@ class Lexicon:
         ]
         for text in (*texts, vocabulary.other_rolls, *(f"@{name}" for name in self._lists)):
             self._patterns[text] = defaultdict(list)
-            for first, *others in filter(None, map(str.split, text.split(","))):
+            whole = re.sub(r"\$(\w+)", lambda shared: language().patterns[shared[1]], text)
+            for first, *others in filter(None, map(str.split, whole.split(","))):
                 self._patterns[text][first].append(others)
                 for part in {first, *others} - self._parts:
                     self._add(part)
@@ -120,6 +137,10 @@ class Lexicon:
             stem = stem if stem.isascii() else by_ear(stem)
             if len(stem) >= _SHORTEST_MISTYPED + 2 * stem.isascii():
                 self._stems[len(stem)][stem] = term
+        self._roots: dict[str, set[str]] = defaultdict(set)
+        for term in self._terms:
+            if root := _root(term.lstrip("~")):
+                self._roots[root].add(term)
         self.terms = lru_cache(maxsize=20_000)(self._terms_of)
 
     def parts(self, terms: Sequence[frozenset[str]]) -> dict[str, list[Span]]:
@@ -137,6 +158,10 @@ class Lexicon:
         index = self._patterns[text]
         return ((first, others) for first in present if first in index for others in index[first])
 
+    def kindred(self, word: Word) -> frozenset[str]:
+        """The verbs that share this one's root: «подвариваю» is no term, but «варить» is."""
+        return frozenset(term for form in word.forms for term in self._roots.get(_root(form), ()))
+
     def holds(self, patterns: str, text: str) -> bool:
         return any(self.patterns(patterns, self.parts([self.terms(word) for word in words_of(text)])))
 
@@ -149,7 +174,9 @@ class Lexicon:
 
     def _alternatives(self, part: str) -> Iterator[str]:
         for each in re.split(r"[|\s]+", part.strip()):
-            yield from self._alternatives(self._lists[each[1:]]) if each.startswith("@") else (each,)
+            words = re.findall(r"@[a-z]+(?:-[a-z]+)*|[^_]+", each)
+            lists = (self._alternatives(self._lists[word[1:]]) if word[0] == "@" else (word,) for word in words)
+            yield from map("_".join, product(*lists))
 
     def _terms_of(self, word: Word) -> frozenset[str]:
         # «Защитник» and «штурмовик» are people, not deeds; and the lemmas of an unknown word are only guesses.

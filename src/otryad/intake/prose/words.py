@@ -87,6 +87,8 @@ def analyse(token: str) -> Word:
     known = _analyser().word_is_known(text) and not all(parse.tag.grammemes & _PROPER for parse in parses)
     likely = [parse for parse in parses if parse.score >= _LEAST_LIKELIHOOD or "1per" in parse.tag] or parses
     forms = {text, *(parse.normal_form.replace("ё", "е") for parse in likely)}
+    if not known and text.startswith("пол") and _analyser().word_is_known(text[3:]):
+        forms |= analyse(text[3:]).forms  # «Полрожка».
     cases = frozenset(str(parse.tag.case) for parse in likely if parse.tag.case)
     # In a player's post «бегу» and «целую» are verbs, however often they are not elsewhere.
     is_mine = any("VERB" in parse.tag and "1per" in parse.tag for parse in likely)
