@@ -1,16 +1,21 @@
-"""What stands at the top of every page of a game."""
+"""What stands at the top of every page of a game, and in the list of games."""
 
 from typing import NamedTuple
 
 from otryad.engine.system import AnySystem
-from otryad.games.access import reading
+from otryad.games.access import reading, writing
 from otryad.games.lifecycle import from_sample, list_games
 from otryad.store.database import Store
 from otryad.text.spelling import fold
 
+_ARCHIVED = "archived"
+
 
 class Overview(NamedTuple):
-    """`round` is the one being drafted, and `version` changes with every edit."""
+    """`round` is the one being drafted, and `version` changes with every edit.
+
+    `opening` is the battle's number until its first round is published.
+    """
 
     name: str
     system: AnySystem
@@ -20,6 +25,7 @@ class Overview(NamedTuple):
     over: bool
     winner: str | None
     has_draft: bool
+    opening: int | None
 
     @property
     def is_closed(self) -> bool:
@@ -39,11 +45,23 @@ def overview(store: Store, game: str) -> Overview:
             battle.over,
             battle.winner,
             journal.has_draft(),
+            battle.number if journal.round == 1 or journal.opens_battle() else None,
         )
 
 
 def has_game(store: Store, game: str) -> bool:
     return any(fold(listing.name) == fold(game) for listing in list_games(store))
+
+
+def is_archived(store: Store, game: str) -> bool:
+    with reading(store, game) as journal:
+        return bool(journal.setting(_ARCHIVED, bool))
+
+
+def set_archived(store: Store, game: str, *, archived: bool) -> None:
+    """An archived game only leaves the desk's list of those to continue."""
+    with writing(store, game) as journal:
+        journal.put_setting(_ARCHIVED, archived)
 
 
 def sample_titles(system: AnySystem) -> dict[str, str]:

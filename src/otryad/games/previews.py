@@ -40,7 +40,10 @@ class Which(NamedTuple):
 
 
 class Preview(NamedTuple):
-    """`round` is 0 for a battle's opening. `readers` are the players, each by one of his units' ids."""
+    """`round` is 0 for a battle's opening. `readers` are the players, each by one of his units' ids.
+
+    `undecided` counts a draft's open questions that are the GM's own to answer.
+    """
 
     round: int
     battle: int
@@ -54,6 +57,7 @@ class Preview(NamedTuple):
     prose: Prose
     readers: dict[str, str]
     habits: Habits
+    undecided: int
 
 
 def preview(store: Store, game: str, which: Which, *, whole: bool = False) -> Preview:
@@ -64,6 +68,7 @@ def preview(store: Store, game: str, which: Which, *, whole: bool = False) -> Pr
         is_republished = len(journal.entries("publish", round_number=number)) > (0 if is_draft else 1)
         version, prose = journal.version, journal.draft().prose
     who = _who(chosen, which.reader)
+    asked = chosen.played.record.questions if chosen.played and is_draft else []
     return Preview(
         round=number,
         battle=chosen.battle.number,
@@ -77,6 +82,7 @@ def preview(store: Store, game: str, which: Which, *, whole: bool = False) -> Pr
         prose=prose,
         readers={units[0].id: ", ".join(unit.name for unit in units) for units in players(chosen.battle)},
         habits=habits,
+        undecided=sum(each.picks is None and not each.question.for_player for each in asked),
     )
 
 

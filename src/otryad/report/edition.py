@@ -52,7 +52,10 @@ class Edition(Struct, kw_only=True):
 
 def _correction(shown: Post, post: Post, round_number: int) -> Post:
     """The differences from what a reader was shown. Where there are none, the post as it was."""
-    results, mechanics = changes(shown.results, post.results), changes(shown.mechanics, post.mechanics)
+    # The reason for a correction stands first, and not under the spoiler.
+    reasons = [line for line in _beyond(post.mechanics, shown.mechanics) if line.lead == _("GM's ruling")]
+    results = reasons + changes(shown.results, post.results)
+    mechanics = changes(shown.mechanics, _beyond(post.mechanics, reasons))
     prompts = changes(shown.prompts, post.prompts)
     if not (results or mechanics or prompts) and shown.status == post.status:
         return post

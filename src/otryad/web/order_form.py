@@ -6,12 +6,13 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from otryad.engine.state import AnyBattle, Order
+from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
-from otryad.text import InputError
+from otryad.text import InputError, translator
 from otryad.web.widgets import Control, controls
 
+_ = translator(__name__)
 USUAL_FIELDS = 4
 _EVERY_ORDER = ("action", "dice", "text")
 
@@ -70,6 +71,8 @@ def order_form(
         names += [name for name in filled if name not in names]
     shown = [_in_words(bench, form, control, order) for control in controls(form, order, only=[*names, "dice"])]
     folded = {name for name in names[USUAL_FIELDS:] if name not in filled}
+    if units and (actor := bench.battle.units.get(units[0])):
+        shown = [_for_unit(bench, form, control, actor, action) for control in shown]
     offers = _offers(bench, form, units, order, action, sent or {})
     shown = [
         _offered(control, offers[control.name]) if control.name in offers and control.many else control
@@ -88,6 +91,33 @@ def carried_over(system: AnySystem, form: Form, order: Order, action: str) -> di
         for name in names
         if getattr(order, name) != form.fields[name].default
     }
+
+
+def targets(battle: AnyBattle, actor: Unit) -> dict[str, str]:
+    """Every unit, the likelier targets first: enemies who still fight, then friends."""
+    units = sorted(battle.units.values(), key=lambda unit: (not unit.can_act, unit.side == actor.side, unit is actor))
+    return {unit.id: unit.name if unit.can_act else _("{name} (out)", name=unit.name) for unit in units}
+
+
+def own_words(stage: Stage, order: Order) -> Mapping[str, str]:
+    """What the rules call an order's values, by field: a weapon's own name in place of «right hand»."""
+    outlook = stage.system.outlook
+    return outlook.names(stage.battle, order) if outlook and order.unit in stage.battle.units else {}
+
+
+def _for_unit(stage: Stage, form: Form, control: Control, actor: Unit, action: str) -> Control:
+    if form.fields[control.name].source == "units":
+        return control._replace(options=targets(stage.battle, actor))
+    if control.name != "weapon" or control.many:
+        return control
+    named = {
+        key: own_words(
+            stage, stage.system.order(id="new", unit=actor.id, **form.read_all({"action": action, "weapon": key}))
+        )
+        for key in control.options
+    }
+    options = {key: named[key].get("weapon", words) for key, words in control.options.items()}
+    return control._replace(options=options, placeholder=_("usual"))
 
 
 def _offers(

@@ -13,7 +13,7 @@ from otryad.games.publishing import upgrade_changes
 from otryad.report.worksheet import QuestionRow
 from otryad.text import translator
 from otryad.web import story
-from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form
+from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form, targets
 from otryad.web.paging import paged
 from otryad.web.visit import Reply, Visit
 from otryad.web.widgets import Control, controls, newcomer, stated
@@ -22,24 +22,26 @@ _ = translator(__name__)
 
 
 class OrderLine(NamedTuple):
-    """An order that is not `given` is only what would stand in for a missing one."""
+    """An order that is not `given` is only what would stand in for a missing one. It may take no `targets`."""
 
     unit: Unit
     condition: str
     order: Order | None
     given: bool
     stand_in: str
-    has_target: bool
+    targets: dict[str, str]
     details: list[str]
     warnings: list[str]
 
 
 class Prompt(NamedTuple):
-    """In a feed, `entry` is the move that raised the question, where its name tells."""
+    """In a feed, `entry` is the move that raised the question, where its name tells. Elsewhere the GM
+    needs the player's `words` to answer by."""
 
     row: QuestionRow
     repeats: bool
     entry: str
+    words: str
 
 
 def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
@@ -60,6 +62,7 @@ def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
         lines=[_order_line(now, form, unit, orders.get(unit.id)) for unit in units.items],
         unread={post.unit: post.text for post in taken.posts if post.fate == "unread"} if taken else {},
         groups=_groups(active),
+        then_draft=visit.text("then") == "draft",
         editor=order_form(now, chosen, orders.get(chosen[0])) if chosen else None,
         missing=[unit.name for unit in active if unit.player and unit.id not in now.draft.orders],
     )
@@ -70,12 +73,10 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
     now = bench(visit.store, visit.game)
     system, battle, passages = now.system, now.battle, story.passages(now)
     earlier = story.passages(before) if before else []
-    asked = {each.question.name: each.question for each in now.played.record.questions}
     settings = [
         controls(Form(type(part), system.glossary, battle), part, prefix="condition.")
         for part in (battle.conditions, battle.switches)
     ]
-    moves = sorted(now.draft.orders, key=len, reverse=True) if system.feed else []
     tab = "orders" if system.feed else "draft"
     return visit.render_tab(
         tab,
@@ -86,10 +87,7 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         passages=passages,
         changes=story.changes(earlier, passages) if before else None,
         touched={each.id for each in passages if before and each not in earlier},
-        prompts=[
-            Prompt(row, asked[row.name].repeats, next((key for key in moves if key in asked[row.name].slot), ""))
-            for row in now.sheet.questions
-        ],
+        prompts=_prompts(now),
         amendments=story.amendment_rows(now),
         rolls=story.amendable_rolls(now, passages),
         unit_fields=_unit_fields(Form(system.unit, system.glossary, battle)),
@@ -120,6 +118,18 @@ def _common(visit: Visit, now: Bench, tab: str, taken: Taken | None) -> dict[str
     return choices_of(now) | here | {"taken": taken, "thread": visit.text("thread"), "authors": _authors(visit)}
 
 
+def _prompts(now: Bench) -> list[Prompt]:
+    asked = {each.question.name: each.question for each in now.played.record.questions}
+    moves = sorted(now.draft.orders, key=len, reverse=True) if now.system.feed else []
+    prompts = []
+    for row in now.sheet.questions:
+        question = asked[row.name]
+        entry = next((key for key in moves if key in question.slot), "")
+        order = now.draft.orders.get(question.unit)
+        prompts.append(Prompt(row, question.repeats, entry, order.text if order else ""))
+    return prompts
+
+
 def _unit_fields(form: Form) -> list[Control]:
     """What a ruling most often changes comes first."""
     names = sorted(form.fields, key=lambda name: (name != "hidden", form.fields[name].role != "status"))
@@ -148,6 +158,7 @@ def _of_feed(visit: Visit, now: Bench) -> dict[str, Any]:
 
 
 def _order_line(now: Bench, form: Form, unit: Unit, order: Order | None) -> OrderLine:
+    has_target = not order or order.target or "target" in fields_read(now.system, form, order.action)
     return OrderLine(
         unit,
         now.system.condition(now.battle, unit),
@@ -157,7 +168,7 @@ def _order_line(now: Bench, form: Form, unit: Unit, order: Order | None) -> Orde
             (each.stand_in for each in now.played.record.events if isinstance(each, Absent) and each.unit == unit.id),
             "",
         ),
-        has_target=not order or bool(order.target) or "target" in fields_read(now.system, form, order.action),
+        targets=targets(now.battle, unit) if has_target else {},
         details=story.order_details(now, order) if order else [],
         warnings=[each.text for each in now.sheet.warnings if each.order == unit.id and not each.allowed],
     )

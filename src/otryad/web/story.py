@@ -12,6 +12,7 @@ from otryad.engine.knowledge import public_reader
 from otryad.engine.state import Order
 from otryad.engine.tally import GM_RULING, Mod, Tally
 from otryad.engine.values import Form
+from otryad.field.plane import Point, distance
 from otryad.games.bench import Bench
 from otryad.report.compose import joined
 from otryad.report.post import Line
@@ -20,6 +21,7 @@ from otryad.report.rulings import describe_change
 from otryad.report.worksheet import AmendmentRow, WarningRow
 from otryad.text import translator
 from otryad.text.spelling import number, signed
+from otryad.web.order_form import own_words
 
 _ = translator(__name__)
 _NOT_DETAILS = ("action", "target", "text", "dice")
@@ -112,13 +114,25 @@ def order_summary(bench: Bench, order: Order) -> str:
 
 def order_details(bench: Bench, order: Order) -> list[str]:
     form, details = Form(bench.system.order, bench.system.glossary, bench.battle), []
-    places = {(place.x, place.y): place.name for place in bench.battle.places}
+    named = own_words(bench, order)
     for field in form.fields.values():
-        if field.id not in _NOT_DETAILS and (value := getattr(order, field.id)) != field.default:
-            landmark = places.get((value.x, value.y)) if field.kind == "point" and not field.many else None
-            label = form.label(field.id)
-            details.append(label if value is True else f"{label}: {landmark or form.show(field, value)}")
+        value = getattr(order, field.id)
+        if field.id in _NOT_DETAILS or value == field.default or (value is False and field.default is None):
+            continue
+        words = named.get(field.id) or (_landmark(bench, value) if isinstance(value, Point) else "")
+        label = form.label(field.id)
+        details.append(label if value is True else f"{label}: {words or form.show(field, value)}")
     return details
+
+
+def _landmark(bench: Bench, point: Point) -> str:
+    """Without a map, a point that is no landmark goes by the one that is close by."""
+    nearest = min(bench.battle.places, key=lambda place: distance(place, point), default=None)
+    if nearest and not distance(nearest, point):
+        return nearest.name
+    if nearest and not bench.battle.ground and distance(nearest, point) <= bench.system.spacing[1]:
+        return _("near «{place}»", place=nearest.name)
+    return ""
 
 
 def roll_label(bench: Bench, name: str) -> str:

@@ -35,7 +35,9 @@ def paste(visit: Visit) -> Reply:
             authors[read_integer(number)] = "" if unit == NOT_AN_ORDER else unit
             if visit.flag("remember") and unit != NOT_AN_ORDER and (account := visit.text(f"account.{number}")):
                 aliases.set_alias(visit.store, visit.game, account, unit)
-    return show_orders(visit, orders.take_orders(visit.store, visit.game, visit.text("thread"), authors=authors))
+    before = bench(visit.store, visit.game) if visit.text("_then") == "draft" else None
+    taken = orders.take_orders(visit.store, visit.game, visit.text("thread"), authors=authors)
+    return show_draft(visit, before, taken) if before else show_orders(visit, taken)
 
 
 @action("/games/{game:str}/orders/correct")
@@ -57,9 +59,11 @@ def give(visit: Visit) -> Reply:
     given = orders.give_order(
         visit.store, visit.game, visit.texts("_unit"), fields, entry=entry, seen=visit.integer("seen")
     )
-    if not now.system.feed:
-        return visit.done(visit.url("orders", page=visit.integer("_page")))
-    return show_draft(visit, now) if entry else visit.done(f"{visit.url('orders')}#passage-{given[0].id}")
+    if visit.text("_then") == "draft" or (now.system.feed and entry):
+        return show_draft(visit, now)
+    if now.system.feed:
+        return visit.done(f"{visit.url('orders')}#passage-{given[0].id}")
+    return visit.done(visit.url("orders", page=visit.integer("_page")))
 
 
 @action("/games/{game:str}/orders/weigh")

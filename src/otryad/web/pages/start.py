@@ -6,7 +6,7 @@ from litestar.response import Redirect
 
 from otryad.engine.registry import load_system, system_ids
 from otryad.games import lifecycle
-from otryad.games.overview import has_game, overview, sample_titles
+from otryad.games.overview import has_game, is_archived, overview, sample_titles, set_archived
 from otryad.store import archive
 from otryad.text import translator
 from otryad.web.addresses import game_url
@@ -20,7 +20,11 @@ _ = translator(__name__)
 def start(visit: Visit) -> Reply:
     systems = {system_id: load_system(system_id) for system_id in system_ids()}
     samples = {system_id: sample_titles(system) for system_id, system in systems.items()}
-    return visit.render("start.html", games=lifecycle.list_games(visit.store), systems=systems, samples=samples)
+    games = lifecycle.list_games(visit.store)
+    # A game whose system is no longer installed cannot be opened, but is still listed.
+    archived = [each for each in games if each.system in systems and is_archived(visit.store, each.name)]
+    current = [each for each in games if each not in archived]
+    return visit.render("start.html", games=current, archived=archived, systems=systems, samples=samples)
 
 
 @action("/new")
@@ -47,6 +51,12 @@ def open_game(visit: Visit) -> Reply:
     return Redirect(visit.url("roster" if not game.units else "post" if game.is_closed else "orders"), status_code=303)
 
 
+@action("/games/{game:str}/archive")
+def archive_game(visit: Visit) -> Reply:
+    set_archived(visit.store, visit.game, archived=visit.flag("archived"))
+    return visit.done("/")
+
+
 @page("/games/{game:str}/export")
 def export_game(visit: Visit) -> Reply:
     return download(
@@ -67,4 +77,4 @@ def _free_name(visit: Visit, title: str) -> str:
     return next(name for name in names if not has_game(visit.store, name))
 
 
-ROUTES = [start, new, import_game, open_game, export_game, template]
+ROUTES = [start, new, import_game, open_game, archive_game, export_game, template]

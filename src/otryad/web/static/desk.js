@@ -9,6 +9,7 @@
 //   [data-open], [data-close]  open and close a dialog; data-set='{"name": "value"}' fills its form first
 //   [data-dismiss]             removes the element with that id
 //   [data-fill]                only fills the form with that id from data-set
+//   [data-try]                 fills its own live form with those values, whichever fields they bring up
 //   [data-copy]                copies the text of the element with that id; data-copy-picture, the PNG at a URL
 //   a[data-peek]               shows a rule in a dialog
 // After any redraw, the document gets a "desk:updated" event.
@@ -54,6 +55,23 @@ function fill(form, opener) {
     if (field) field.value = value;
   }
   form?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Each redraw may bring up more fields: an action its weapons, and a weapon its skills.
+async function tryOut({ form, dataset }) {
+  const wanted = Object.entries(JSON.parse(dataset.try));
+  for (let changed = true, pass = 0; changed && pass < 3; pass++) {
+    const before = `${new URLSearchParams(new FormData(form))}`;
+    for (const [name, value] of wanted) {
+      const values = [value].flat().map((each) => (each === true ? "yes" : String(each)));
+      const fields = [...form.elements].filter((field) => field.name === name && field.type !== "hidden");
+      fields.forEach((field, place) => (field.type === "checkbox" ? (field.checked = values.includes(field.value)) : (field.value = values[place] ?? "")));
+      if (value && fields[0]?.closest("[data-when]")?.hidden && form.elements._more) form.elements._more.checked = true;
+    }
+    changed = before !== `${new URLSearchParams(new FormData(form))}`;
+    if (changed) await preview(form);
+  }
+  form.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function open(opener) {
@@ -129,6 +147,7 @@ document.addEventListener("click", (event) => {
   if ("close" in pressed.dataset) pressed.closest("dialog").close();
   if (pressed.dataset.dismiss) document.getElementById(pressed.dataset.dismiss).remove();
   if (pressed.dataset.fill) fill(document.getElementById(pressed.dataset.fill), pressed);
+  if (pressed.dataset.try) tryOut(pressed);
   if (pressed.dataset.copy || pressed.dataset.copyPicture) copyFrom(pressed);
   if (!pressed.href || pressed.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const isSaving = pending.size > 0 || isSending();

@@ -20,6 +20,7 @@ const witnessed = () => [...document.querySelectorAll("[data-witnessed]")].map((
 function show(html, taken) {
   const page = parse(html);
   for (const id of ["top", "main"]) morph(document.getElementById(id), page.getElementById(id), taken);
+  document.title = page.title;
   history.replaceState(null, "", page.body.dataset.here);
   announce();
   for (const form of document.querySelectorAll("form[data-eager]")) preview(form);
