@@ -19,7 +19,7 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 def prepare(purpose: str) -> None:
     pins = ROOT / "requirements" / f"{purpose}.txt"
     recipe = b"".join(path.read_bytes() for path in [*sorted(pins.parent.glob("*.txt")), ROOT / "pyproject.toml"])
-    wanted = hashlib.sha256(recipe + ascii((sys.version, ROOT)).encode()).hexdigest().encode()
+    wanted = hashlib.sha256(recipe + sys.version.encode() + bytes(ROOT)).hexdigest().encode()
     stamp, stamps, unfinished = HOME / f"{purpose}.ready", list(HOME.glob("*.ready")), HOME / "unfinished"
     sound = PYTHON.exists() and {each.read_bytes() for each in stamps} == {wanted} and not unfinished.exists()
     if sound and stamp.exists():
@@ -55,6 +55,8 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an old Python meets first
         print("Otryad needs Python 3.11 or newer. / Нужен Python 3.11 или новее.", file=sys.stderr)
         return 1
+    if sys.getfilesystemencoding() == "ascii":  # Or libraries could not be loaded from a Cyrillic path.
+        os.environ["PYTHONUTF8"] = "1"
     try:
         for purpose in purposes(arguments):
             prepare(purpose)

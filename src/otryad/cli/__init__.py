@@ -3,11 +3,11 @@
 Commands import what they need when they run, so that `otryad roll` never loads a database or a web server.
 """
 
-import io
 import os
 import sys
 from collections.abc import Sequence
 
+from otryad.cli.console import prepare_output
 from otryad.text import InputError
 
 
@@ -17,10 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from otryad.cli.app import build_app
     from otryad.cli.phrasebook import translated
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A console keeps its own encoding, and shows what it can; a file or a pipe gets UTF-8.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    prepare_output()
     try:
         code = build_app()(
             args=_take_database(sys.argv[1:] if arguments is None else arguments),

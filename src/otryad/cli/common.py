@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from otryad.cli.console import as_typed
 from otryad.cli.phrasebook import Command
 from otryad.text import InputError, translator
 from otryad.text.errors import at
@@ -88,14 +89,14 @@ def write_file(path: Path, data: bytes) -> None:
 def show_json(value: object) -> None:
     import msgspec
 
-    print(msgspec.json.encode(value).decode())
+    print(msgspec.json.encode(as_typed(value)).decode())
 
 
 def show(as_json: bool, value: object, *lines: str) -> None:
     if as_json:
         show_json(value)
     else:
-        print(*lines, sep="\n")
+        print(*as_typed(lines), sep="\n")
 
 
 def notify(*notices: str) -> None:

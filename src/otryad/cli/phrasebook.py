@@ -4,7 +4,8 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
-from otryad.text import translator
+from otryad.cli.console import as_typed
+from otryad.text import InputError, translator
 
 _ = translator(__name__)
 
@@ -41,6 +42,13 @@ def translated(text: str) -> str:
 
 
 class Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            ctx.params = as_typed(ctx.params, "strict")
+        except UnicodeError:
+            raise InputError(_("An argument is not in the console's encoding.")) from None
+        return super().invoke(ctx)
+
     def get_help(self, ctx: Any) -> str:
         return translated(super().get_help(ctx))
 

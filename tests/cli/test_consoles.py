@@ -1,0 +1,39 @@
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from otryad.cli import main
+
+
+class Console(io.BytesIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("encoding", "read_as", "minus"), [("cp1251", "cp1251", "-"), ("cp866", "cp866", "-"), ("ascii", "utf-8", "−")]
+)
+def test_a_console_without_a_real_minus_still_shows_the_sign(encoding, read_as, minus, monkeypatch):
+    console = io.TextIOWrapper(Console(), encoding=encoding, write_through=True)
+    monkeypatch.setattr(sys, "stdout", console)
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    with pytest.raises(SystemExit):
+        main(["calc", "skirmish", "shoot", "accuracy=6", "mod=-2", "range=100", "rof=1"])
+    assert f"Точность 6 {minus}2" in console.buffer.getvalue().decode(read_as)
+
+
+def test_cyrillic_names_and_paths_work_in_an_ascii_locale(cli, tmp_path):
+    cli("new", "Игра", "skirmish", "--sample")
+    file, locale = tmp_path / "игра.json", {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "otryad", "export", "Игра", file, "--json"]
+    assert json.loads(subprocess.check_output(command, env=os.environ | locale)) == {"file": str(file)}
+    assert json.loads(file.read_bytes())["name"] == "Игра"
+
+
+def test_a_name_in_another_encoding_is_refused(cli):
+    garbled = "Игра".encode("cp1251").decode(errors="surrogateescape")
+    assert "encoding" in cli("new", garbled, "skirmish", "--sample", code=2).err
