@@ -124,3 +124,10 @@ def test_roll_loads_no_heavy_package_and_writes_utf8_to_a_pipe():
 def test_usage_errors_speak_russian(cli, monkeypatch, line, said):
     monkeypatch.setenv("OTRYAD_LANG", "ru")
     assert said in cli(*line.split(), code=2).err
+
+
+def test_odd_arguments_are_refused_briefly(cli, tmp_path):
+    cli("new", "g", "skirmish", "--sample")
+    assert "encoding" in cli("prose", "g", "--text", "dawn \udcff", code=2).err
+    assert "cannot be written" in cli("template", "skirmish", tmp_path / f"{'x' * 300}.csv", code=2).err
+    assert len(cli("calc", "skirmish", "check", "9" * 5000, code=2).err) < 200

@@ -13,6 +13,7 @@ from otryad.cli.console import as_typed
 from otryad.cli.phrasebook import Command
 from otryad.text import InputError, translator
 from otryad.text.errors import at
+from otryad.text.spelling import shorten
 
 if TYPE_CHECKING:
     from otryad.store.database import Store
@@ -50,9 +51,9 @@ def read_pairs(pairs: Sequence[str] | None) -> dict[str, object]:
     for pair in pairs or ():
         key, equals, value = pair.partition("=")
         if not equals:
-            raise InputError(_("«{pair}» should be written as key=value.", pair=pair))
+            raise InputError(_("«{pair}» should be written as key=value.", pair=shorten(pair)))
         if key in values:
-            raise InputError(_("«{key}» is given twice.", key=key))
+            raise InputError(_("«{key}» is given twice.", key=shorten(key)))
         values[key] = value
     return values
 

@@ -1,5 +1,6 @@
 """Commands that make, list, inspect and move whole games."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -88,7 +89,7 @@ def template(
     from otryad.engine.registry import load_system
     from otryad.games.lifecycle import roster_template
 
-    if file.exists():
+    if os.path.lexists(file):  # Path.exists raises for a name that is too long.
         raise InputError(_("{file} already exists, and may be a filled roster. Choose another name.", file=file))
     _save(file, roster_template(load_system(system), file.suffix[1:].lower()), as_json)
 
