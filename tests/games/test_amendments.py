@@ -123,6 +123,6 @@ def test_a_move_by_the_gm_is_one_mark_and_none_if_it_ends_out_of_sight(store):
     lifecycle.new_game(store, "g", SYSTEM, lifecycle.from_scenario(SYSTEM, scenario.encode()).battle)
     orders.give_order(store, "g", ["Bob"], {"action": "wait"})
     drafts.amend(store, "g", [draft.SetField("Bob", "at", "D1", why="stepped")])
-    assert "Bob, position: D1 — stepped" in post(store)
+    assert "stepped (Bob, position: D1)" in post(store)
     drafts.amend(store, "g", [draft.SetField("Bob", "at", "E3", why="tunnel")])
     assert "tunnel" not in post(store)
