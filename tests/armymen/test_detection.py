@@ -4,8 +4,9 @@ import pytest
 
 from otryad import calc
 from otryad.engine.draft import AddModifier, Allow, SetField
+from otryad.games.players import own_fields
 from otryad.report.compose import THE_GM
-from otryad.systems.armymen import detection
+from otryad.systems.armymen import SYSTEM, detection
 from otryad.systems.armymen.detection import OPENING, spotting_roll
 from tests.armymen.staging import order
 
@@ -114,7 +115,7 @@ def test_only_a_spotted_enemy_can_be_shot_and_the_squad_shares_him(fog):
 def test_the_gm_may_rule_that_a_target_is_seen(fog):
     fog.face_off(20)
     fog.play(order("joe", "fire", "foe"), amendments=[Allow("joe", why="a glint")], dice={"joe.shot": [1]})
-    assert "a shot at foe" in fog.post("joe")
+    assert "fires at foe" in fog.post("joe")
 
 
 def test_a_move_reopens_detection_for_the_mover_and_against_him(fog):
@@ -168,7 +169,7 @@ def test_a_shot_reveals_its_firer_only_to_those_with_a_line_of_sight(fog):
     fog.face_off(11, {"exposed": True}, {"weapon": "mortar"})
     dice = {"foe.shot": [99], "foe.damage": [1] * 5, "joe.morale": [1, 1]}
     fog.play(order("foe", "fire", "joe"), dice=dice)
-    assert "an explosion at A1" in fog.post("joe")
+    assert "An explosion at A1" in fog.post("joe")
     assert "foe" not in fog.post("joe")
 
 
@@ -185,3 +186,14 @@ def test_one_who_walks_up_to_an_unseen_enemy_sees_him_in_time_to_strike_first(fo
     fog.face_off(12, foe={"stealth": 20})
     fog.play(order("joe", "melee", "foe", to=[11, 0]), dice={"joe.melee": [2] * 5, "foe.parry": [3, 3]})
     assert fog["foe"].wounds == 4
+
+
+def test_forum_dice_for_reaction_and_detection_go_to_those_rolls_and_leave_the_actions_alone(fog):
+    fog.face_off(5)
+    fog.tan("other", x=6, y=1)
+    fog.spare_nerves()
+    fog.play(order("joe", "fire", "foe", dice=[7, 99], reaction_dice=[5, 3], spot_dice=[6, 6]))
+    posted = [(roll.purpose, roll.faces) for roll in fog.rolls("joe") if roll.faces_from == "forum"]
+    assert posted == [("spot", (6, 6)), ("spot", (6, 6)), ("reaction", (5, 3)), ("shot", (7,))]
+    assert fog.played.unused.dice == {"joe": (99,)}
+    assert {"reaction_dice", "spot_dice"}.isdisjoint(own_fields(SYSTEM, "fire"))

@@ -91,3 +91,11 @@ def test_a_vehicle_whose_gun_cannot_hit_runs_the_man_down(scene):
     scene.battle.conditions.weather = "blizzard"
     scene.face_off(1, {"vehicle": "light", "idle": 7}, {"posture": "prone"})
     assert plan(scene).action == "melee"
+
+
+def test_against_a_vehicle_he_closes_only_while_that_helps_his_aim(scene):
+    scene.face_off(15, {"grenades": 0}, {"vehicle": "light"})
+    assert plan(scene).towards == "foe"
+    scene["foe"].x = 4
+    assert (plan(scene).target, plan(scene).towards, plan(scene).direction) == ("foe", None, None)
+    assert scene["foe"].combat_skill > scene["joe"].combat_skill

@@ -16,6 +16,7 @@ from otryad.report.status import battle_status
 from otryad.systems.armymen import SYSTEM
 from tests.armymen.staging import Field, order
 from tests.support import seeded_dice
+from tests.twins import LURKER, Twins
 
 MAP = ["," * 14 + "#" + "," * 25] * 3 + [",,,=" + "," * 36] * 2 + ["," * 9 + "TTT" + "," * 28] * 3
 UNSPOTTABLE = {"stealth": 20, "player": False}
@@ -154,5 +155,21 @@ def test_a_post_that_is_still_crowded_keeps_every_result_but_only_the_rolls_that
         dice={f"{each.unit}.{roll}": faces for each in fire for roll, faces in (("shot", [99]), ("damage", [1] * 3))},
     )
     public = compose(SYSTEM, scene.played, PUBLIC)
-    assert sum("1 hit (wounded)" in line.text for line in public.results) == 30
+    assert sum("fires and hits (green" in line.text for line in public.results) == 30
     assert [line.lead for line in public.mechanics] == ["tan0", "tan0", "green0", ""]
+
+
+@pytest.mark.parametrize("side", ["tan", "green", "grey"])
+def test_in_random_battles_a_hidden_npc_on_any_side_changes_nothing_until_he_is_found(side):
+    twins = Twins(
+        SYSTEM,
+        ".........##,;tT=u",
+        lambda chance, hidden: {
+            "weapon": chance.choice(["assault_rifle", "sniper_rifle", "mortar"]),
+            "endurance": chance.choice([2, 6]),
+            "stealth": 20 * hidden,
+        },
+        lambda chance, other: {"at_will": chance.random() < 0.3, "after": chance.choice([None, other])},
+        lambda battle: any(LURKER in known for known in (*battle.contacts.values(), *battle.last_known.values())),
+    )
+    assert sum(twins.rounds_alike(seed, side) for seed in range(16)) > 10

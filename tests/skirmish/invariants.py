@@ -1,7 +1,7 @@
 from otryad.engine.knowledge import public_reader, told
 from otryad.field.plane import distance
 from otryad.systems.skirmish import SYSTEM
-from otryad.systems.skirmish.terrain import land_of
+from otryad.systems.skirmish.terrain import mapped
 
 
 def check(played):
@@ -16,7 +16,7 @@ def check(played):
 
 
 def check_the_map(played):
-    land = land_of(played.after)
+    land = mapped(played.after)
     assert not played.after.in_sight
     assert all(land.passable(fighter) and land.ground.holds(fighter) for fighter in played.after.units.values())
     reader = public_reader(played.after)

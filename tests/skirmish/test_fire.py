@@ -1,5 +1,6 @@
 import pytest
 
+import otryad
 from otryad.engine.draft import AddModifier, Allow
 from otryad.field.plane import Place, Point
 from otryad.systems.skirmish.events import FellShort
@@ -190,3 +191,9 @@ def test_a_landmark_gives_its_cover_from_the_next_turn(scene):
     for goal, to in ((5, Point(20, 0)), (3, Point(0, 0)), (5, Point(0, 0))):
         scene.play(order("jack", "sprint", to=to), order("foe", "fire", "jack"), dice={"foe": [10]})
         assert needed(scene, "foe") == [goal]
+
+
+@pytest.mark.parametrize(("distance", "shots"), [(6.25, 1), (6.26, 0)])
+def test_the_calculator_takes_a_distance_exactly_as_stated(distance, shots):
+    keys = {"range": 12.5, "rof": 2, "action": "run_and_fire", "distance": distance}
+    assert otryad.calc("skirmish", "shoot", **keys).result["shots"] == shots

@@ -130,3 +130,40 @@ def test_a_side_knows_who_shot_its_only_witness():
     scene.play(order("foe", "fire", "jack"), dice={"foe": [1, 1]})
     assert "foe: fires at jack" in scene.post("doc")
     assert "last seen at F4" in scene.post("doc")
+
+
+@pytest.mark.parametrize("rank", ["soldier", "commander"])
+def test_an_enemys_charge_does_not_tell_who_else_charged_or_who_led(rank):
+    outputs = []
+    for in_company in (False, True):
+        scene = yard("A4", "F4")
+        scene["foe"].commander = rank == "soldier"
+        orders, dice = [order("foe", "charge", "jack")], {"foe": [10]}
+        if in_company:
+            scene.put("other", "cult", "F1", rank=rank)
+            orders.append(order("other", "charge", "jack", grenade=True))
+            dice = {"other" if rank == "commander" else "foe": [10]}
+        scene.play(*orders, dice=dice)
+        outputs.append(all_that_jack_gets(scene))
+    assert outputs[0] == outputs[1]
+    assert "foe: the charge at jack falters" in outputs[1][0]
+    assert "+1 grenades" in scene.post(THE_GM)
+
+
+def test_a_commander_in_sight_is_not_seen_to_roll_for_men_who_are_not():
+    outputs = []
+    for nerve, dice in (("steady", {}), ("pinned", {"foe": [1]})):
+        scene = yard("A4", "F4")
+        scene["foe"].commander = True
+        scene.put("other", "cult", "F1", nerve=nerve)
+        scene.play(order("foe", "wait"), order("other", "wait"), dice=dice)
+        outputs.append(all_that_jack_gets(scene))
+    assert outputs[0] == outputs[1]
+
+
+def test_an_enemy_in_melee_does_not_name_an_opponent_who_is_out_of_sight():
+    scene = yard("A4", "F4")
+    scene.put("stranger", "bandits", "F3")
+    scene["foe"].engaged_with = ("stranger",)
+    view = SYSTEM.known(scene.battle, reader_for(scene.battle, scene["jack"]))
+    assert (list(view.units), view.units["foe"].engaged_with) == (["jack", "foe"], ())

@@ -5,6 +5,7 @@ from otryad.report.compose import THE_GM
 from otryad.systems.skirmish import SYSTEM
 from tests.skirmish.staging import face_off, order
 from tests.support import Scene
+from tests.twins import LURKER, Twins
 
 
 @pytest.mark.rule("skirmish", "addition.hidden")
@@ -62,3 +63,21 @@ def test_ranks_fill_the_sheet_and_the_review_only_warns(scene):
     assert (scene["boss"].guts, scene["boss"].health, scene["boss"].commander) == (7, 4, True)
     assert SYSTEM.review(scene.battle, scene["hero"]).objections == []
     assert len(SYSTEM.review(scene.battle, scene["boss"]).objections) == 2
+
+
+@pytest.mark.parametrize("side", ["tan", "green", "grey"])
+def test_a_hidden_npc_on_any_side_changes_nothing_that_a_player_gets(side):
+    twins = Twins(
+        SYSTEM,
+        "........##T%=u",
+        lambda chance, _hidden: {"weapon": chance.choice(["rifle", "flamer"]), "health": chance.choice([1, 3, 8])},
+        lambda chance, other: {"grenade": chance.random() < 0.5, "also_at": [other]},
+        lambda battle: not battle.units[LURKER].hidden,
+    )
+    assert sum(twins.rounds_alike(seed, side) for seed in range(16)) > 40
+
+
+def test_an_enemy_whom_the_gm_hides_leaves_the_melee(scene):
+    face_off(scene, 2, jack={"engaged_with": ["foe"]}, foe={"player": False, "engaged_with": ["jack"]})
+    scene.play(order("jack", "wait"), amendments=[SetField("foe", "hidden", True, why="smoke")])
+    assert scene["jack"].engaged_with == ()

@@ -49,9 +49,12 @@ class Weapon(Entry, frozen=True, kw_only=True):
 
 
 class Vehicle(Entry, frozen=True):
+    """Its `strength` tells when it runs a man down."""
+
     health: Positive
     armour: Count
     movement: Count
+    strength: Annotated[int, Meta(ge=0, le=20)] = 12
     weapon: str | None = None
 
 

@@ -68,7 +68,7 @@ def look_for(
 def try_to_spot(
     table: Table, battle: Battle, observer: Soldier, other: Soldier, phase: str, order: Order | None
 ) -> bool:
-    """A neighbour is seen without a roll, and a check that cannot succeed is not made."""
+    """A neighbour is seen without a roll, and a hopeless roll is skipped."""
     if squares(observer, other) > 1:
         roll = spotting_roll(battle, observer, other, phase)
         if roll is None or roll.total(6 * roll.dice) < concealing_dice(other):

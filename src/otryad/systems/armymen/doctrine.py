@@ -88,7 +88,7 @@ class _Plan:
         near = sorted(self.foes, key=lambda foe: squares(soldier, foe))[:FOES_CONSIDERED]
         holding = (soldier.holds or soldier.hidden) and soldier.idle < PATIENCE
         harm, order = self._best_attack(soldier, near)
-        if order and (harm >= WORTH_A_TURN or holding):
+        if order and (harm >= WORTH_A_TURN or holding or self._is_close_enough(soldier, near)):
             self.coming[order.target] += harm
             return self._from_safety(soldier, order)
         for patient in self.fallen:
@@ -96,6 +96,10 @@ class _Plan:
                 self.fallen.remove(patient)
                 return _order(soldier, Action.AID, target=patient.id)
         return self._ready(soldier) if holding else self._advance(soldier, near)
+
+    def _is_close_enough(self, soldier: Soldier, near: list[Soldier]) -> bool:
+        """Nobody wrestles with a vehicle, so there is no use in going nearer than costs nothing in aim."""
+        return all(foe.vehicle for foe in near) and squares(soldier, near[0]) < self.view.catalogue.fire.step
 
     def _best_attack(self, soldier: Soldier, foes: list[Soldier]) -> tuple[float, Order | None]:
         if not foes:
@@ -177,7 +181,7 @@ class _Plan:
         would_close = not foe.vehicle and (not soldier.vehicle or soldier.idle > PATIENCE)
         if would_close and distance <= min(DASH, allowance(view, soldier)):
             return _order(soldier, Action.MELEE, target=foe.id)
-        if foe.vehicle and distance < STAND_OFF and (soldier.grenades or soldier.rockets):
+        if foe.vehicle and distance <= 1:
             return self._ready(soldier, direction=Direction.BACK, squares=STAND_OFF)  # Room for a blast.
         steps = min(DASH, max(1, distance - STAND_OFF)) if distance < WARY_WITHIN else None
         return self._ready(soldier, towards=foe.id, squares=steps)

@@ -1,4 +1,4 @@
-"""The field as the rules ask about it. Without a map it is an open plane, and the GM's labels on a unit answer."""
+"""The field as the rules ask about it. Where there is no map, the GM's labels on a unit answer."""
 
 from collections.abc import Container
 from math import hypot

@@ -9,12 +9,11 @@ from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Perk
 from otryad.systems.armymen.contacts import hide_or_reveal
 from otryad.systems.armymen.ground import landmark_covers
-from otryad.systems.armymen.soldier import Soldier, Stat
+from otryad.systems.armymen.soldier import ORDINARY, Soldier, Stat
 from otryad.text import translator
 
 _ = translator(__name__)
 DERIVED_STATS = ("combat_skill", "movement", "morale")
-_ORDINARY = Soldier(id="", name="", side="")
 
 
 def perks(battle: Battle, soldier: Soldier) -> list[Perk]:
@@ -26,15 +25,16 @@ def perks(battle: Battle, soldier: Soldier) -> list[Perk]:
 
 
 def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:
-    """His Health, a vehicle's own gun, rockets for a launcher, and the cover of the landmark where he stands."""
+    """His Health, a vehicle's gun and Strength, rockets for a launcher, and the cover of his landmark."""
     catalogue, vehicle = battle.catalogue, stated.get("vehicle")
     sheet: dict[str, Any] = {
-        "health": _full_health(battle, stated.get("endurance", _ORDINARY.endurance), vehicle),
+        "health": _full_health(battle, stated.get("endurance", ORDINARY.endurance), vehicle),
         "cover": landmark_covers(battle, Point(stated.get("x", 0), stated.get("y", 0))),
         "has_bargained": bool(stated.get("skills")),
     }
     if vehicle:
-        sheet |= {"weapon": catalogue.vehicles[vehicle].weapon, "grenades": 0}
+        kind = catalogue.vehicles[vehicle]
+        sheet |= {"weapon": kind.weapon, "strength": kind.strength, "grenades": 0}
     if any(key and catalogue.weapons[key].stock == "rockets" for key in (stated.get("weapon"), *stated.get("kit", ()))):
         sheet["rockets"] = catalogue.additions.rockets
     return sheet

@@ -176,3 +176,7 @@ class Soldier(Unit, kw_only=True):
     @property
     def holds_field(self) -> bool:
         return self.can_act and not self.is_panicking
+
+
+ORDINARY = Soldier(id="", name="", side="")
+"""The sheet as it is by default."""

@@ -4,13 +4,12 @@ from otryad.engine.audience import Reader
 from otryad.engine.knowledge import outline, view_of
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.sight import seen_by
-from otryad.systems.armymen.soldier import Shape, Soldier
+from otryad.systems.armymen.soldier import ORDINARY, Shape, Soldier
 
 _IN_PLAIN_SIGHT = (
     "commander", "vehicle", "weapon", "posture", "terrain", "height", "cover", "exposed", "moving", "surrendered",
     "last_seen",
 )  # fmt: skip
-_USUAL_HEALTH = 10
 _SHARE_LOST = {Shape.WHOLE: 0, Shape.WOUNDED: 0.2, Shape.BADLY_WOUNDED: 0.7, Shape.OUT: 1, Shape.DEAD: 2}
 _STRESS_OF_PANIC = 4
 
@@ -32,11 +31,12 @@ def view(battle: Battle, reader: Reader) -> Battle:
 
 def from_outside(battle: Battle, soldier: Soldier) -> Soldier:
     """An ordinary soldier or machine of his kind, as hurt and as frightened as he looks."""
-    health = battle.catalogue.vehicles[soldier.vehicle].health if soldier.vehicle else _USUAL_HEALTH
+    usual = battle.catalogue.vehicles[soldier.vehicle] if soldier.vehicle else ORDINARY
     return outline(
         soldier,
         _IN_PLAIN_SIGHT,
-        health=health,
-        wounds=round(health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0,
+        health=usual.health,
+        strength=usual.strength,
+        wounds=round(usual.health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0,
         stress=_STRESS_OF_PANIC if soldier.can_act and soldier.is_panicking else 0,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from otryad.engine.events import Event, Rolled
-from otryad.engine.state import Gender
+from otryad.engine.state import Gender, Unit
 from otryad.engine.telling import Cast, Phrase
 from otryad.field.plane import Located
 from otryad.systems.armymen import events
@@ -14,6 +14,7 @@ from otryad.systems.armymen.orders import Action
 from otryad.systems.armymen.reaction import REACTION, REROLL
 from otryad.systems.armymen.sight import is_in_plain_view
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier
+from otryad.systems.armymen.weapons import GRENADE
 from otryad.text import translator
 from otryad.text.spelling import number
 
@@ -87,9 +88,9 @@ def _square(battle: Battle, where: Located) -> str:
     return battle.ground.name(where) if battle.ground else f"[{number(where.x)}; {number(where.y)}]"
 
 
-def _shape(shape: Shape, soldier: object) -> str:
-    gender = getattr(soldier, "gender", Gender.UNSTATED)
-    if getattr(soldier, "vehicle", None):
+def _shape(shape: Shape, soldier: Unit | None) -> str:
+    gender = soldier.gender if soldier else Gender.UNSTATED
+    if isinstance(soldier, Soldier) and soldier.vehicle:
         return _("wrecked") if shape in (Shape.OUT, Shape.DEAD) else _("damaged")
     if shape is Shape.DEAD:
         return _("killed", gender=gender)
@@ -104,11 +105,27 @@ def _harm(shape: Shape | None, unit_id: str | None, cast: Cast[Battle]) -> str:
     return _shape(shape, cast.units.get(unit_id or "")) if shape else _("no harm")
 
 
+def _harm_to(shape: Shape | None, unit_id: str, cast: Cast[Battle]) -> str:
+    """By name, for another's line. Without a gender, Russian has only a noun for it."""
+    name, gender, harm = cast.name(unit_id), cast.gender(unit_id), _harm(shape, unit_id, cast)
+    if shape is None:
+        return _("{name} is unharmed", name=name)
+    if _is_vehicle(unit_id, cast):
+        gender = Gender.UNSTATED
+    return _("{name} is {harm}", name=name, gender=gender, harm=harm)
+
+
+def _is_vehicle(unit_id: str | None, cast: Cast[Battle]) -> bool:
+    unit = cast.units.get(unit_id or "")
+    return isinstance(unit, Soldier) and unit.vehicle is not None
+
+
 def _sighting(event: Event, cast: Cast[Battle]) -> str | None:
     match event:
         case events.Spotted():
             found = (
-                f"{cast.name(other)} [{_square(cast.battle, at).strip('[]')}]" for other, at in event.others.items()
+                _("{name} at {where}", name=cast.name(other), where=_square(cast.battle, at))
+                for other, at in event.others.items()
             )
             return _("spots {others}", others=", ".join(found))
         case events.Revealed():
@@ -139,7 +156,7 @@ def _moving(event: Event, cast: Cast[Battle]) -> str | None:
         case events.Waited():
             return _("has nobody to fire at") if event.for_target else _("waits")
         case events.Forestalled():
-            return _("is out of the fight before acting")
+            return _("falls before acting")
         case events.LetGoFirst():
             return _("waits for {other} to act", other=cast.name(event.other))
     return None
@@ -151,6 +168,8 @@ def _move(event: events.Moved, cast: Cast[Battle]) -> str:
         where += f" «{place.name}»"
     if event.crawled:
         return _("crawls to {where}", where=where)
+    if _is_vehicle(event.unit, cast):
+        return _("drives to {where}", where=where)
     return _("moves to {where}", where=where)
 
 
@@ -165,10 +184,7 @@ def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
         case events.Assailed():
             return _("an unknown attacker misses")
         case events.Launched():
-            weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
-            if event.hit:
-                return _("{weapon}, on target at {where}", weapon=weapon, where=where)
-            return _("{weapon}, wide, lands at {where}", weapon=weapon, where=where)
+            return _launch(event, cast)
         case events.Exploded(laid=True) | events.Heard():
             return _("an explosion at {where}", where=_square(cast.battle, event.at))
         case events.Caught():
@@ -179,22 +195,36 @@ def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
 
 
 def _fire(event: events.Fired, cast: Cast[Battle]) -> str:
-    target = cast.name(event.target)
-    parts = [_("a burst at {target}", target=target) if event.shots > 1 else _("a shot at {target}", target=target)]
+    how = _("fires a burst") if event.shots > 1 else _("fires")
     if event.blind:
-        parts.append(cast.glossary.term("label", "blind"))
+        how += " " + cast.glossary.term("label", "blind")
     if not event.hits:
-        return ", ".join([*parts, _("a miss")])
-    parts.append(_.plural("{n} hit", "{n} hits", event.hits))
-    return f"{', '.join(parts)} ({_harm(event.shape, event.target, cast)})"
+        return _("{how} at {target}, a miss", how=how, target=cast.name(event.target))
+    harm = _harm_to(event.shape, event.target, cast)
+    if event.hits == 1:
+        return _("{how} and hits ({harm})", how=how, harm=harm)
+    return _.plural("{how}, {n} hit ({harm})", "{how}, {n} hits ({harm})", event.hits, how=how, harm=harm)
+
+
+def _launch(event: events.Launched, cast: Cast[Battle]) -> str:
+    weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
+    if cast.battle.catalogue.weapons[event.weapon].kind == GRENADE:
+        how = _("throws a grenade")
+    else:
+        how = _("fires the {weapon}", weapon=weapon)
+    if event.hit:
+        return _("{how}, on target at {where}", how=how, where=where)
+    return _("{how}, wide, landing at {where}", how=how, where=where)
 
 
 def _melee(event: events.Fought, cast: Cast[Battle]) -> str:
-    opening = _("hand-to-hand with {target}", target=cast.name(event.target))
+    target = cast.name(event.target)
     if event.loser is None:
-        return f"{opening}, " + _("a tie")
-    loser, harm = cast.name(event.loser), _harm(event.shape, event.loser, cast)
-    return f"{opening}, " + _("{loser} loses ({harm})", loser=loser, harm=harm)
+        return _("fights {target} hand to hand, a tie", target=target)
+    if event.loser == event.target:
+        return _("wins hand to hand ({harm})", harm=_harm_to(event.shape, event.loser, cast))
+    harm = _harm(event.shape, event.loser, cast)
+    return _("loses to {target} hand to hand, {harm}", target=target, harm=harm)
 
 
 def _doing(event: Event, cast: Cast[Battle]) -> str | None:
@@ -205,7 +235,7 @@ def _doing(event: Event, cast: Cast[Battle]) -> str | None:
             weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
             return _("plants the {weapon} at {where}", weapon=weapon, where=where)
         case events.Aided():
-            return _("first aid for {target}, Health +{n}", target=cast.name(event.target), n=event.healed)
+            return _("gives first aid ({target}: Health +{n})", target=cast.name(event.target), n=event.healed)
         case events.Crafted():
             return _craft(event, cast)
         case events.Inspired():

@@ -12,7 +12,7 @@ MOST_REROLLS = 5  # Two fighters with Guts 10 would reroll for ever.
 
 
 def land_together(table: Table, battle: Skirmish, attacks: list[Attack], purpose: str) -> list[Attack]:
-    """Land one phase's attacks, and return those that did. In a duel, a dead man does not answer."""
+    """Land one phase's attacks, and return those that did. One who is outdrawn and killed lands nothing."""
     waiting: dict[tuple[str, str], Attack] = {}
     unanswered: list[Attack] = []
     nerves = _Nerves(table, battle, purpose)
@@ -46,7 +46,7 @@ class _Nerves:
 
 
 def _duel(table: Table, battle: Skirmish, nerves: _Nerves, one: Attack, other: Attack) -> list[Attack]:
-    """Whoever alone keeps his nerve lands first. Returns the reply, if that kills its maker."""
+    """If just one passes Guts, his hit comes first. Returns the reply, if that kills its maker."""
     for attempt in range(1 + MOST_REROLLS if battle.switches.duel_tie == "reroll" else 1):
         if lead := nerves.of(one.attacker, attempt) - nerves.of(other.attacker, attempt):
             break

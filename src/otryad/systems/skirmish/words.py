@@ -8,11 +8,14 @@ from otryad.engine.telling import Cast, Phrase
 from otryad.systems.skirmish import events
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter, Nerve
+from otryad.systems.skirmish.fire import GRENADE
 from otryad.systems.skirmish.terrain import best_cover
 from otryad.text import translator
 from otryad.text.spelling import number
 
 _ = translator(__name__)
+# Moves are made after the fire, but told after «Doc is killed» they would seem to be Doc's.
+_LEADING = (events.Revealed, events.Charged, events.Moved, events.FellShort)
 
 
 def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
@@ -22,7 +25,7 @@ def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
         men = ", ".join(map(cast.name, event.men))
         yield Phrase(event.unit, _("rolls for the others too: {men}", men=men), mechanics=True)
     elif text := _fighting(event, cast) or _doing(event, cast):
-        yield Phrase(event.unit, text)
+        yield Phrase(event.unit, text, leading=isinstance(event, _LEADING))
 
 
 def is_routine(event: Event) -> bool:
@@ -82,7 +85,7 @@ def _doing(event: Event, cast: Cast[Skirmish]) -> str | None:
         case events.Moved():
             return _move(event, cast)
         case events.FellShort():
-            return _("{n} m still to go", n=number(event.metres))
+            return _("{n} m still to go", n=_whole(event.metres))
         case events.SightChanged(seen=True):
             return _("comes into sight ({side})", side=event.side)
         case events.SightChanged():
@@ -97,8 +100,7 @@ def _doing(event: Event, cast: Cast[Skirmish]) -> str | None:
                 return _("passes a check ({stat})", stat=stat)
             return _("fails a check ({stat})", stat=stat)
         case events.NerveChanged():
-            # By name, or after «Doc is wounded» it would seem to be about Doc.
-            return f"{cast.name(event.unit)} {_nerve(event.nerve, cast.gender(event.unit))}"
+            return _nerve_changed(event, cast)
     return None
 
 
@@ -113,8 +115,10 @@ def _attack(event: events.Attacked, cast: Cast[Skirmish]) -> str:
     else:
         result = _.plural("{n} hit of {tries}", "{n} hits of {tries}", event.hits, tries=event.tries)
     if event.how == "throw":
+        if event.weapon == GRENADE:
+            return _("throws a grenade at {target}, {result}", target=target, result=result)
         weapon = cast.battle.catalogue.weapons[event.weapon].name
-        return _("{weapon} thrown at {target}, {result}", weapon=weapon, target=target, result=result)
+        return _("throws a {weapon} at {target}, {result}", weapon=weapon, target=target, result=result)
     if event.how == "blow":
         return _("strikes at {target}, {result}", target=target, result=result)
     if event.how == "parting_blow":
@@ -145,12 +149,12 @@ def _charge(event: events.Charged, cast: Cast[Skirmish]) -> str:
     else:
         parts = [_("the charge at {target} falters", target=target)]
     if event.grenade:
-        parts.append(_("a grenade spent"))
+        parts.append(_("spending a grenade"))
     return ", ".join(parts)
 
 
 def _move(event: events.Moved, cast: Cast[Skirmish]) -> str:
-    metres = number(event.metres)
+    metres = _whole(event.metres)
     text = _("flees {n} m", n=metres) if event.fleeing else _("moves {n} m", n=metres)
     if event.square:
         text = (
@@ -166,9 +170,23 @@ def _move(event: events.Moved, cast: Cast[Skirmish]) -> str:
     return text
 
 
+def _whole(metres: float) -> str:
+    return number(max(1, round(metres)))
+
+
 def _nerve(nerve: Nerve, gender: Gender) -> str:
     if nerve is Nerve.PINNED:
         return _("pinned", gender=gender)
-    if nerve is Nerve.ROUTED:
-        return _("routed")
-    return _("has left the field") if nerve is Nerve.FLED else _("rallies")
+    return _("routed") if nerve is Nerve.ROUTED else _("has left the field", gender=gender)
+
+
+def _nerve_changed(event: events.NerveChanged, cast: Cast[Skirmish]) -> str:
+    """By name, or after «Doc is wounded» it would seem to be about Doc."""
+    name, gender = cast.name(event.unit), cast.gender(event.unit)
+    if event.nerve is Nerve.PINNED:
+        return _("{name} is pinned", name=name, gender=gender)
+    if event.nerve is Nerve.ROUTED:
+        return _("{name} breaks and runs", name=name)
+    if event.nerve is Nerve.FLED:
+        return _("{name} leaves the field", name=name)
+    return _("{name} rallies", name=name)
