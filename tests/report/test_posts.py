@@ -10,6 +10,9 @@ from otryad.engine.tally import Tally
 from otryad.engine.telling import Cast
 from otryad.games import drafts, lifecycle, posts, publishing
 from otryad.report.compose import joined
+from otryad.report.markup import FORMATS
+from otryad.report.messages import render
+from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, describe_turns, series
 from otryad.report.status import status_table
 
@@ -87,3 +90,8 @@ def test_the_status_table_gives_a_square_once(system_id, sample):
     system = load_system(system_id)
     for _name, _side, square, *_stats, marks in status_table(system, lifecycle.from_sample(system, sample).battle)[1]:
         assert square not in marks
+
+
+def test_numbers_in_brackets_are_left_as_they_are():
+    (message,) = render(Post(title="", results=[Line("", "[−7; 1,5] [1][b] [1=x]")]), FORMATS["dm"])
+    assert message == "[−7; 1,5] [1]［b］ ［1=x］"

@@ -144,10 +144,11 @@ def give_order(
         return _rows(journal, battle, orders)
 
 
-def withdraw_order(store: Store, game: str, order: str) -> None:
+def withdraw_order(store: Store, game: str, order: str, *, seen: int | None = None) -> None:
     """Take an order out of the draft without a trace, as if it had never come."""
     with drafting(store, game) as journal:
-        journal.put("order", find_order(battle_in_draft(journal), list(journal.draft().orders.values()), order).id)
+        found = find_order(battle_in_draft(journal), list(journal.draft().orders.values()), order)
+        journal.put("order", found.id, seen=seen)
 
 
 def find_order(battle: AnyBattle, orders: Sequence[Order], reference: str) -> Order:

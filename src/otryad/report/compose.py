@@ -115,8 +115,10 @@ def _results(system: AnySystem, phrases: list[Phrase], cast: Cast[Any]) -> list[
         # All whom he has not seen share one line, or the lines would count them.
         return -1 if phrase.unit is None else places.get(phrase.unit, len(places))
 
+    if not system.feed:
+        phrases = sorted(phrases, key=lambda phrase: (place(phrase), not phrase.leading))
     lines = []
-    for _place, run in groupby(phrases if system.feed else sorted(phrases, key=place), place):
+    for _place, run in groupby(phrases, place):
         own = list(run)
         lines.append(_line(Phrase(own[0].unit, _stopped(joined(phrase.text for phrase in own))), cast))
     return lines

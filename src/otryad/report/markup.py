@@ -7,6 +7,7 @@ from typing import NamedTuple
 Tags = tuple[str, str]
 _MENTION = re.compile(r"@(?=[\w!&])")
 _MARKDOWN = re.compile(r"[\\*_~`|<>\[\]#]|^\s*[-+]|(?<=^\d)\.|(?<=^\d\d)\.")
+_BRACKET = re.compile(r"\[[−\d][\d−;,. ]*\]|[\[\]]")
 _FULL_WIDTH = str.maketrans("[]", "［］")
 
 
@@ -16,7 +17,8 @@ def _plain(text: str) -> str:
 
 def _bbcode(text: str) -> str:
     # No forum has an escape that holds inside every tag, so brackets become their full-width twins.
-    return _plain(text).translate(_FULL_WIDTH)
+    # Numbers in brackets, such as a position, are no tag anywhere.
+    return _BRACKET.sub(lambda found: found[0] if found[0][1:] else found[0].translate(_FULL_WIDTH), _plain(text))
 
 
 def _markdown(text: str) -> str:
@@ -45,7 +47,7 @@ FORMATS = {
 
 def can_address(name: str) -> bool:
     """Whether dm.am can take this name in a private tag. It has no escape there, and splits names at commas."""
-    return _bbcode(name) == name and not set(name) & set(',"')
+    return _bbcode(name) == name and not set(name) & set(',"[]')
 
 
 def private_tags(names: list[str]) -> Tags:

@@ -21,7 +21,8 @@ def describe_ruling(system: AnySystem, event: Amended, cast: Cast[Any]) -> str:
         event.purpose and cast.glossary.term("label", event.purpose),
         change,
     ]
-    return f"{', '.join(filter(None, about))} — {event.why}"
+    details = ", ".join(filter(None, about))
+    return f"{event.why} ({details})" if details else event.why
 
 
 def describe_change(system: AnySystem, amendment: draft.Amendment, cast: Cast[Any]) -> str:
@@ -31,6 +32,8 @@ def describe_change(system: AnySystem, amendment: draft.Amendment, cast: Cast[An
         case draft.SetField(field=draft.POSITION):
             orders = Form(system.order, system.glossary, cast.battle)
             return _("position: {place}", place=orders.show(orders.fields["to"], amendment.value))
+        case draft.SetField(field="hidden"):
+            return _("goes into hiding") if amendment.value else _("is hidden no longer")
         case draft.SetField() | draft.SetCondition():
             struct = (
                 system.unit if isinstance(amendment, draft.SetField) else type(holder_of(cast.battle, amendment.field))

@@ -48,6 +48,10 @@ def action_choices(system: AnySystem, form: Form) -> dict[str, dict[str, str]]:
     return {heading: group for heading, group in ({"": actions} | groups).items() if group}
 
 
+def is_gms_move(system: AnySystem, action: str) -> bool:
+    return action in system.action_groups.get("gm_moves", ())
+
+
 def fields_read(system: AnySystem, form: Form, action: str) -> list[str]:
     return [name for name in system.order_fields.get(action, form.fields) if name not in _EVERY_ORDER]
 
@@ -58,9 +62,12 @@ def order_form(
     """With what was `sent` from the form so far, the form as it must be for that action."""
     system = bench.system
     form = Form(system.order, system.glossary, bench.battle)
-    actions = [key for group in action_choices(system, form).values() for key in group]
+    groups = list(action_choices(system, form).values())
+    actions = [key for group in groups for key in group]
+    # A feed goes on after the battle, and its last group of moves is for then.
+    usual = next(iter(groups[-1 if bench.battle.over else 0]))
     action = str((sent or {}).get("action"))
-    action = action if action in actions else order.action if order else actions[0]
+    action = action if action in actions else order.action if order else usual
     names = fields_read(system, form, action)
     filled = [
         name
@@ -69,7 +76,8 @@ def order_form(
     ]
     if order and action == order.action:
         names += [name for name in filled if name not in names]
-    shown = [_in_words(bench, form, control, order) for control in controls(form, order, only=[*names, "dice"])]
+    dice = [] if is_gms_move(system, action) and not (order and order.dice) else ["dice"]
+    shown = [_in_words(bench, form, control, order) for control in controls(form, order, only=[*names, *dice])]
     folded = {name for name in names[USUAL_FIELDS:] if name not in filled}
     if units and (actor := bench.battle.units.get(units[0])):
         shown = [_for_unit(bench, form, control, actor, action) for control in shown]

@@ -15,8 +15,9 @@ from otryad.text import translator
 from otryad.web import story
 from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form, targets
 from otryad.web.paging import paged
+from otryad.web.rulings import unit_fields
 from otryad.web.visit import Reply, Visit
-from otryad.web.widgets import Control, controls, newcomer, stated
+from otryad.web.widgets import controls, newcomer, stated
 
 _ = translator(__name__)
 
@@ -86,11 +87,11 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         upgrade=upgrade_changes(visit.store, visit.game),
         passages=passages,
         changes=story.changes(earlier, passages) if before else None,
-        touched={each.id for each in passages if before and each not in earlier},
+        touched=story.touched(earlier, passages) if before else set(),
         prompts=_prompts(now),
         amendments=story.amendment_rows(now),
         rolls=story.amendable_rolls(now, passages),
-        unit_fields=_unit_fields(Form(system.unit, system.glossary, battle)),
+        unit_fields=unit_fields(now),
         settings=[control for part in settings for control in part],
         newcomer=newcomer(system, battle, "x", "y", prefix="add."),
         checks={key: system.glossary.term("value", key) for key in system.callable_checks},
@@ -128,12 +129,6 @@ def _prompts(now: Bench) -> list[Prompt]:
         order = now.draft.orders.get(question.unit)
         prompts.append(Prompt(row, question.repeats, entry, order.text if order else ""))
     return prompts
-
-
-def _unit_fields(form: Form) -> list[Control]:
-    """What a ruling most often changes comes first."""
-    names = sorted(form.fields, key=lambda name: (name != "hidden", form.fields[name].role != "status"))
-    return controls(form, only=names, prefix="set.")
 
 
 def _authors(visit: Visit) -> dict[str, str]:

@@ -5,18 +5,32 @@ from typing import Any, TypeVar
 
 from otryad.engine import draft
 from otryad.engine.values import Form
+from otryad.field.plane import Point
 from otryad.games.bench import Bench
 from otryad.intake.rows import roster_form
 from otryad.text import InputError, translator
 from otryad.text.errors import at, unknown
 from otryad.text.scalars import read_faces, read_integer, read_number
 from otryad.web.visit import Visit
-from otryad.web.widgets import stated
+from otryad.web.widgets import Control, controls, stated, typed
 
 _ = translator(__name__)
 T = TypeVar("T")
 _ON_ROLL = ("modifier", "faces", "success", "failure", "total")
 _ON_ORDER = ("strike", "distance", "allow")
+
+
+def unit_fields(bench: Bench, unit_id: str = "") -> dict[str, Control]:
+    """What a ruling may change in a unit, the likeliest first, with the values that it has before the dice."""
+    form = Form(bench.system.unit, bench.system.glossary, bench.battle)
+    unit = bench.battle.units.get(unit_id)
+    names = [name for name in form.fields if name not in ("x", "y")]
+    names.sort(key=lambda name: (name != "hidden", form.fields[name].role != "status"))
+    first, *rest = controls(form, unit, only=names, prefix="set.")
+    ground = bench.battle.ground
+    where = "" if unit is None else ground.name(unit) if ground else typed(Point(unit.x, unit.y))
+    position = Control(f"set.{draft.POSITION}", _("position"), "point", where)
+    return {control.name.removeprefix("set."): control for control in (first, position, *rest)}
 
 
 def read_amendment(visit: Visit, bench: Bench) -> draft.Amendment:
@@ -50,7 +64,7 @@ def _on_state(visit: Visit, bench: Bench, kind: str, said: dict[str, Any]) -> dr
     if kind == "set":
         field = visit.text("field")
         values = stated(Form(system.unit, system.glossary, battle), visit, prefix="set.")
-        return draft.SetField(visit.text("unit"), field, values.get(field, ""), **said)
+        return draft.SetField(visit.text("unit"), field, values.get(field, visit.text(f"set.{field}")), **said)
     if kind == "condition":
         forms = (Form(type(part), system.glossary, battle) for part in (battle.conditions, battle.switches))
         values = {key: value for form in forms for key, value in stated(form, visit, prefix="condition.").items()}

@@ -11,6 +11,7 @@ from otryad.engine.events import Absent, Amended, Ended, Event, FacesFrom, Objec
 from otryad.engine.knowledge import public_reader
 from otryad.engine.state import Order
 from otryad.engine.tally import GM_RULING, Mod, Tally
+from otryad.engine.telling import Phrase
 from otryad.engine.values import Form
 from otryad.field.plane import Point, distance
 from otryad.games.bench import Bench
@@ -55,18 +56,21 @@ class Volley(NamedTuple):
     against: list[Term]
     throws: list[Throw]
     is_secret: bool
+    is_routine: bool
 
 
 class Passage(Struct):
     """A unit's part of the round, or in a feed one move's. A step is a volley, or a line of arithmetic.
 
     `routine` rolls, such as initiative and spotting, neither pass nor fail, and stay folded away.
+    `fate` is the state of a unit that this round has put out of the fight.
     """
 
     id: str
     title: str
     order: Order | None = None
     summary: str = ""
+    fate: str = ""
     results: list[Line] = []
     steps: list[Volley | list[Term]] = []
     routine: list[Volley] = []
@@ -91,7 +95,7 @@ def passages(bench: Bench) -> list[Passage]:
             passage.warnings.append(warning)
         else:
             found.append(Passage(f"warning-{len(found)}", warning.unit, warnings=[warning]))
-    return [each for each in found if each.order or each.results or each.steps or each.routine or each.warnings]
+    return [each for each in found if any((each.order, each.results, each.steps, each.routine, each.warnings))]
 
 
 def changes(before: Sequence[Passage], after: Sequence[Passage]) -> list[Change]:
@@ -102,6 +106,12 @@ def changes(before: Sequence[Passage], after: Sequence[Passage]) -> list[Change]
         for key, title in titles.items()
         if was.get(key, "") != now.get(key, "")
     ]
+
+
+def touched(before: Sequence[Passage], after: Sequence[Passage]) -> set[str]:
+    """The passages in which anything in sight has changed."""
+    was = {each.id: structs.replace(each, routine=[]) for each in before}
+    return {each.id for each in after if structs.replace(each, routine=[]) != was.get(each.id)}
 
 
 def order_summary(bench: Bench, order: Order) -> str:
@@ -174,10 +184,14 @@ def _units(bench: Bench) -> Iterator[Passage]:
     for order in bench.played.record.orders:
         if order.unit in found:
             found[order.unit].order, found[order.unit].summary = order, order_summary(bench, order)
-    for unit, part in _parts(bench, bench.played.record.events):
+    for unit in bench.played.after.units.values():
+        if not unit.can_act and getattr(bench.played.before.units.get(unit.id), "can_act", True):
+            found[unit.id].fate = bench.system.condition(bench.played.after, unit)
+    parts = _parts(bench, bench.played.record.events)
+    for unit, part in sorted(parts, key=lambda pair: not (isinstance(pair[1], Phrase) and pair[1].leading)):
         passage = found.setdefault(unit, Passage(unit or "battle", bench.cast.name(unit) if unit else _("The battle")))
-        if isinstance(part, str):
-            _tell(passage, "", part)
+        if isinstance(part, Phrase):
+            _tell(passage, "", part.text)
         elif isinstance(part, Volley) and _is_routine(part, passage):
             passage.routine.append(part)
         else:
@@ -191,7 +205,7 @@ def _is_routine(volley: Volley, passage: Passage) -> bool:
         term.is_gms for term in volley.terms
     ):
         return False
-    return volley.is_secret or not (volley.terms or passage.steps)
+    return volley.is_secret or volley.is_routine or not (volley.terms or passage.steps)
 
 
 def _tell(passage: Passage, lead: str, text: str) -> None:
@@ -213,12 +227,9 @@ def _moves(bench: Bench) -> Iterator[Passage]:
             )
         for unit, part in _parts(bench, events[start:end]):
             other = bench.cast.name(unit) if unit and not (order and unit == order.unit) else ""
-            if isinstance(part, str):
-                _tell(
-                    passage,
-                    other or (passage.title if any(line.lead for line in passage.results) and unit else ""),
-                    part,
-                )
+            if isinstance(part, Phrase):
+                is_back = unit and any(line.lead for line in passage.results)
+                _tell(passage, other or (passage.title if is_back else ""), part.text)
             elif isinstance(part, Volley) and other:
                 passage.steps.append(part._replace(heading=f"{other}: {part.heading}"))
             else:
@@ -226,7 +237,7 @@ def _moves(bench: Bench) -> Iterator[Passage]:
         yield passage
 
 
-def _parts(bench: Bench, events: Sequence[Event]) -> Iterator[tuple[str, str | Volley | list[Term]]]:
+def _parts(bench: Bench, events: Sequence[Event]) -> Iterator[tuple[str, Phrase | Volley | list[Term]]]:
     public = public_reader(bench.played.after)
     for event in volleys(each for each in events if not isinstance(each, Amended | Ended | Absent | Objection)):
         if isinstance(event, list):
@@ -234,7 +245,7 @@ def _parts(bench: Bench, events: Sequence[Event]) -> Iterator[tuple[str, str | V
                 yield run[0].unit or "", _volley(bench, run, is_secret=not public.may_read(run[0].audience))
         else:
             for phrase in bench.system.tell(event, bench.cast):
-                yield phrase.unit or "", _linked(bench, phrase.text, event) if phrase.mechanics else phrase.text
+                yield phrase.unit or "", _linked(bench, phrase.text, event) if phrase.mechanics else phrase
 
 
 def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley:
@@ -250,6 +261,7 @@ def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley
         against=_terms(bench, first.difficulty, with_base=True) if first.difficulty else [],
         throws=[Throw(roll.name, roll.faces, total_of(roll), roll.passed, _remark(roll)) for roll in rolls],
         is_secret=is_secret,
+        is_routine=bench.system.is_routine(first),
     )
 
 

@@ -76,7 +76,7 @@ def newcomer(system: AnySystem, battle: AnyBattle, *more: str, prefix: str = "")
     empty = (*main_choices(form), *more)
     hints = {f"{prefix}name": _("Cultist ×5"), f"{prefix}side": _("optional")}
     return [
-        control._replace(placeholder=hints.get(control.name, _("usual")))
+        control._replace(placeholder=hints.get(control.name, _("usual") if control.kind == "choice" else ""))
         for control in controls(
             form, dict.fromkeys(empty), only=("name", "side", *empty, "player", "hidden"), prefix=prefix
         )

@@ -4,7 +4,7 @@ from otryad.games import drafts
 from otryad.games.bench import bench
 from otryad.text import translator
 from otryad.web.rounds import show_draft
-from otryad.web.rulings import read_amendment
+from otryad.web.rulings import read_amendment, unit_fields
 from otryad.web.visit import Reply, Tab, Visit, action, page
 
 _ = translator(__name__)
@@ -28,6 +28,14 @@ def amend(visit: Visit) -> Reply:
     return show_draft(visit, before)
 
 
+@action("/games/{game:str}/draft/value")
+def present_value(visit: Visit) -> Reply:
+    """The field for a unit's new value, holding the one that it has now."""
+    unit = visit.text("unit")
+    control = unit_fields(bench(visit.store, visit.game), unit).get(visit.text("field"))
+    return visit.render("unit_value.html", unit=unit, control=control)
+
+
 @action("/games/{game:str}/draft/retract")
 def retract(visit: Visit) -> Reply:
     before = bench(visit.store, visit.game)
@@ -42,5 +50,5 @@ def answer(visit: Visit) -> Reply:
     return show_draft(visit, before)
 
 
-ROUTES = [show, roll, amend, retract, answer]
+ROUTES = [show, roll, amend, present_value, retract, answer]
 TABS = [Tab("draft", lambda: _("Draft"), 40, lambda game: not game.system.feed)]

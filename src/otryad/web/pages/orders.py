@@ -9,7 +9,7 @@ from otryad.intake.threads import MAX_BYTES
 from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_integer
-from otryad.web.order_form import carried_over
+from otryad.web.order_form import carried_over, is_gms_move
 from otryad.web.rounds import choices_of, editor_for, show_draft, show_orders
 from otryad.web.visit import Reply, Tab, Visit, action, page
 from otryad.web.widgets import stated
@@ -74,10 +74,11 @@ def weigh(visit: Visit) -> Reply:
     shown = {"action", *(control.name for control in editor.controls)} - {"dice"}
     sent = stated(Form(now.system.order, now.system.glossary, now.battle), visit)
     fields = {name: value for name, value in sent.items() if name in shown and value not in ("", [])}
+    is_fighting = not (now.battle.over or is_gms_move(now.system, editor.action))
     # In a feed, a move being corrected has already been played, so the present is the wrong moment to weigh it in.
     if editor.units and not (now.system.feed and editor.entry):
         try:
-            weighing = order_odds(visit.store, visit.game, editor.units[0], fields)
+            weighing = order_odds(visit.store, visit.game, editor.units[0], fields, choices=is_fighting)
         except InputError as error:
             problem = str(error).removeprefix(f"{error.field}: ")
     return visit.render("order_fields.html", **choices_of(now), editor=editor, weighing=weighing, problem=problem)
@@ -85,7 +86,7 @@ def weigh(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/orders/withdraw")
 def withdraw(visit: Visit) -> Reply:
-    orders.withdraw_order(visit.store, visit.game, visit.text("order"))
+    orders.withdraw_order(visit.store, visit.game, visit.text("order"), seen=visit.integer("seen"))
     return visit.done(visit.url("orders"))
 
 

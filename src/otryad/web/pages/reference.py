@@ -54,12 +54,24 @@ def roll_dice(visit: Visit) -> Reply:
     return _calculator(visit, rolled=rolled)
 
 
+@action("/calculator/spread")
+def live_spread(visit: Visit) -> Reply:
+    """A half-typed expression is no error yet; rolling it will say what is wrong."""
+    odds = None
+    with suppress(InputError):
+        odds = dice.odds(visit.text("expression"))
+    shares = {total: float(chance) for total, chance in odds.outcomes.items()} if odds else {}
+    return visit.render("spread.html", shares=shares, mean=float(odds.mean) if odds else 0)
+
+
 @page("/rules")
 def rules(visit: Visit) -> Reply:
     system = load_system(visit.text("system") or FIRST_SYSTEM)
     found = find_rules(system, visit.text("q"))
     if rule := visit.text("rule"):
         found = [each for each in found if each.id == rule]
+    if visit.flag("switches"):
+        found = [each for each in found if each.switch]
     if visit.flag("ours"):
         found = [each for each in found if each.origin == "addition" or each.ruling]
     return visit.render(
@@ -123,4 +135,4 @@ def _calculator(
     )
 
 
-ROUTES = [calculator, roll_check, live_chance, roll_dice, rules]
+ROUTES = [calculator, roll_check, live_chance, roll_dice, live_spread, rules]

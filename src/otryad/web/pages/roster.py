@@ -11,7 +11,7 @@ from otryad.intake.rows import roster_form
 from otryad.text import InputError, translator
 from otryad.web.paging import paged
 from otryad.web.visit import XLSX, Reply, Tab, Visit, action, download, page
-from otryad.web.widgets import Control, controls, main_choices, newcomer, stated
+from otryad.web.widgets import Control, controls, main_choices, newcomer, stated, typed
 
 _ = translator(__name__)
 SETTINGS = ("conditions", "switches")
@@ -109,7 +109,7 @@ def _row(system: AnySystem, battle: Any, form: Form, unit: Unit, columns: list[s
     review = system.review(battle, unit)
     # Where a field is empty because the rules work it out, show what they came to.
     cells = [
-        control._replace(placeholder=str(review.derived.get(control.name, "")))
+        control._replace(placeholder=typed(review.derived.get(control.name)))
         for control in controls(form, unit, only=("name", *columns))
     ]
     return Row(unit, rostering.stamp(unit), cells, system.condition(battle, unit), list(review.objections))

@@ -31,7 +31,7 @@ def start(visit: Visit) -> Reply:
 def new(visit: Visit) -> Reply:
     system = load_system(visit.text("system"))
     setup = read_setup(visit, system)
-    name = visit.text("name").strip() or _free_name(visit, setup.battle.title or system.name)
+    name = visit.text("name").strip() or _free_name(visit, setup.battle.title or _("New battle"))
     name = lifecycle.new_game(visit.store, name, system, setup.battle)
     first = "orders" if visit.text("source") == "sample" else "roster"
     return visit.done(game_url(name, first), warnings=setup.notices)

@@ -115,7 +115,7 @@ export async function preview(form) {
     const target = document.getElementById(form.dataset.into);
     if (asked !== form.lastPreview || !target) return;
     if (!response.ok) return (form.previewFailed = showError(form, answer, { focus: false }));
-    if (form.previewFailed) clearError(form);
+    if (form.previewFailed?.isConnected) clearError(form);
     form.previewFailed = false;
     const page = parse(answer);
     morph(target, page.getElementById(form.dataset.into) ?? page.body);
