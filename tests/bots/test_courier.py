@@ -12,8 +12,9 @@ pytestmark = pytest.mark.asyncio
 
 
 @pytest.fixture
-def store(any_store):
-    return any_store
+def store(request, store):
+    """A test that is about queries asks for `any_store` too, and runs on both databases."""
+    return request.getfixturevalue("any_store") if "any_store" in request.fixturenames else store
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def room(store, clock):
     return made
 
 
-async def test_each_chat_gets_what_it_may_read_once_and_only_when_published(room, store):
+async def test_each_chat_gets_what_it_may_read_once_and_only_when_published(any_store, room, store):
     assert {address: "The battle begins" in text for address, text in (await room.news()).items()} == {
         "group": True,
         "Jack": True,
@@ -61,14 +62,14 @@ async def test_rounds_published_while_the_bot_was_off_arrive_in_order(room, stor
     assert (await restarted.news())["group"].startswith("<b>Correction to round 3</b>")
 
 
-async def test_a_revoked_seat_loses_even_what_was_queued(room, store):
+async def test_a_revoked_seat_loses_even_what_was_queued(any_store, room, store):
     await room.courier.make_rounds()
     seats.revoke(store, "Raid", "Jack")
     publishing.publish(store, "Raid")
     assert set(await room.news()) == {"group", "Doc"}
 
 
-async def test_two_couriers_queue_a_report_once(room, store):
+async def test_two_couriers_queue_a_report_once(any_store, room, store):
     seat = seats.seats_with_news(store, "telegram")[0]
     for _courier in range(2):
         room.courier.outbox.tell(seat, 0, 0, [Message("once")])
@@ -94,7 +95,7 @@ async def test_a_group_gets_one_message_a_second_and_twenty_a_minute(store, cloc
     assert times == [*range(GROUP_A_MINUTE), 79, 80]
 
 
-async def test_a_group_that_has_already_rolled_at_its_new_address_still_moves(room, store):
+async def test_a_group_that_has_already_rolled_at_its_new_address_still_moves(any_store, room, store):
     room.say("ann", "/roll d6", "supergroup")
     room.courier.outbox.redirect("group", "supergroup")
     assert "supergroup" in await room.news()

@@ -9,7 +9,6 @@ from aiohttp.test_utils import TestServer as Server
 from PIL import Image
 
 from otryad.bots.running import logging_without, run_bot
-from otryad.bots.telegram import TelegramBot
 from otryad.games import drafts, publishing, seats
 from otryad.games.access import reading
 from otryad.text import InputError
@@ -30,6 +29,8 @@ async def telegram(monkeypatch):
 
 @pytest_asyncio.fixture
 async def start(telegram, store, clock):
+    from otryad.bots.telegram import TelegramBot  # aiogram takes seconds to import, so not while collecting.
+
     bots = []
 
     async def started():
@@ -95,6 +96,23 @@ async def test_neither_a_redelivery_nor_an_edit_rerolls(telegram, bot, start, cl
     roll, edit, listed = telegram.texts(GROUP)
     assert listed == roll.removeprefix("Roll ").replace("\n", ": ")
     assert "changes nothing" in edit
+
+
+async def test_an_order_that_waited_out_its_round_is_refused_but_a_wrong_clock_stops_no_live_one(
+    telegram, store, raid, start, clock
+):
+    telegram.write(JACK, "/order I fire at Cultist", date=1_000_000_000)
+    publishing.publish(store, raid)
+    telegram.write(JACK, "/order I wait", date=4_000_000_000)
+    again = await start()
+    await again.poll()
+    telegram.write(JACK, "/order I fire at Spy", date=1_000_000_000)
+    await again.poll()
+    await drain(again.courier, clock)
+    stale, fresh, live = telegram.texts(JACK)[:3]
+    assert "Round 2 has begun" in stale
+    assert "your order is in" in fresh
+    assert "your order is in" in live
 
 
 async def test_update_ids_may_start_again_lower(telegram, bot, turn):

@@ -17,7 +17,7 @@ from tests.web.linking import KEY, SYSTEMS, battle_of, foe_of, seat
 FOR_ANYONE = {"GET /enter", "GET /prefer", "GET /static/{file_path}", "GET /fonts/{file_path}"}
 READING = {"GET /play/{token}", "GET /play/{token}/map"}
 BUILDING = {"GET /play/{token}/sheet", "POST /play/{token}/sheet/try", "POST /play/{token}/sheet/send"}
-PLAYING = {f"POST /play/{{token}}/{path}" for path in ("order", "weigh", "pick", "away")}
+PLAYING = {f"POST /play/{{token}}/{path}" for path in ("order", "withdraw", "weigh", "pick", "away")}
 ROLES = {
     "player": READING | BUILDING | PLAYING,
     "newcomer": READING | BUILDING,
@@ -97,6 +97,12 @@ def test_view_as_shows_what_the_link_does(client, stranger, sample, store, syste
     assert words(client.read(as_him)) == words(stranger.read(url))
     assert client.read(f"{as_him}/map") == stranger.read(f"{url}/map")
 
+    def report(page):
+        return re.sub("<[^>]*>", " ", re.search("(?s)<article.*?</article>", page)[0]).split()
+
+    assert report(client.read("/games/Game/post", reader=hero.id, round=1)) == report(stranger.read(url))
+    assert client.read("/games/Game/post/picture", reader=hero.id, round=1) == stranger.read(f"{url}/map")
+
 
 def all_he_can_get(client, url, foe, lurker):
     """Every route of a link, with the questions that would draw a secret out."""
@@ -112,6 +118,7 @@ def all_he_can_get(client, url, foe, lurker):
     answers += [client.post(f"{url}/order", data=form, headers={"x-otryad": "1"}) for form in forms]
     for path, form in (
         ("pick", {"choice": "1.1.1", "picks": "1"}),
+        ("withdraw", {"entry": lurker}),
         ("away", {"when_away": "repeat"}),
         ("sheet/try", {}),
         ("sheet/try", {"_unit": lurker}),
@@ -119,6 +126,8 @@ def all_he_can_get(client, url, foe, lurker):
     ):
         answers.append(client.post(f"{url}/{path}", data=form, headers={"x-otryad": "1"}))
     answers.append(client.get(url))
+    asked = {f"{each.request.method} {each.url.path.replace(url, '/play/{token}')}" for each in answers}
+    assert asked == {route for route in routes_of(client.app) if " /play/" in route}
     assert {answer.status_code for answer in answers} <= {200, 422}
     return [(answer.status_code, dict(answer.headers), answer.content) for answer in answers]
 

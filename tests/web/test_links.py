@@ -134,6 +134,34 @@ def test_a_move_sent_twice_counts_once_and_keeps_the_gms_correction(stranger, sa
     assert [order.action for order in draft_of(store).orders.values()] == ["wait", "assess"]
 
 
+@pytest.mark.parametrize("system", ["skirmish", "wanzer"])
+def test_a_player_withdraws_his_own_order_and_no_other(stranger, sample, store, system):
+    sample(system)
+    url, other = seat(store).url, seat(store, place=1).url
+    for each in (url, other):
+        stranger.act(f"{each}/order", _how="form", action="wait")
+    his, theirs = draft_of(store).orders
+    assert stranger.act(f"{url}/withdraw", entry=theirs) == stranger.act(f"{url}/withdraw", entry=his)
+    assert list(draft_of(store).orders) == [theirs]
+    assert 'id="receipts"' not in stranger.read(url)
+
+
+def test_words_answer_a_choice_and_may_go_on_to_a_move(stranger, sample, store):
+    sample("wanzer")
+    hero, url = seat(store)
+    foe = foe_of(store, hero)
+    orders.give_order(store, "Game", [hero.id], {"action": "assess", "dice": "6,6"})
+    publishing.publish(store, "Game")
+    (choice,) = screens.screen(store, url[-32:]).choices
+    assert 'id="picked"' in stranger.act(f"{url}/weigh", text="Беру 1 и 3")
+    assert choice.options[2] in stranger.act(f"{url}/order", text="Беру 1 и 3")["notice"]
+    assert (len(draft_of(store).answers), draft_of(store).orders) == (1, {})
+    assert screens.screen(store, url[-32:]).picks == {choice.id: ["1", "3"]}
+    receipt, picked = players.send_order(store, "Game", hero.id, f"Беру 2. Стреляю, цель — {foe.name}.")
+    assert (receipt.order.target, picked) == (foe.name, [choice.options[1]])
+    assert [order.action for order in draft_of(store).orders.values()] == ["open_fire"]
+
+
 def test_an_order_never_lands_in_another_round_or_a_reopened_one(stranger, sample, store):
     sample()
     url = seat(store).url

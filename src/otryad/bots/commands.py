@@ -43,6 +43,13 @@ class Call(NamedTuple):
         seat = _current(self.own_seats())
         return seat, seat.unit or ""
 
+    def acting_player(self) -> tuple[Seat, str]:
+        """Only a delayed request is held to the clock, since the GM's may be wrong."""
+        seat, unit = self.player()
+        if self.request.delayed:
+            players.check_written_this_round(self.store, seat.game, self.request.at)
+        return seat, unit
+
     def own_seats(self) -> list[Seat]:
         """In a group that follows a game, only his seats at that game."""
         own = seats.seats_of(self.store, self.own) if self.own else []
@@ -183,17 +190,21 @@ def _sheet(call: Call) -> list[Message]:
 
 
 def _order(call: Call) -> list[Message]:
-    seat, unit = call.player()
+    seat, unit = call.acting_player()
     entry = hashlib.sha256(call.request.id.encode()).hexdigest()[:8]
-    order, summary, warnings = players.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
+    receipt, picked = players.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
+    messages = _say_picked(call, seat, picked) if picked else []
+    if receipt is None:
+        return messages
+    order, summary, warnings = receipt
     lines = [Line(order.unit, summary), *(Line(_("The rules object"), warning) for warning in warnings)]
     if not order.sure:
         lines.append(Line("", _("This is only my guess; the GM will read your own words.")))
-    return call.platform.say(*lines, title=_("«{game}»: your order is in", game=seat.game))
+    return messages + call.platform.say(*lines, title=_("«{game}»: your order is in", game=seat.game))
 
 
 def _pick(call: Call) -> list[Message]:
-    seat, unit = call.player()
+    seat, unit = call.acting_player()
     choices, text = players.open_choices(call.store, seat.game, unit), call.request.text
     if not choices:
         return call.platform.say(_("You have nothing to pick."))
@@ -218,7 +229,10 @@ def _press(call: Call) -> list[Message]:
 
 
 def _picked(call: Call, seat: Seat, choice_id: str, picks: list[str]) -> list[Message]:
-    chosen = players.pick(call.store, seat.game, seat.unit or "", choice_id, picks)
+    return _say_picked(call, seat, players.pick(call.store, seat.game, seat.unit or "", choice_id, picks))
+
+
+def _say_picked(call: Call, seat: Seat, chosen: list[str]) -> list[Message]:
     return call.platform.say(*chosen, title=_("«{game}»: your pick is in", game=seat.game))
 
 

@@ -22,6 +22,7 @@ class Request(NamedTuple):
     """One command. `id` is the same when it is delivered again, and `at` is when it was sent.
 
     `group` is None in a private chat. It is `discreet` if nobody else sees it or its answer.
+    It is `delayed` if it may have waited while the bot was away.
     """
 
     id: str
@@ -34,6 +35,7 @@ class Request(NamedTuple):
     group: str | None = None
     group_title: str = ""
     topic: int | None = None
+    delayed: bool = False
 
 
 class Platform(NamedTuple):

@@ -24,6 +24,7 @@ _ = translator(__name__)
 _log = logging.getLogger(__name__)
 POLL_SECONDS = 25
 PAUSE_SECONDS = 5
+FULL_BATCH = 100
 _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?:\s+(?P<text>.*))?", re.DOTALL)
 _NO_TOPIC = re.compile("thread not found|topic_closed|topic_deleted", re.IGNORECASE)
 _NO_ACCESS = re.compile("chat not found|rights|forbidden|restricted|peer_id_invalid", re.IGNORECASE)
@@ -40,6 +41,7 @@ class TelegramBot:
         self._store, self._responder = store, Responder(store, TELEGRAM)
         self._username = ""
         self._offset: int | None = None
+        self._is_behind = True
 
     async def run(self) -> None:
         async with self.api.session:
@@ -65,15 +67,17 @@ class TelegramBot:
 
     async def poll(self) -> float:
         """Answer one batch of updates, and return how long to wait before the next."""
+        was_behind, self._is_behind = self._is_behind, True
         try:
             wanted = ["message", "edited_message", "callback_query", "my_chat_member"]
             updates = await self.api.get_updates(self._offset, timeout=POLL_SECONDS, allowed_updates=wanted)
             # All earlier ones are now confirmed. After a quiet week the next id may be lower than this offset.
             self._offset = None
             for update in updates:
-                await self._take(update)
+                await self._take(update, delayed=was_behind)
                 self._offset = update.update_id + 1
                 self.courier.wake.set()
+            self._is_behind = len(updates) == FULL_BATCH
         except exceptions.TelegramUnauthorizedError:
             raise _wrong_token() from None
         except exceptions.TelegramConflictError:
@@ -85,7 +89,7 @@ class TelegramBot:
             return PAUSE_SECONDS
         return 0
 
-    async def _take(self, update: types.Update) -> None:
+    async def _take(self, update: types.Update, *, delayed: bool) -> None:
         if press := update.callback_query:
             user = press.from_user
             request = Request(f"telegram:{press.id}", time.time(), PRESS, press.data or "", str(user.id), "", True)
@@ -101,7 +105,7 @@ class TelegramBot:
             if old != new:
                 await asyncio.to_thread(self.courier.outbox.redirect, str(old), str(new))
             elif asked := self._read(message, edit=None if update.message else update.update_id):
-                await asyncio.to_thread(self._answer, asked)
+                await asyncio.to_thread(self._answer, asked._replace(delayed=delayed))
 
     def _answer(self, request: Request) -> None:
         if not self.courier.outbox.is_answered(request.id):

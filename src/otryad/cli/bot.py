@@ -25,7 +25,7 @@ def discord() -> None:
     run_bot("discord")
 
 
-@command(app, "invite", _("Make a one-time code for a player, or for a group chat."), "bot invite Barricade Jack")
+@command(app, "invite", _("Make a one-time code for a player, or for a group chat."), _("bot invite Barricade Jack"))
 def invite(
     game: Game,
     unit: Annotated[
@@ -65,7 +65,7 @@ def list_seats(game: Game, as_json: Json = False) -> None:
         print(_("Nobody is invited yet. See: otryad bot invite --help"))
 
 
-@command(app, "revoke", _("Take back a code, or put a chat out of the game."), "bot revoke Barricade Jack")
+@command(app, "revoke", _("Take back a code, or put a chat out of the game."), _("bot revoke Barricade Jack"))
 def revoke(
     game: Game,
     seat: Annotated[str, typer.Argument(help=_("The seat's number, or its unit's name."), show_default=False)],

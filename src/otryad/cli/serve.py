@@ -26,7 +26,6 @@ def serve(
     trust_proxy: Annotated[
         list[str] | None, typer.Option(help=_("The address of a proxy whose X-Forwarded-For is believed."))
     ] = None,
-    workers: Annotated[int, typer.Option(min=1, max=32, help=_("How many server processes to run."))] = 1,
 ) -> None:
     import threading
     import webbrowser
@@ -35,11 +34,10 @@ def serve(
     from otryad.web.app import create_app
     from otryad.web.server import listen, origin, server_for
     from otryad.web.settings import desk_key, read_settings
-    from otryad.web.workers import run_workers
 
     with listen(host, port) as listener, open_store() as store:
         settings = read_settings(desk_key(home()), [host, *(allow_host or ())], public_url, trust_proxy or ())
-        server = server_for(create_app(store, settings)) if workers == 1 else None
+        server = server_for(create_app(store, settings))
         # Under HTTPS the key's cookie is a secure one, which a browser may not keep for a plain address.
         link = f"{settings.public_url if settings.secure else origin(host, listener)}/enter?key={settings.key}"
         print(_("The GM's desk is open. Keep this link to yourself:"), link, sep="\n")
@@ -55,7 +53,4 @@ def serve(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with suppress(KeyboardInterrupt):
-            if server:
-                server.run(sockets=[listener])
-            else:
-                run_workers(listener, settings, workers)
+            server.run(sockets=[listener])

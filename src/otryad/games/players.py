@@ -4,33 +4,35 @@ All that he is told, errors included, comes from his view of the published battl
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from otryad.analysis.order_odds import weigh
 from otryad.engine.events import Question
-from otryad.engine.forms import fields_of
+from otryad.engine.forms import Field, fields_of
 from otryad.engine.knowledge import reader_for, units_of_player
 from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form
+from otryad.field.plane import Point
 from otryad.games.access import reading, writing
 from otryad.games.aliases import stored_aliases
 from otryad.games.drafts import put_answer, read_picks
 from otryad.games.maps import picture
 from otryad.games.posts import edition, opening
 from otryad.intake.files import plain_lines
-from otryad.intake.threads import read_order
+from otryad.intake.threads import read_answer, read_order
 from otryad.report import rulings
 from otryad.report.compose import PUBLIC, cast_for, reader_of
 from otryad.report.edition import Edition
 from otryad.report.post import Line, Post
 from otryad.report.worksheet import OrderRow, order_row
 from otryad.store.database import Store
-from otryad.store.journal import Journal
+from otryad.store.journal import Journal, StaleError
 from otryad.text import InputError, translator
 from otryad.text.spelling import fold, number
 
@@ -38,6 +40,7 @@ _ = translator(__name__)
 MAX_ORDER = 4000
 MAX_MOVES = 20
 MAX_LISTED = 30
+_OFF_THE_SHEET = ("name", "player", "owner", "gender", "x", "y", "when_away")
 FREE_ACTION = "other"
 """Where a system has this action, it takes words that fit no other, for the GM to rule on."""
 
@@ -85,6 +88,18 @@ class Receipt(NamedTuple):
     warnings: list[str]
 
 
+class Heard(NamedTuple):
+    """What a player's words hold: an order, the numbers of his `picks` in one of his choices, or both."""
+
+    order: Order | None
+    choice: Choice | None = None
+    picks: tuple[str, ...] = ()
+
+    @property
+    def picked(self) -> list[str]:
+        return [self.choice.options[int(each) - 1] for each in self.picks] if self.choice else []
+
+
 def last_report(store: Store, game: str, unit: str | None, *, drawn: bool = False) -> Report:
     """The last published round, or else the battle's opening. Without a unit, as the public reads it."""
     with reading(store, game) as journal:
@@ -125,15 +140,12 @@ def sheets_of(point: Viewpoint) -> list[Post]:
     system, view, own = point
     form, sheets = Form(system.unit, system.glossary, view), []
     for known in own:
-        values = (
-            (field, getattr(known, field.id))
+        spot = Point(known.x, known.y)
+        where = view.ground.name(spot) if view.ground else f"{number(spot.x)}; {number(spot.y)}"
+        lines = {"": Line(_("Where"), where)} | {
+            field.id: Line(form.label(field.id), form.show(field, getattr(known, field.id)))
             for field in form.fields.values()
-            if field.role != "internal" and field.id not in (*known.assumed, "name", "player", "owner", "gender")
-        )
-        lines = {
-            field.id: Line(form.label(field.id), form.show(field, value))
-            for field, value in values
-            if value or (value == 0 and (field.role == "stat" or field.id in ("x", "y")))
+            if _is_worth_a_line(field, known)
         }
         derived = {} if known.assumed else system.review(view, known).derived
         lines |= {
@@ -144,6 +156,16 @@ def sheets_of(point: Viewpoint) -> list[Post]:
             Post(title=known.name, results=list(lines.values()), status=[Line("", system.condition(view, known))])
         )
     return sheets
+
+
+def _is_worth_a_line(field: Field, unit: Unit) -> bool:
+    """A sheet is read on a phone, so it leaves out what is empty, and the states that everyone starts in."""
+    value = getattr(unit, field.id)
+    if field.role == "internal" or field.id in (*unit.assumed, *_OFF_THE_SHEET):
+        return False
+    if field.kind == "choice" and value == field.default and (not field.source or field.role == "status"):
+        return False
+    return bool(value) or (value == 0 and field.role == "stat")
 
 
 def own_units(battle: AnyBattle, unit: str) -> list[Unit]:
@@ -159,25 +181,47 @@ def viewpoint(system: AnySystem, battle: AnyBattle, unit: str) -> Viewpoint:
     return Viewpoint(system, view, [view.units[each.id] for each in own if each.id in view.units])
 
 
-def send_order(store: Store, game: str, unit: str, text: str, *, entry: str | None = None) -> Receipt:
-    """Replace his order, or in a feed add a move. Sent again with the same `entry`, a move is not added twice.
+def send_order(
+    store: Store, game: str, unit: str, text: str, *, entry: str | None = None
+) -> tuple[Receipt | None, list[str]]:
+    """Replace his order, or in a feed add a move; and return its receipt, with any options that his words picked.
 
-    A player with several units begins with «Name:». Dice in his text are only words: he does not choose his faces.
+    Sent again with the same `entry`, a move is not added twice. A player with several units begins with «Name:».
+    Dice in his text are only words: he does not choose his faces.
     """
     with writing(store, game) as journal:
         battle = journal.battle()
         point = viewpoint(journal.system, battle, unit)
         check_open(journal, battle)
-        order = order_in_words(journal, battle, *_speaker(point.battle, point.own, text.strip()))
-        if journal.system.feed and entry:
-            order = replace(order, id=entry)
-        put_order(journal, point, order)
-    return receipt_for(point, order)
+        heard = hear(journal, battle, *_speaker(point.battle, point.own, text.strip()))
+        if heard.choice:
+            put_pick(journal, unit, heard.choice.id, list(heard.picks))
+        if order := heard.order:
+            put_order(journal, point, replace(order, id=entry) if journal.system.feed and entry else order)
+    return receipt_for(point, order) if order else None, heard.picked
 
 
-def order_in_words(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Order:
-    system = journal.system
+def hear(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Heard:
+    """«Беру 1 и 3» answers an open choice, and what follows it is a move only if it plainly is one."""
     check_length(said)
+    asked: dict[str, Choice] = {}
+
+    def open_questions() -> Iterator[tuple[Question, dict[str, str]]]:  # Lazily: few orders look like an answer.
+        for choice, question in _choices(journal, actor.id):
+            asked[question.name] = choice
+            yield question, dict(zip(question.options, choice.options, strict=True))
+
+    answer = read_answer(said, open_questions()) if journal.system.feed else None
+    if answer is None:
+        return Heard(_order_in_words(journal, battle, actor, said))
+    move = read_order(journal.system, battle, battle.units[actor.id], answer.rest, stored_aliases(journal))
+    is_move = move is not None and move.sure and move.action in actions(journal.system)
+    numbers = tuple(str(answer.question.options.index(each) + 1) for each in answer.picks)
+    return Heard(move if is_move else None, asked[answer.question.name], numbers)
+
+
+def _order_in_words(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Order:
+    system = journal.system
     order = read_order(system, battle, battle.units[actor.id], said, stored_aliases(journal))
     if order is None and said and FREE_ACTION in actions(system):
         order = _new_order(system, actor, {"action": FREE_ACTION, "text": said, "sure": False})
@@ -272,6 +316,20 @@ def check_open(journal: Journal, battle: AnyBattle) -> None:
         raise InputError(_("The battle is over") + ".")
     if journal.entries("undo", round_number=journal.round):
         raise InputError(_("The GM is correcting round {n}. Send this again once it is published.", n=journal.round))
+
+
+def check_written_this_round(store: Store, game: str, at: float) -> None:
+    """Words written before the last round was published were meant for that one."""
+    with reading(store, game) as journal:
+        published_at = [entry.at for entry in journal.entries("publish", round_number=journal.round - 1)]
+        if published_at and at < datetime.fromisoformat(published_at[0]).timestamp():
+            raise too_late(journal)
+
+
+def too_late(journal: Journal) -> StaleError:
+    return StaleError(
+        _("Round {n} has begun. Read the report, and send the order again if it stands.", n=journal.round)
+    )
 
 
 def _speaker(view: AnyBattle, own: list[Unit], text: str) -> tuple[Unit, str]:

@@ -19,19 +19,27 @@ from otryad.games import players
 from otryad.games.access import reading
 from otryad.games.links import by_link, character_of, link_of_unit
 from otryad.games.maps import picture
-from otryad.games.players import Choice, Receipt, Viewpoint
+from otryad.games.players import Choice, Heard, Receipt, Viewpoint
 from otryad.games.recruits import Application, application_of
 from otryad.report.post import Post
 from otryad.report.worksheet import OrderRow, order_row
 from otryad.store import codec, links
 from otryad.store.database import Store
-from otryad.store.journal import Journal, StaleError
+from otryad.store.journal import Journal
 from otryad.store.links import Link, Sent
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
 MAX_SENT = 100
 """Orders, picks and changes of mind by one link in one round. Each stays in the game's history for good."""
+
+
+class Given(NamedTuple):
+    """An order as it came by the link."""
+
+    order: Order
+    at: str
+    by_form: bool
 
 
 class Screen(NamedTuple):
@@ -55,19 +63,17 @@ class Screen(NamedTuple):
     point: Viewpoint | None
     sheets: list[Post]
     choices: list[Choice]
-    orders: list[tuple[Order, str]]
+    orders: list[Given]
     picks: dict[str, list[str]]
     sent: int
     application: Application | None
 
-    def receipts(self, *, weighed: bool) -> list[tuple[Receipt, str]]:
-        """His orders with the time of each. Unless `weighed`, they are quick and have no warnings."""
+    def receipts(self, *, weighed: bool) -> list[tuple[Receipt, Given]]:
+        """Unless `weighed`, they are quick and have no warnings."""
         if (point := self.point) is None:
             return []
-        return [
-            (players.receipt_for(point, order) if weighed else _plain_receipt(point, order), at)
-            for order, at in self.orders
-        ]
+        receipt = players.receipt_for if weighed else _plain_receipt
+        return [(receipt(point, given.order), given) for given in self.orders]
 
 
 class Saying(NamedTuple):
@@ -100,33 +106,46 @@ def viewpoint(store: Store, token: str) -> Viewpoint:
         return _viewpoint(journal, link, journal.battle())
 
 
-def try_words(store: Store, token: str, unit: str, text: str) -> Order:
+def try_words(store: Store, token: str, unit: str, text: str) -> Heard:
     """How his words would be read. Nothing is recorded."""
     with by_link(store, token) as (journal, link):
         battle = journal.battle()
         return _read(journal, battle, _viewpoint(journal, link, battle), Saying(unit, text))
 
 
-def send_order(store: Store, token: str, saying: Saying, *, for_round: int | None, after: int) -> Receipt:
-    """`after` is his screen's count of what he had sent, by which a feed knows a move that comes twice."""
+def send_order(store: Store, token: str, saying: Saying, *, for_round: int | None, after: int) -> list[str]:
+    """Returns what was taken, in words.
+
+    `after` is his screen's count of what he had sent, by which a feed knows a move that comes twice.
+    """
     with _sending(store, token, for_round) as turn:
-        order = _read(turn.journal, turn.battle, turn.point, saying)
+        heard = _read(turn.journal, turn.battle, turn.point, saying)
+        if heard.choice:
+            turn.pick(heard.choice.id, list(heard.picks))
+        if (order := heard.order) is None:
+            return heard.picked
         if turn.point.system.feed:
             mark = msgspec.json.encode([turn.link.id, turn.battle.number, turn.journal.round, after, saying])
             order = replace(order, id=hashlib.sha256(mark).hexdigest()[:12])
         if not (turn.point.system.feed and any(each.key == order.id for each in turn.sent)):
             players.put_order(turn.journal, turn.point, order)
-            turn.note("order", order.id, order)
-    return _plain_receipt(turn.point, order)
+            turn.note("words" if saying.fields is None else "form", order.id, order)
+    return [*heard.picked, _plain_receipt(turn.point, order).summary]
+
+
+def withdraw(store: Store, token: str, entry: str, *, for_round: int | None) -> None:
+    """Take back an order that came by this link. The answer is the same whatever the GM has done with it since."""
+    with _sending(store, token, for_round) as turn:
+        if any(given.order.id == entry for given in _given(turn.point, turn.sent)):
+            turn.journal.put("order", entry, None)
+            turn.note("withdrawn", entry, None)
 
 
 def pick(store: Store, token: str, choice: str, picks: list[str]) -> list[str]:
     """`picks` are the options' numbers, or his own words where there are no options."""
     players.check_length(" ".join(picks))
     with _sending(store, token, None) as turn:
-        words = players.put_pick(turn.journal, turn.link.unit or "", choice, picks)
-        turn.note("pick", choice, picks)
-    return words
+        return turn.pick(choice, picks)
 
 
 def choose_when_away(store: Store, token: str, choice: str) -> None:
@@ -152,6 +171,12 @@ class _Turn(NamedTuple):
     def note(self, kind: str, key: str, value: object) -> None:
         sent = Sent(len(self.sent) + 1, kind, key, codec.encode(value), links.now())
         links.add_sent(self.journal.connection, self.link, self.battle.number, self.journal.round, sent)
+        self.sent.append(sent)
+
+    def pick(self, choice: str, picks: list[str]) -> list[str]:
+        words = players.put_pick(self.journal, self.link.unit or "", choice, picks)
+        self.note("pick", choice, picks)
+        return words
 
 
 @contextmanager
@@ -161,12 +186,7 @@ def _sending(store: Store, token: str, for_round: int | None) -> Iterator[_Turn]
         point = _viewpoint(journal, link, battle)
         players.check_open(journal, battle)
         if for_round not in (None, journal.round):
-            raise StaleError(
-                _(
-                    "Round {n} has begun. Read the report, and send the order again if it stands.",
-                    n=journal.round,
-                )
-            )
+            raise players.too_late(journal)
         sent = links.sent_by(journal.connection, link, battle.number, journal.round)
         if len(sent) >= MAX_SENT:
             raise InputError(_("This link takes at most {n} changes a round. Write to the GM.", n=MAX_SENT))
@@ -179,13 +199,24 @@ def _viewpoint(journal: Journal, link: Link, battle: AnyBattle) -> Viewpoint:
     return players.viewpoint(journal.system, battle, link.unit)
 
 
-def _read(journal: Journal, battle: AnyBattle, point: Viewpoint, saying: Saying) -> Order:
+def _read(journal: Journal, battle: AnyBattle, point: Viewpoint, saying: Saying) -> Heard:
     actor = point.actor(saying.unit)
     if saying.fields is not None:
-        return players.order_from_form(point, actor, saying.fields, saying.text)
+        return Heard(players.order_from_form(point, actor, saying.fields, saying.text))
     if not saying.text.strip():
         raise InputError(_("Write what {name} does.", name=actor.name), field="text")
-    return players.order_in_words(journal, battle, actor, saying.text.strip())
+    return players.hear(journal, battle, actor, saying.text.strip())
+
+
+def _given(point: Viewpoint, sent: list[Sent]) -> list[Given]:
+    """The orders that stand, for the units that are still his."""
+    latest = {each.key: each for each in sent if each.kind in ("words", "form", "withdrawn")}
+    given = (
+        Given(codec.decode(point.system, "order", each.body), each.at, each.kind == "form")
+        for each in latest.values()
+        if each.kind != "withdrawn"
+    )
+    return [each for each in given if any(unit.id == each.order.unit for unit in point.own)]
 
 
 def _plain_receipt(point: Viewpoint, order: Order) -> Receipt:
@@ -200,10 +231,7 @@ def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
     prose = latest.played.record.prose if latest.played else None
     unit = character_of(link, battle)
     point = players.viewpoint(system, battle, unit) if unit else None
-    own = {each.id for each in point.own} if point else set()
     sent = links.sent_by(journal.connection, link, battle.number, journal.round)
-    standing = {(each.kind, each.key): each for each in sent}.values()
-    orders = [(codec.decode(system, "order", each.body), each.at) for each in standing if each.kind == "order"]
     number = chosen.played.before.round if chosen.played else chosen.battle.round
     return Screen(
         link=link,
@@ -220,8 +248,8 @@ def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
         point=point,
         sheets=players.sheets_of(point) if point else [],
         choices=players.choices_of(journal, unit) if unit else [],
-        orders=[(order, at) for order, at in orders if order.unit in own],
-        picks={each.key: msgspec.json.decode(each.body) for each in standing if each.kind == "pick"},
+        orders=_given(point, sent) if point else [],
+        picks={each.key: msgspec.json.decode(each.body) for each in sent if each.kind == "pick"},
         sent=len(sent),
         application=application_of(link),
     )

@@ -27,7 +27,7 @@ class Link(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """One thing that came by a link. A later one of the same `kind` and `key` replaces it."""
+    """One thing that came by a link. A later one about the same `key` replaces it."""
 
     number: int
     kind: str

@@ -2,6 +2,7 @@
 
 import logging
 from http import HTTPStatus
+from urllib.parse import quote
 
 from litestar import Response
 from litestar.exceptions import HTTPException, ValidationException
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from otryad.store.journal import StaleError
 from otryad.text import InputError, translator
-from otryad.web.guards import AnyRequest
+from otryad.web.guards import PLAY, AnyRequest
 from otryad.web.visit import Reply, Visit
 
 _ = translator(__name__)
@@ -28,9 +29,15 @@ def explain(request: AnyRequest, error: Exception) -> Reply:
     if visit.is_scripted or request.scope["path"].startswith("/api/"):
         reply: Reply = Response(problem, status_code=status, media_type="application/json")
     else:
-        reply = visit.render("error.html", status, problem=problem, code=status, posted=request.method == "POST")
+        posted, home = request.method == "POST", _home(request.scope["path"])
+        reply = visit.render("error.html", status, problem=problem, code=status, posted=posted, home=home)
     reply.headers.update(getattr(error, "headers", None) or {})
     return reply
+
+
+def _home(path: str) -> str:
+    """The desk's first page is closed to a player, so his is his screen."""
+    return PLAY + quote(path.split("/")[2]) if path.startswith(PLAY) else "/"
 
 
 def _problem(error: Exception) -> tuple[int, Problem]:

@@ -1,17 +1,20 @@
 """Drawing a player's screen. His link and the GM's «View as» both come through here."""
 
+import re
 from collections.abc import Mapping
 
-from otryad.engine.state import Unit, WhenAway
+from otryad.engine.forms import fields_of
+from otryad.engine.state import Order, Unit, WhenAway
 from otryad.engine.values import Form
 from otryad.games import players
 from otryad.games.players import Viewpoint
-from otryad.games.screens import Screen
+from otryad.games.screens import Given, Screen
 from otryad.text import translator
 from otryad.web.order_form import OrderForm, action_choices, order_form
 from otryad.web.visit import Reply, Visit
 
 _ = translator(__name__)
+_NUMBER = re.compile(r"[−+]?\d+([.,]\d+)?")
 
 
 def show_screen(visit: Visit, screen: Screen, base: str, *, weighed: bool = True, back: str = "") -> Reply:
@@ -25,14 +28,23 @@ def show_screen(visit: Visit, screen: Screen, base: str, *, weighed: bool = True
         back=back,
         able=able,
         receipts=screen.receipts(weighed=weighed),
+        as_given=lambda given: _as_given(point, given) if point else {},
+        is_number=_NUMBER.fullmatch,
         actions=own_actions(point) if point else {},
         most=players.MAX_ORDER,
-        stand_ins={
-            WhenAway.REPEAT: _("Repeat my last order"),
-            WhenAway.KEEP_DOWN: _("Keep my head down"),
-            WhenAway.DOCTRINE: _("Let the doctrine play me"),
-        },
+        stand_ins=_stand_ins(feed=screen.system.feed),
     )
+
+
+def _stand_ins(*, feed: bool) -> dict[WhenAway, str]:
+    """A feed has no stand-ins, as nobody waits there; the choice only tells the GM what he may do."""
+    if feed:
+        return {WhenAway.KEEP_DOWN: _("Make no moves for me"), WhenAway.DOCTRINE: _("The GM may move for me")}
+    return {
+        WhenAway.REPEAT: _("Repeat my last order"),
+        WhenAway.KEEP_DOWN: _("Keep my head down"),
+        WhenAway.DOCTRINE: _("Let the doctrine play me"),
+    }
 
 
 def own_actions(point: Viewpoint) -> dict[str, dict[str, str]]:
@@ -48,5 +60,21 @@ def own_editor(point: Viewpoint, actor: Unit, sent: Mapping[str, object]) -> Ord
     allowed = players.own_fields(point.system, editor.action)
     return editor._replace(
         controls=[control for control in editor.controls if control.name in allowed],
-        folded=editor.folded.intersection(allowed),
+        folded=editor.folded.intersection(allowed).difference(name for name in sent if sent[name] != "no"),
     )
+
+
+def as_filled(point: Viewpoint, order: Order) -> dict[str, list[str]]:
+    """What the form's fields hold when they state this order."""
+    fields, allowed = fields_of(type(order)), players.own_fields(point.system, order.action)
+    filled = {"action": [order.action]}
+    for control in order_form(point, [order.unit], order).controls:
+        if control.name in allowed and getattr(order, control.name) != fields[control.name].default:
+            value = ["yes"] * control.value if control.kind == "flag" else control.value
+            filled[control.name] = value if isinstance(value, list) else [value]
+    return filled
+
+
+def _as_given(point: Viewpoint, given: Given) -> dict[str, list[str]]:
+    words = {"_unit": [given.order.unit], "_how": ["form" if given.by_form else "words"], "text": [given.order.text]}
+    return words | (as_filled(point, given.order) if given.by_form else {})

@@ -5,6 +5,7 @@ import ipaddress
 import os
 import re
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -78,11 +79,21 @@ def desk_key(folder: Path) -> str:
     path = folder / KEY_FILE
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        key = path.read_text(encoding="ascii", errors="ignore").strip() if path.exists() else ""
-        if len(key) < SHORTEST_KEY:
-            key = secrets.token_urlsafe(24)
-            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="ascii") as file:
-                file.write(key)
+        with suppress(FileExistsError):  # Of servers that start together, the first makes it.
+            _write_key(path, os.O_EXCL)
+        if len(_read_key(path)) < SHORTEST_KEY:
+            time.sleep(0.2)  # It may be writing it now.
+        if len(_read_key(path)) < SHORTEST_KEY:
+            _write_key(path, os.O_TRUNC)
+        return _read_key(path)
     except OSError as error:
         raise InputError(_("Cannot keep the key in {path}: {cause}.", path=path, cause=error.strerror)) from None
-    return key
+
+
+def _read_key(path: Path) -> str:
+    return path.read_text(encoding="ascii", errors="ignore").strip()
+
+
+def _write_key(path: Path, how: int) -> None:
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | how, 0o600), "w", encoding="ascii") as file:
+        file.write(secrets.token_urlsafe(24))

@@ -8,7 +8,7 @@ from otryad.engine.state import Order
 from otryad.engine.values import Form
 from otryad.games import links, players, recruits, screens
 from otryad.games.odds import order_odds
-from otryad.games.players import Viewpoint
+from otryad.games.players import Heard, Viewpoint
 from otryad.games.recruits import Workshop
 from otryad.games.screens import Saying
 from otryad.games.sheets import try_sheet
@@ -18,7 +18,7 @@ from otryad.web.builders import LAYOUTS, builder, sheet_fields
 from otryad.web.guards import has_key
 from otryad.web.linked import Guest, by_link
 from otryad.web.order_form import OrderForm
-from otryad.web.screen import own_editor, show_screen
+from otryad.web.screen import as_filled, own_editor, show_screen
 from otryad.web.visit import Reply
 from otryad.web.widgets import controls, stated
 
@@ -44,14 +44,20 @@ def picture(guest: Guest) -> Reply:
 @by_link("POST", "/order")
 def order(guest: Guest) -> Reply:
     fields = _order_fields(guest, screens.viewpoint(guest.store, guest.token)) if _by_form(guest) else None
-    receipt = screens.send_order(
+    taken = screens.send_order(
         guest.store,
         guest.token,
         Saying(guest.text("_unit"), guest.text("text"), fields),
         for_round=guest.integer("_round"),
         after=guest.integer("_after") or 0,
     )
-    return guest.done(f"{guest.base}#order", _("Received: {order}.", order=receipt.summary))
+    return guest.done(f"{guest.base}#order", _("Received: {order}.", order="; ".join(taken)))
+
+
+@by_link("POST", "/withdraw")
+def withdraw(guest: Guest) -> Reply:
+    screens.withdraw(guest.store, guest.token, guest.text("entry"), for_round=guest.integer("_round"))
+    return guest.done(f"{guest.base}#order", _("Withdrawn."))
 
 
 @by_link("POST", "/weigh")
@@ -59,25 +65,33 @@ def weigh(guest: Guest) -> Reply:
     """How the order would be taken, and its odds, redrawn as it is filled in."""
     point = screens.viewpoint(guest.store, guest.token)
     actor = point.actor(guest.text("_unit"))
-    editor, tried, weighing, problem = OrderForm([], "", "", [], set(), ""), None, None, ""
+    editor, heard, weighing, problem = OrderForm([], "", "", [], set(), ""), Heard(None), None, ""
     try:
         if _by_form(guest):
             sent = _order_fields(guest, point)
             editor = own_editor(point, actor, sent)
-            tried = players.order_from_form(point, actor, sent, "")
+            heard = Heard(players.order_from_form(point, actor, sent, ""))
         elif guest.text("text").strip():
-            tried = screens.try_words(guest.store, guest.token, actor.id, guest.text("text"))
-        if tried and not guest.allowance.affords_odds:
+            heard = screens.try_words(guest.store, guest.token, actor.id, guest.text("text"))
+        if heard.order and not guest.allowance.affords_odds:
             problem = _("The odds are resting for a minute. You can still send the order.")
-        elif tried:
+        elif heard.order:
             compare = _by_form(guest) and not point.system.feed
             weighing = order_odds(
-                guest.store, guest.link.game, actor.id, _stated_in(tried), as_unit=actor.id, choices=compare
+                guest.store, guest.link.game, actor.id, _stated_in(heard.order), as_unit=actor.id, choices=compare
             )
     except InputError as error:
         problem = str(error).removeprefix(f"{error.field}: ")
-    guess = None if _by_form(guest) else tried
-    return guest.render("play_order.html", editor=editor, weighing=weighing, problem=problem, guess=guess)
+    guess = None if _by_form(guest) else heard.order
+    return guest.render(
+        "play_order.html",
+        editor=editor,
+        weighing=weighing,
+        problem=problem,
+        guess=guess,
+        filled=guess and as_filled(point, guess),
+        picked=heard.picked,
+    )
 
 
 @by_link("POST", "/pick")
@@ -158,4 +172,4 @@ def _building(shop: Workshop, sent: dict[str, object]) -> dict[str, object]:
     return parts | {"builder": None, "plain": plain, "review": review, "label": form.label}
 
 
-OPEN_ROUTES = [show, picture, order, weigh, pick, away, sheet, try_out, submit]
+OPEN_ROUTES = [show, picture, order, withdraw, weigh, pick, away, sheet, try_out, submit]

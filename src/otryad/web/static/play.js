@@ -1,6 +1,8 @@
 // A player's pages:
 //   form[data-remember]  keeps its unsent edits on the device, through a lost connection or a closed tab
 //   [data-due]           is the deadline, retold in the reader's own time zone
+//   [data-recall]        puts an order that was sent back into the form
+//   [data-filled]        is how the words were read; the form starts from it
 
 import { isEdited } from "./morph.js";
 import { isSending, preview, refresh } from "./sending.js";
@@ -59,6 +61,21 @@ function recall(form) {
   awaited.set(form, edits.text && arrived && !edits._how ? {} : edits);
 }
 
+function fillIn(form, edits) {
+  awaited.set(form, JSON.parse(edits));
+  putBack(form);
+}
+
+// The place that was touched comes to the middle.
+function zoom(button, { clientX, clientY, detail }) {
+  const box = button.getBoundingClientRect();
+  const [across, down] = detail ? [(clientX - box.left) / box.width, (clientY - box.top) / box.height] : [0.5, 0.5];
+  button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") === "false");
+  const frame = button.parentElement;
+  frame.scrollTo(across * button.offsetWidth - frame.clientWidth / 2, down * button.offsetHeight - frame.clientHeight / 2);
+  frame.scrollIntoView({ block: "nearest" });
+}
+
 function tellDeadline() {
   const line = document.querySelector("[data-due]");
   const due = new Date(line?.dataset.due);
@@ -88,12 +105,24 @@ document.addEventListener("input", (event) => {
   const form = event.target.closest("form[data-remember]");
   if (!form) return;
   if (event.isTrusted) awaited.set(form, {});
+  const guess = form.querySelector("[data-filled]");
+  if (guess && event.target.name === "_how") setTimeout(fillIn, 0, form, guess.dataset.filled);
   setTimeout(keep, 0, form);
   if (event.target.name !== "text") return;
   event.stopPropagation();
   clearTimeout(form.previewTimer);
   form.previewTimer = setTimeout(preview, TYPING_PAUSE, form);
 }, true);
+
+document.addEventListener("click", (event) => {
+  const pressed = event.target.closest("button");
+  if (pressed?.id === "zoom") zoom(pressed, event);
+  if (!pressed?.dataset.recall) return;
+  const form = document.getElementById("order-form");
+  form.querySelector("#reading").replaceChildren();
+  fillIn(form, pressed.dataset.recall);
+  form.scrollIntoView({ block: "nearest" });
+});
 
 document.addEventListener("submit", ({ target }) => {
   clearTimeout(target.previewTimer);
