@@ -23,6 +23,7 @@ from otryad.systems.wanzer.terms import Result
 from otryad.systems.wanzer.threats import announce, threats_of
 
 INTERFERE = "interfere"
+_TAKING_NO_TIME = (Action.ASK, Action.SPEND_HOLD)
 
 
 def make_move(table: Table, battle: Operation, order: Order) -> Exchange | None:
@@ -125,16 +126,14 @@ def _pay(attempt: Attempt, move: Move) -> None:
     unit.supply_spent += min(attempt.supply, build.supply(battle.catalogue, unit)) if attempt.supply else 0
     unit.answers = max(0, unit.answers - order.informed)
     unit.ambush_holds = max(0, unit.ambush_holds - order.take_aim - order.stay_hidden)
-    if order.action not in (Action.ASK, Action.SPEND_HOLD):
-        unit.openings = tuple(each for each in unit.openings if not each.fleeting)
+    if order.action not in _TAKING_NO_TIME:
+        unit.openings = unit.openings and tuple(each for each in unit.openings if not each.fleeting)
         unit.moving = move.sets_moving or order.jet == "speed"
         unit.beside = order.together_with
 
 
 def carry_on(table: Table, battle: Operation, exchange: Exchange) -> None:
     """Take an exchange as far as the answers given so far allow."""
-    if exchange.stage is Stage.DONE:
-        return
     attempt = Attempt(table, battle, exchange)
     try:
         while exchange.stage is not Stage.DONE:
@@ -215,8 +214,10 @@ def _land_and_finish(attempt: Attempt) -> None:
 
 
 def _has_price(attempt: Attempt, move: Move) -> bool:
-    owes = attempt.result is Result.MISS or (attempt.result is Result.PARTIAL and move.price)
-    return owes and attempt.unit.player and attempt.unit.can_act
+    if not attempt.unit.player:
+        return False
+    result = attempt.result
+    return (result is Result.MISS or (result is Result.PARTIAL and move.price)) and attempt.unit.can_act
 
 
 def _pay_price(attempt: Attempt) -> None:

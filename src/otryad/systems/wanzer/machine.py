@@ -130,9 +130,9 @@ class Machine(Pilot, kw_only=True):
 
     @property
     def is_standing(self) -> bool:
-        return not (
-            self.wrecked or (self.damage and self.damage >= self.hits) or (self.lost and Frame.TORSO in self.lost)
-        )
+        if self.wrecked or (self.damage >= NPC_HITS and self.damage >= self.hits):
+            return False
+        return not self.lost or Frame.TORSO not in self.lost
 
     @property
     def can_act(self) -> bool:

@@ -1,5 +1,7 @@
 """The roll of a move: 2d6, its stat, and all that helps or hinders it."""
 
+from operator import attrgetter
+
 from otryad.engine.table import Roll
 from otryad.engine.tally import Tally
 from otryad.systems.wanzer import build, hooks
@@ -11,6 +13,7 @@ from otryad.systems.wanzer.position import flies, going_at, in_smoke, is_above
 from otryad.systems.wanzer.terms import ARM_OF, RANK, Frame, Going, Jam, Mount, Range, Stat, Tag
 from otryad.systems.wanzer.weapons import is_barred
 
+_TOTAL = attrgetter("total")
 HINDRANCE = -2
 ROLLER_SPEED, ROLLER_POWER = 1, -2
 
@@ -45,7 +48,7 @@ def boosted(attempt: Attempt, stat: Stat, mount: Mount | None = None) -> Tally:
 def tally_of(attempt: Attempt, move: Move, stat: Stat) -> Tally:
     """Two weapons share one roll, at the worse of their modifiers."""
     tallies = [_for_weapon(attempt, stat, aim) for aim in attempt.exchange.aims]
-    tally = min(tallies, key=lambda each: each.total) if tallies else boosted(attempt, stat, attempt.order.weapon)
+    tally = min(tallies, key=_TOTAL) if tallies else boosted(attempt, stat, attempt.order.weapon)
     move.modifiers(attempt, tally)
     _circumstances(attempt, tally)
     hooks.roll_mod.fire(attempt.in_play, attempt, tally)
@@ -94,6 +97,8 @@ def is_screened(attempt: Attempt) -> bool:
 
 def openings_used(attempt: Attempt) -> list[Opening]:
     """One against a foe waits for a move against that foe. The same one twice is good for two moves."""
+    if not attempt.unit.openings:
+        return []
     attacks = attempt.order.action in ATTACKS
     fitting = (each for each in attempt.unit.openings if each.against == attempt.order.target)
     return list(dict.fromkeys(each for each in fitting if attacks or not each.fleeting))

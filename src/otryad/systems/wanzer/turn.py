@@ -8,15 +8,14 @@ from otryad.engine.table import Table
 from otryad.systems.wanzer import gm
 from otryad.systems.wanzer.attempt import choice
 from otryad.systems.wanzer.battle import Operation
-from otryad.systems.wanzer.declaring import is_legal, skills_for
+from otryad.systems.wanzer.declaring import skills_for
 from otryad.systems.wanzer.downtime import feed as downtime
-from otryad.systems.wanzer.exchange import Exchange, Stage, Threat
+from otryad.systems.wanzer.exchange import SUCCESS_AT, Exchange, Stage, Threat
 from otryad.systems.wanzer.exchanges import carry_on, make_move
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.sight import give_away, note
-from otryad.systems.wanzer.terms import Result
 from otryad.systems.wanzer.threats import let_land
 
 EVADE, TAKE_IT, LIE_LOW, BE_FOUND = "evade", "take_it", "lie_low", "be_found"
@@ -44,29 +43,35 @@ def take(table: Table, battle: Operation, order: Order) -> None:
 
 def settle(table: Table, battle: Operation) -> None:
     """One answer can free another exchange or make its question idle, so go round until nothing stirs."""
-    before = None
+    table.forget_open_questions()
+    before: list[object] = []
     while before != (now := _progress(battle)):
         before = now
         table.forget_open_questions()
         for exchange in list(battle.exchanges):
+            if exchange.stage is Stage.DONE:
+                continue
             if _has_lapsed(battle, exchange):
                 exchange.stage, exchange.total = Stage.DONE, None
-            carry_on(table, battle, exchange)
-        battle.exchanges = [
-            exchange for exchange in battle.exchanges if exchange.stage is not Stage.DONE or _lingers(exchange)
-        ]
+            else:
+                carry_on(table, battle, exchange)
         for threat in list(battle.threats):
             _meet(table, battle, threat)
+    battle.exchanges = [each for each in battle.exchanges if each.stage is not Stage.DONE or _lingers(battle, each)]
 
 
-def _lingers(exchange: Exchange) -> bool:
+def _lingers(battle: Operation, exchange: Exchange) -> bool:
     """A roll short of a success is remembered for late help, until its maker moves again or the round ends."""
-    return exchange.total is not None and exchange.result is not Result.SUCCESS
+    return exchange.total is not None and exchange.total < SUCCESS_AT and not _has_lapsed(battle, exchange)
 
 
 def _progress(battle: Operation) -> list[object]:
-    waiting = (each for each in battle.exchanges if each.stage is not Stage.DONE)
-    return [*((each.id, each.stage, len(each.hits), len(each.said)) for each in waiting), *battle.threats]
+    waiting = [
+        (each.id, each.stage, len(each.hits), len(each.said))
+        for each in battle.exchanges
+        if each.stage is not Stage.DONE
+    ]
+    return [*waiting, *battle.threats]
 
 
 def _has_lapsed(battle: Operation, exchange: Exchange) -> bool:
@@ -112,7 +117,7 @@ def _how_to_meet(battle: Operation, threat: Threat, target: Machine) -> Question
             options=options, default=options[:1],
         )  # fmt: skip
     ways = []
-    if is_legal(battle, _evasion(threat)):
+    if not target.is_defenceless:
         ways = [EVADE, *(f"skills:{key}" for key in skills_for(battle, _evasion(threat)))]
     code = "threatened" if threat.source else "endangered"
     return choice(target, "addition.threat", code, (*ways, TAKE_IT), slot=threat.id, other=threat.source)

@@ -18,7 +18,7 @@ NOBODY = "nobody"
 def notice_losses(table: Table, battle: Operation) -> None:
     """Found from the state, so that it is the same whether a hit or the GM's amendment did it."""
     for unit in battle.units.values():
-        if not unit.loss_noted and not unit.is_standing:
+        if not (unit.loss_noted or unit.is_standing):
             _machine_lost(table, battle, unit)
         if unit.dead and not any(_is_death_of(unit, occasion) for occasion in battle.camp.occasions):
             _pilot_lost(table, battle, unit)
