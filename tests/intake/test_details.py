@@ -70,7 +70,7 @@ def details(system, text, extra=""):
         (
             "armymen",
             'спринт. Результат броска 2D6: 1 + 2 = 3 - "реакция". Результат броска 2D6: 5 + 6 = 11',
-            {"dice": (5, 6)},
+            {"dice": (5, 6), "reaction_dice": (1, 2)},
         ),
         ("wanzer", "залп ракетами по Огру", {"weapon": "right_shoulder", "mode": "salvo"}),
         ("wanzer", "стреляю Огру по ногам из дробаша", {"weapon": "left_hand", "frame": "legs"}),
@@ -88,6 +88,11 @@ def test_an_orders_other_fields_are_read(system, text, wanted):
 )
 def test_a_square_is_a_destination_if_it_is_on_the_map(text, wanted):
     assert details("armymen", text, MAP) == wanted
+
+
+def test_a_player_cannot_type_his_own_reaction():
+    system, battle = stage("armymen")
+    assert read_order(system, battle, find_unit(battle, "Зоя"), "жду. 2D6: 6 + 6 = 12 # реакция").reaction_dice == ()
 
 
 def test_a_skill_is_read_only_if_the_pilot_has_it():

@@ -10,24 +10,10 @@ from otryad.intake.forum_dice import take_rolls
 from otryad.intake.threads import OrderReader, read_order, read_posts
 from otryad.text import InputError
 from tests.support import CASES, cases
-from tools.measure_orders import outcomes
+from tools.measure_orders import LAYOUTS, outcomes, thread
 
 SKIRMISH = load_system("skirmish")
 BATTLE = lifecycle.from_roster(SKIRMISH, (CASES / "rosters/skirmish.csv").read_bytes()).battle
-FORMATS = {
-    "dm": "{name} old_lantern\n10.03.2024 12:{n:02}\n  =  \n{text}\nОтредактировано 10.03.2024 в 23:10\n{n}\n",
-    "mybb": "Поделиться{n}2024-03-15 11:{n:02}:31\nАвтор: {name}\nСообщений: 12\nУважение: +3\n{text}\n+1",
-    "telegram": "{name}, [12/03/2024 11:{n:02}]\n{text}\n",
-    "telegram on one line": "[3/12/24 2:{n:02} PM] {name}: {text}",
-    "telegram on a phone": "> {name}:\n{text}\n",
-    "discord": "{name} — Сегодня, в 11:{n:02}\n{text}",
-    "bbcode": "[b]{name}[/b]: {text}",
-    "plain": "{name}: {text}",
-}
-
-
-def thread(style, *posts):
-    return "\n".join(FORMATS[style].format(name=name, text=text, n=n) for n, (name, text) in enumerate(posts, 1))
 
 
 def new_game(store, system):
@@ -67,16 +53,16 @@ def test_the_contracts_threads_give_their_orders_and_dice(store, system):
 
 
 @pytest.mark.parametrize("path", sorted((Path(__file__).parent / "posts").glob("*.txt")), ids=lambda path: path.stem)
-def test_posts_with_other_names_are_read_as_well_as_before(path):
-    results = list(outcomes(path))
+def test_posts_with_other_names_are_read_as_well_as_before(store, path):
+    results = list(outcomes(store, path))
     wrong = [each for each in results if each.found != each.wanted]
-    assert len(wrong) <= 0.05 * len(results), wrong
-    assert sum(each.sure for each in wrong) <= 0.02 * len(results), wrong
+    assert len(wrong) <= 0.02 * len(results), wrong
+    assert sum(each.sure for each in wrong) <= 0.005 * len(results), wrong
     assert sum(each.sure for each in results) >= 0.7 * len(results)
 
 
 @given(
-    st.sampled_from(list(FORMATS)),
+    st.sampled_from(list(LAYOUTS)),
     st.lists(
         st.tuples(
             st.sampled_from(["Гром", "Старый Пёс", "Культист 2", "Мастер", "Вася"]),
@@ -121,10 +107,46 @@ def test_any_text_is_read_without_a_crash_and_names_only_real_units(pieces, gap)
         "> штурмую Вожака",
         "[quote=Джек]штурмую [quote]а[/quote] Вожака[/quote]",
         "[strike]штурмую Вожака[/strike]",
+        "Джек написал(а):\n\nНу всё.\nЗаявка: штурмую Вожака\n",
+        "> Джек:\n> штурмую Вожака",
     ],
 )
-def test_a_quotation_is_no_order(take, quotation):
-    assert brief(take(thread("dm", ("Гром", f"{quotation}\nСижу.")))) == [("Гром", "wait", None)]
+@pytest.mark.parametrize("layout", ["dm", "telegram on one line"])
+def test_a_quotation_is_no_order(take, layout, quotation):
+    assert brief(take(thread(layout, ("Гром", f"{quotation}\nСижу.")))) == [("Гром", "wait", None)]
+
+
+def test_a_quotation_runs_on_while_its_lines_were_said_before(take):
+    order = "Пора.\nЗаявка: штурмую Вожака\nРезультат броска 1D10: 4."
+    taken = take(f"Джек: {order}\nГром: Джек написал(а):\n{order}\nСижу.\nБык: [Переслано от Джек]\n{order}")
+    assert brief(taken) == [("Джек", "charge", "Вожак", 4), ("Гром", "wait", None)]
+
+
+@pytest.mark.parametrize("line", ["Изменено: стреляю в Культиста 2", "Откуда: стреляю в Культиста 2"])
+def test_a_line_that_only_looks_like_a_forums_own_is_kept(take, line):
+    assert brief(take(thread("telegram", ("Гром", line)))) == [("Гром", "fire", "Культист 2")]
+
+
+@pytest.mark.parametrize("text", ["Гром: жду; Бык: бегу", "Гром ждёт.\nБык бежит.", "Гром> жду\nБык — бегу"])
+def test_the_gms_own_notes_are_split_by_their_names(take, text):
+    assert brief(take(text)) == [("Гром", "wait", None), ("Бык", "sprint", None)]
+
+
+def test_a_player_may_follow_anothers_order(take):
+    taken = take("Гром: стреляю в Вожака, выпало 4\nДжек: я тоже\nБык: жду\nЛиса: то же самое, что Гром")
+    assert [(order.action, order.target, order.dice, order.sure) for order in taken.orders[1::2]] == [
+        ("fire", "Вожак", (), False)
+    ] * 2
+
+
+@pytest.mark.parametrize("talk", ["жду резолва", "а если я побегу?", "сижу на работе"])
+def test_talk_in_a_later_paste_leaves_the_order_alone(take, talk):
+    take("Гром: стреляю в Вожака")
+    assert fates(take(f"Гром: {talk}")) == ["unread"]
+
+
+def test_the_gm_is_told_when_only_the_end_of_a_post_was_read(take):
+    assert take("Гром: " + "_" * 50_000 + "\nЖду").notices == ["Гром: only the last 50000 characters were read."]
 
 
 def test_a_player_may_speak_for_his_own_units_alone():
@@ -211,6 +233,14 @@ def test_a_doubtful_target_is_not_sure(take, text):
         ("Результат броска 2D6+1: 9", [()]),
         ("Результат броска 2D6+1: 5 + 1 = 6", [()]),
         ("Результат броска 1D6!: *8", [()]),
+        ("Результат броска 1D10−2: −1.", [(1,)]),
+        ("Результат броска 2D6+-1: 3 + 4 + -1 = 6", [(3, 4)]),
+        ("Результат броска 1D10+1D6: 7 + 3 = 10", [()]),
+        ("Результат броска 1D10: 7, 2 выстрел не делаю", [(7,)]),
+        ("2d6+1 = 9 (3, 5)", [(3, 5)]),
+        ("(d10: 4, 7)", [(4, 7)]),
+        ("кинул 4 и 7. I rolled a 2. Кубы: 4 8. 🎲 1", [(4, 7), (2,), (4, 8), (1,)]),
+        ("выпало 2 патрона, кинул 1 гранату, бросок 2 культисту", []),
         ("иду на D7: 3 клетки, бросок гранаты в 2 культистов", []),
     ],
 )
@@ -243,6 +273,19 @@ def test_a_bonus_is_never_taken_for_a_face(faces, bonus, style):
 def test_the_gm_is_told_of_dice_that_do_not_fit(take, roll, dice, notice):
     taken = take(f"Гром: стреляю в Вожака. {roll}")
     assert (taken.orders[0].dice, notice in " ".join(taken.notices)) == (dice, True)
+
+
+@pytest.mark.parametrize(
+    ("system", "post", "dice"),
+    [
+        ("skirmish", "Гром: стреляю в Вожака, выпало 7+2", (7,)),
+        ("wanzer", "Сыч: уклоняюсь, выпало 3+5+1+2=11", (3, 5)),
+        ("wanzer", "Сыч: уклоняюсь, выпало 5", ()),
+        ("armymen", "Глаз: спринт, выпало 2+6+3", (2, 6, 3)),
+    ],
+)
+def test_a_typed_sum_gives_as_many_faces_as_the_roll_has(store, system, post, dice):
+    assert orders.take_orders(store, new_game(store, system), post).orders[0].dice == dice
 
 
 def test_a_player_names_nobody_hidden_and_rolls_no_dice_of_his_own():

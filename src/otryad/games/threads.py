@@ -157,12 +157,14 @@ class Intake:
         earlier = self.draft.orders.get(edited_order or self._latest.get(unit.id, ""))
         answers = len(self.answers)
         # «Беру 1 и 3» beside a move may answer an older choice, or else the one that this move opens.
-        said = self._reader.read(unit, post.own_words, post.text, earlier)
+        said = self._reader.read(unit, post.own_words, post.text, earlier, self.orders.values())
         is_move = said.order is not None and bool(said.rolls)
         if not is_move and (rest := self._answer(unit, post.own_words, warn=not said.order)) is not None:
             said = self._reader.read(unit, rest, post.text, earlier)
             said = said if said.order and said.order.sure else Said(None, [], [])
-        if said.order and not (said.faint and earlier and earlier.id in self.orders and not said.rolls):
+        # What may be mere talk replaces no order, and in a feed does not follow hard on a move.
+        is_talk = said.faint and not said.rolls and earlier and (not self._feed or earlier.id in self.orders)
+        if said.order and not (is_talk and earlier and earlier.text != post.text):
             self._put_said(index, post, mark, said, earlier, is_edit=bool(edited_order))
             if len(self.answers) == answers:
                 self._answer(unit, post.own_words, warn=True)

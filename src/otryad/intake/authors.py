@@ -54,11 +54,15 @@ class Authors:
         is_slip = len(near) == 1 and len(spelled) > 4 and not spelled[-1].isdigit()
         return (self._spelled[near[0][0]] if is_slip else None), False
 
+    def opening(self, line: str) -> str | None:
+        """The longest name that a line begins with."""
+        key = _key(line)[:_LONGEST_NAME]
+        return next((self._whole[key[:end]] for end in range(len(key), 0, -1) if key[:end] in self._whole), None)
+
     def by_heading(self, heading: str) -> tuple[str | None, bool]:
         """dm.am's line of a character and an account: the longest name that begins it, or an alias that ends it."""
+        if (author := self.opening(heading)) is not None:
+            return author, True
         key = _key(heading)[:_LONGEST_NAME]
-        for part in (key[:end] for end in range(len(key), 0, -1)):
-            if part in self._whole:
-                return self._whole[part], True
         account = next((key[start:] for start in range(1, len(key)) if key[start:] in self._whole), None)
         return self._whole[account] if account else self._parts.get(key[0]), False

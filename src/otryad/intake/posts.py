@@ -1,10 +1,13 @@
 """Splitting text copied from a forum or a chat into posts."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from otryad.intake.authors import GM, Authors
+from otryad.intake.forum_dice import take_rolls
 from otryad.intake.prose.vocabulary import grammar
 from otryad.intake.prose.words import VERBS, words_of
 from otryad.text.spelling import fold
@@ -33,23 +36,27 @@ _MYBB = re.compile(
 )
 _QUOTED_NAME = re.compile(r"> ?(?P<author>[^:\n]{1,100}):")
 _PLAIN = re.compile(
-    r"(?:\d{1,2}[.)] |[-•*@]{1,2} ?)?(?P<author>[^:\n]{1,100}?)\*{0,2}(?P<mark>:| [-—–] |$)(?P<text>.*)"
+    r"(?:\d{1,2}[.)] |[-•*@]{1,2} ?)?(?P<author>[^:\n]{1,100}?)\*{0,2}(?P<mark>:|> | [-—–] |$)(?P<text>.*)"
 )
 _EDITED = re.compile(
     r"(?i)\(?(?:отредактировано|последний раз редактировалось|last edited|edited|изменено)\b"
-    r".{0,100}\d.{0,20}|\((?:изменено|edited)\)"
+    r"(?!:).{0,100}(?:\d:\d\d|\d[./-]\d\d[./-]\d).{0,50}|\((?:изменено|edited)\)"
 )
 _FURNITURE = re.compile(
     r"(?i)=|цитировать|ответить|профиль|лс|e-mail|(?:активен|неактивен|offline|online)"
     r"|\[(?:в ответ|in reply to|фото|photo|стикер|sticker).{0,100}\]"
-    r"|(?:зарегистрирован\w?|сообщений|уважение|позитив|приглашений|провел на форуме|последний визит"
+)
+_PROFILE = re.compile(
+    r"(?i)(?:зарегистрирован\w?|сообщений|уважение|позитив|приглашений|провел на форуме|последний визит"
     r"|откуда|возраст|пол|репутация|posts|joined):.{0,60}"
 )
 _QUOTE_OPENS = re.compile(
-    r"(?i)(?:.{1,100} (?:на)?писал(?:а|\(а\))?|.{1,100} wrote|цитата.{0,100}|quote):(?P<text>.*)|цитата"
+    r"(?i)(?:[^:]{1,100} (?:(?:на)?писал(?:а|\(а\))?|wrote)|цитата.{0,100}|quote):(?P<text>.*)|цитата"
 )
+_FORWARDED = re.compile(r"(?i)\[(?:переслано|forwarded) .{0,100}\]")
 _TAG = re.compile(r"(?i)\[/?(?:b|i|u|spoiler|private|color|size|font|code|tab|center)(?:[= ][^\]\n]{0,200})?\]")
 _BLOCK = re.compile(r"(?i)\[(/?)(?:quote|strike|s)(?:[= ][^\]\n]{0,200})?\]")
+_PROFILE_LINES = _LONGEST_QUOTATION = 12
 
 
 @dataclass
@@ -74,6 +81,8 @@ class Post:
 def split_thread(text: str, authors: Authors) -> list[Post]:
     lines = [" ".join(line.split()) for line in _TAG.sub("", text).split("\n")]
     posts = [part for post in _by_headers(lines, authors) for part in _by_names(post, authors) if part.text]
+    if len(posts) == 1 and not posts[0].author:
+        posts = [part for part in _by_subjects(posts[0], authors) if part.text]
     said: set[str] = set()
     for post in posts:
         post.own_words = without_quotations(post.text, said)
@@ -92,14 +101,14 @@ def _by_headers(lines: list[str], authors: Authors) -> Iterator[Post]:
         elif (found := _DATE_LINE.fullmatch(short)) and (heading := _take_heading(post, authors, found["stamp"])):
             yield _closed(post, is_forum)
             post, is_forum, profile_left = Post(heading, *authors.by_heading(heading), found["stamp"]), True, 0
-        elif found := _header(line, in_forum=is_forum):
+        elif found := _header(line, may_quote=bool(post.stamp)):
             yield _closed(post, is_forum)
             parts, author = found.groupdict(), found["author"].strip()
             post = Post(author, *authors.by_name(author), parts.get("stamp", ""), lines=[parts.get("text", "").strip()])
             is_forum, profile_left = False, 0
         elif _EDITED.fullmatch(short):
             post.edited = True
-        elif post.headed and _FURNITURE.fullmatch(short.replace("ё", "е")):
+        elif post.headed and (_FURNITURE.fullmatch(short) or (is_forum and _is_profile(short, post))):
             continue
         elif line and profile_left and _is_mybb_author(post, name := line.removeprefix("Автор:").strip(), authors):
             post.author, (post.unit, post.certain) = name, authors.by_name(name)
@@ -110,12 +119,17 @@ def _by_headers(lines: list[str], authors: Authors) -> Iterator[Post]:
     yield _closed(post, is_forum)
 
 
-def _header(line: str, *, in_forum: bool) -> re.Match[str] | None:
+def _header(line: str, *, may_quote: bool) -> re.Match[str] | None:
     if ":" not in line[:300]:
         return None
-    if (found := _QUOTED_NAME.fullmatch(line)) and not in_forum and not _QUOTE_OPENS.fullmatch(line):
+    if (found := _QUOTED_NAME.fullmatch(line)) and not may_quote and not _QUOTE_OPENS.fullmatch(line):
         return found
     return next(filter(None, (header.fullmatch(line) for header in _HEADERS)), None)
+
+
+def _is_profile(line: str, post: Post) -> bool:
+    """Such lines stand above a forum post's text, with at most a rank or a motto among them."""
+    return len(post.lines) < _PROFILE_LINES and _PROFILE.fullmatch(line.replace("ё", "е")) is not None
 
 
 def _is_mybb_author(post: Post, name: str, authors: Authors) -> bool:
@@ -149,7 +163,8 @@ def _by_names(post: Post, authors: Authors) -> Iterator[Post]:
         return
     writer = authors.units.get(post.unit or "")
     part = replace(post, lines=[])
-    for line in post.lines:
+    lines = post.lines if post.headed else [each for whole in post.lines for each in _unjoined(whole, authors)]
+    for line in lines:
         named = _named_line(line, authors, strangers=not post.headed)
         speaker = authors.units.get(named.unit or "") if named else None
         is_his = writer and speaker and speaker.id != part.unit and writer.owner and speaker.owner == writer.owner
@@ -158,6 +173,27 @@ def _by_names(post: Post, authors: Authors) -> Iterator[Post]:
             part = replace(named, stamp=post.stamp, edited=post.edited)
         else:
             part.lines.append(line)
+    yield part
+
+
+def _unjoined(line: str, authors: Authors) -> Iterator[str]:
+    """«Гром: жду; Бык: бегу» is two lines."""
+    start = 0
+    for found in re.finditer(r"; (?=([^:;]{1,100}):)", line):
+        if authors.exactly(found[1]):
+            yield line[start : found.start()]
+            start = found.end()
+    yield line[start:]
+
+
+def _by_subjects(post: Post, authors: Authors) -> Iterator[Post]:
+    """Text with no authors at all may be the GM's own notes, a line for each: «Гром стреляет в Вожака»."""
+    part = replace(post, lines=[])
+    for line in post.lines:
+        if line[:1].isalpha() and (unit := authors.opening(line)) and authors.units[unit].player:
+            yield part
+            part = Post(authors.units[unit].name, unit, certain=False, headed=False)
+        part.lines.append(line)
     yield part
 
 
@@ -191,18 +227,31 @@ def _may_be_a_name(text: str) -> bool:
 
 
 def without_quotations(text: str, said: set[str]) -> str:
-    """A copied quotation has no end mark: it runs for a line, and on while its lines were `said` before."""
+    """`said` holds the thread's earlier lines, folded."""
     depth, kept, pieces = 0, [], _BLOCK.split(_TAG.sub("", text))
     for piece, mark in zip(pieces[::2], [*pieces[1::2], "/"], strict=True):
         kept += [] if depth else [piece]
         depth = max(0, depth + (-1 if mark else 1))
-    lines, owed, quoting = [], False, False
-    for line in filter(None, map(str.strip, re.sub(r"~~[^~\n]{1,500}~~", "", " ".join(kept)).split("\n"))):
+    lines = deque(map(str.strip, re.sub(r"~~[^~\n]{1,500}~~", "", " ".join(kept)).split("\n")))
+    own = []
+    while lines and not _FORWARDED.fullmatch(line := lines.popleft()):
         if opens := _QUOTE_OPENS.fullmatch(line):
-            owed, quoting = not (opens["text"] or "").strip(), True
-        elif owed or line.startswith(">") or (quoting and fold(line) in said):
-            owed = False
-        else:
-            quoting = False
-            lines.append(line)
-    return "\n".join(lines)
+            _drop_quotation(lines, (opens["text"] or "").strip(), said)
+        elif line and not line.startswith(">"):
+            own.append(line)
+    return "\n".join(own)
+
+
+def _drop_quotation(lines: deque[str], first: str, said: set[str]) -> None:
+    """A copied quotation has no end mark. It runs for a line, and on while its lines were said before; if it comes
+    from outside the paste, to an empty line that the writer's own words follow."""
+    while lines and not first:
+        first = lines.popleft()
+    ahead = list(islice(lines, _LONGEST_QUOTATION))
+    if fold(first) not in said and "" in ahead:
+        end = ahead.index("")
+        if take_rolls("\n".join(ahead[end:]))[0].strip():
+            for _line in range(end):
+                lines.popleft()
+    while lines and (not lines[0] or fold(lines[0]) in said):
+        lines.popleft()

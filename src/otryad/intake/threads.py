@@ -1,8 +1,8 @@
 """Orders from a pasted thread, or from one player's own words."""
 
 import secrets
-from collections.abc import Iterable, Mapping
-from itertools import compress
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Reversible
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
 from otryad.intake.authors import Authors
 from otryad.intake.files import plain_lines, within_limit
-from otryad.intake.forum_dice import Posted, fitting_faces, take_rolls
+from otryad.intake.forum_dice import MAX_FACES, MAX_POOL, Posted, fitting_faces, take_rolls
 from otryad.intake.posts import Post, split_thread, without_quotations
 from otryad.intake.prose.guessing import Guesser
 from otryad.intake.prose.picks import find_picks
@@ -62,7 +62,7 @@ def read_order(
         raise InputError(_("An order has at most {n} characters.", n=MAX_POST_LENGTH), field="text")
     reader = OrderReader(system, battle, aliases or {}, for_gm=False)
     order: Order | None = reader.read(unit, without_quotations(plain_lines(text), set()), text.strip()).order
-    return order and replace(order, id=secrets.token_hex(4) if system.feed else unit.id, dice=())
+    return order and replace(order, id=secrets.token_hex(4) if system.feed else unit.id)
 
 
 def read_answer(text: str, choices: Iterable[tuple[Question, Mapping[str, str]]]) -> Picked | None:
@@ -76,43 +76,56 @@ def read_answer(text: str, choices: Iterable[tuple[Question, Mapping[str, str]]]
 
 class OrderReader:
     """A writer's words name only units in his view. `for_gm`, they also name those that he has merely not spotted,
-    since the GM may have described them; the rules then object. A unit that the GM has hidden is never named."""
+    since the GM may have described them; the rules then object. A unit that the GM has hidden is never named.
+    Only the GM's paste brings dice."""
 
     def __init__(self, system: AnySystem, battle: AnyBattle, aliases: Mapping[str, str], *, for_gm: bool) -> None:
         self._system, self._battle, self._aliases, self._for_gm = system, battle, aliases, for_gm
         self._guessers: dict[Reader, Guesser] = {}
 
-    def read(self, unit: Unit, words: str, text: str, earlier: Order | None = None) -> Said:
-        """`words` are the writer's own, and `text` is the whole post, which the order keeps."""
+    def read(
+        self, unit: Unit, words: str, text: str, earlier: Order | None = None, others: Reversible[Order] = ()
+    ) -> Said:
+        """`words` are the writer's own, and `text` is the whole post, which the order keeps. He may correct his
+        `earlier` order, or follow one of the `others`."""
         prose, rolls = take_rolls(words[-MAX_POST_LENGTH:])
         guesser = self._guesser(unit)
-        guess = guesser.guess(unit, prose, earlier)
-        if (guess is None or not guess.values["sure"]) and (
-            comments := ". ".join(filter(None, (roll.comment for roll in rolls)))
-        ):
+        guess = guesser.guess(unit, prose, earlier, others)
+        comments = ". ".join(filter(None, (roll.comment for roll in rolls)))
+        if comments and (guess is None or not guess.values["sure"]):
             # A roll's comment may be all that tells the action: «Результат броска 1D10: 4 - "по Вожаку"».
-            guess = guesser.guess(unit, f"{prose}\n({comments})", earlier) or guess
+            guess = guesser.guess(unit, f"{prose}\n({comments})", earlier, others) or guess
         if guess is None:
             return Said(None, rolls, [])
         order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], **guess.values)
-        order, faults = self.with_rolls(order, rolls)
+        order, faults = self.with_rolls(order, rolls if self._for_gm else [])
+        if len(text) > MAX_POST_LENGTH:
+            faults.append(_("only the last {n} characters were read.", n=MAX_POST_LENGTH))
         return Said(order, rolls, guess.faults + faults, guess.faint, guess.corrects)
 
     def with_rolls(self, order: Order, rolls: list[Posted]) -> tuple[Order, list[str]]:
-        """An order with these dice added, and why any of them were not."""
-        words = lexicon(self._system.folder)
-        cue = words.vocabulary.cues.get(order.action)
-        foreign = [bool(roll.comment) and words.holds(words.vocabulary.other_rolls, roll.comment) for roll in rolls]
-        own = [roll for roll, is_foreign in zip(rolls, foreign, strict=True) if not is_foreign]
-        faces, faults = fitting_faces(own, (cue and cue.dice) or words.vocabulary.dice, order.dice)
-        faults += [
-            _(
-                "«{roll}» is not this action's roll. To use it, set the faces of the roll that it is for.",
-                roll=roll.text,
+        """An order with these dice added, and why any of them were not. A comment may say what a roll is for."""
+        words, faults = lexicon(self._system.folder), []
+        vocabulary, by_field = words.vocabulary, defaultdict(list)
+        for roll in rolls:
+            field = next((key for key, names in vocabulary.pools.items() if words.holds(names, roll.comment)), "dice")
+            if words.holds(vocabulary.other_rolls, roll.comment):
+                faults.append(
+                    _(
+                        "«{roll}» is not this action's roll. To use it, set the faces of the roll that it is for.",
+                        roll=roll.text,
+                    )
+                )
+            else:
+                by_field[field].append(roll)
+        cue = vocabulary.cues.get(order.action)
+        for field, own in by_field.items():
+            dice, most = (
+                ((cue and cue.dice) or vocabulary.dice, MAX_FACES) if field == "dice" else (vocabulary.dice, MAX_POOL)
             )
-            for roll in compress(rolls, foreign)
-        ]
-        return replace(order, dice=faces), faults
+            faces, unfit = fitting_faces(own, dice, vocabulary.handfuls, getattr(order, field), most)
+            order, faults = replace(order, **{field: faces}), faults + unfit
+        return order, faults
 
     def _guesser(self, unit: Unit) -> Guesser:
         reader = reader_for(self._battle, unit)

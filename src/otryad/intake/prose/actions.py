@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from otryad.intake.prose.names import LIKELY
 from otryad.intake.prose.passage import Hit, Passage
 from otryad.intake.prose.vocabulary import Cue, grammar, is_a
 from otryad.intake.prose.words import FINITE, Kind
@@ -40,7 +41,9 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
             found[name] = Choice(name, sum(part.score for part in parts), [hit for part in parts for hit in part.hits])
     best, *others = sorted(found.values(), key=lambda choice: -choice.score)
     for other in others:
-        if best.name in cues[other.name].over and _go_together([best, other]) and _is_telling(other.hits[0]):
+        # «Остаюсь на месте, всё по Вожаку»: a hint that names its target outweighs a mere stance.
+        is_enough = _is_telling(other.hits[0]) or (best.hits[0].strength < STRONG and _is_aimed(other.hits[0]))
+        if best.name in cues[other.name].over and _go_together([best, other]) and is_enough:
             best = other
     return best._replace(sure=_is_sure(passage, best, found)), found
 
@@ -81,6 +84,10 @@ def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> boo
 
 def _is_telling(hit: Hit) -> bool:
     return hit.weight >= _TELLING and hit.strength > WEAK
+
+
+def _is_aimed(hit: Hit) -> bool:
+    return any(mention.start in hit.words and mention.fit >= LIKELY for mention in hit.line.mentions)
 
 
 def _last_resort(passage: Passage) -> Choice | None:

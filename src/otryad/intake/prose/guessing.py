@@ -1,6 +1,6 @@
 """A player's words as the fields of an order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Reversible
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -42,8 +42,8 @@ class Guesser:
         self._landmarks = _names(tuple((str(index), place.name) for index, place in enumerate(view.places)))
         self._order, self._sheet = (Form(kind, system.glossary, view) for kind in (system.order, system.unit))
 
-    def guess(self, writer: Unit, text: str, earlier: Order | None = None) -> Guess | None:
-        """With an `earlier` order, «нет, лучше по Вожаку» keeps its action."""
+    def guess(self, writer: Unit, text: str, earlier: Order | None, others: Reversible[Order]) -> Guess | None:
+        """With an `earlier` order, «нет, лучше по Вожаку» keeps its action; «я тоже» follows one of `others`."""
         vocabulary, maps = self._lexicon.vocabulary, self._system.maps
         passage = Passage(text, writer, self._units, self._names, self._lexicon)
         square = self._view.ground.square if self._view.ground else maps.square
@@ -57,6 +57,8 @@ class Guesser:
             and (retargeted := self._retarget(passage, earlier, correction))
         ):
             return retargeted
+        if (choice is None or choice.score < _FAINT * 1.5) and (followed := _follow(passage, others)):
+            return followed
         if choice is None:
             return None
         cue = vocabulary.cues[choice.name]
@@ -103,10 +105,30 @@ class Guesser:
     def _retarget(self, passage: Passage, earlier: Order, correction: Hit) -> Guess | None:
         vocabulary = self._lexicon.vocabulary
         cue = vocabulary.cues.get(earlier.action)
-        if cue is None or sum(len(line.sentence.words) for line in passage.lines) > _SHORT_POST:
+        if cue is None or not _is_short(passage):
             return None
         target = choose_target(passage, Choice(earlier.action, correction.weight, [correction]), cue, self._view.units)
         if target.unit is None:
             return None
         kept = {key: getattr(earlier, key) for key in self._order.fields if key not in ("dice", "text")}
         return Guess(kept | {"target": target.unit, "sure": False}, faint=False, corrects=True, faults=[])
+
+
+def _is_short(passage: Passage) -> bool:
+    return sum(len(line.sentence.words) for line in passage.lines) <= _SHORT_POST
+
+
+def _follow(passage: Passage, others: Reversible[Order]) -> Guess | None:
+    """«Я тоже» repeats the latest order of the writer's side, and «как Гром» repeats Гром's."""
+    if not _is_short(passage) or not any(passage.hits("@likewise")):
+        return None
+    named = [key for line in passage.lines for mention in line.mentions for key in mention.ids[:1]]
+    friends = {key for key in named if not passage.is_foe(key)} or passage.units.keys()
+    models = (order for order in reversed(others) if order.unit in friends and not passage.is_foe(order.unit))
+    model = next((order for order in models if order.unit != passage.writer.id), None)
+    if model is None:
+        return None
+    target = model.target and next((key for key in named if passage.is_foe(key)), model.target)
+    is_nameable = target in passage.units and target != passage.writer.id
+    values = {"action": model.action, "target": target if is_nameable else None, "sure": False}
+    return Guess(values, faint=True, corrects=False, faults=[])

@@ -56,6 +56,7 @@ class Names:
         self._by_ear: dict[str, set[str]] = defaultdict(set)
         self._sounds: dict[str, set[str]] = defaultdict(set)
         self._by_beginning: dict[str, set[str]] = defaultdict(set)
+        self._by_half: dict[str, set[str]] = defaultdict(set)
         self._fits: dict[Word, dict[str, float]] = {}
         for key, text in named:
             words = words_of(text)
@@ -78,6 +79,9 @@ class Names:
             self._forms[form].add(word.text)
             self._by_ear[by_ear(form)].add(word.text)
         self._by_beginning[word.text[:_BEGINNING]].add(word.text)
+        # «Катер» for «Бронекатер», and «огнемёт» for «Огнемётчик».
+        for half in (*(word.text[cut:] for cut in range(4, len(word.text) - 3)), re.sub("чи(к|ца)$", "", word.text)):
+            self._by_half[half].add(word.text)
         if len(word.text) > 2:
             self._sounds[_sound(word.text)].add(word.text)
 
@@ -143,9 +147,10 @@ class Names:
             and sentence.words[end].text != "one"
         ):
             return None
-        if (
-            sentence.words[index].cases and sentence.words[index].cases.isdisjoint(("accs", "datv", "gent"))
-        ) or sentence.words[index].text.endswith(("ым", "ой", "ую")):
+        word = sentence.words[index]
+        is_object = not word.cases or not word.cases.isdisjoint(("accs", "datv", "gent"))
+        is_governed = sentence.word(index - 1).text in ("с", "со", "по")
+        if not is_governed and (not is_object or word.text.endswith(("ым", "ой", "ую"))):
             return None
         ids = tuple(key for name in self._names.values() for key in name.by_number.get(number, ()))
         return Mention(index, end, ids, REMOTE, numbered=True) if ids else None
@@ -172,6 +177,8 @@ class Names:
             yield from (
                 (name, REMOTE) for name in self._by_beginning.get(text[:_BEGINNING], ()) if _is_pet_name(word, name)
             )
+        for form in word.forms if word.kind is Kind.NOUN else ():
+            yield from ((name, REMOTE) for name in self._by_half.get(form, ()))
         for stem in {text.removesuffix(ending) for ending in ("", *grammar("endings"))}:
             sound = _sound(stem)
             near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))

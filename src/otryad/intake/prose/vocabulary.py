@@ -53,6 +53,8 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     fields: dict[str, FieldWords] = {}
     words: dict[str, str] = {}
     dice: tuple[int, ...] = ()
+    handfuls: dict[str, int] = {}
+    pools: dict[str, str] = {}
     other_rolls: str = ""
     motion: tuple[str, ...] = ()
     distance_field: str = ""
@@ -124,7 +126,7 @@ class Lexicon:
         texts += [
             text for each in vocabulary.fields.values() for text in (*each.values.values(), *each.entries.values())
         ]
-        for text in (*texts, vocabulary.other_rolls, *(f"@{name}" for name in self._lists)):
+        for text in (*texts, *vocabulary.pools.values(), vocabulary.other_rolls, *(f"@{name}" for name in self._lists)):
             self._patterns[text] = defaultdict(list)
             whole = re.sub(r"\$(\w+)", lambda shared: language().patterns[shared[1]], text)
             for first, *others in filter(None, map(str.split, whole.split(","))):
