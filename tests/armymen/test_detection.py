@@ -156,7 +156,7 @@ def test_a_sniper_is_not_revealed_but_is_easier_to_spot(fog):
     fog.face_off(15, foe={"weapon": "sniper_rifle"}, joe={"exposed": True, "fortitude": 3, "endurance": 4})
     dice = {"foe.shot": [99], "foe.damage": [1] * 4, "joe.morale": [6, 6, 6]}
     fog.play(order("foe", "fire", "joe"), dice=dice)
-    assert "hit by an unknown attacker, wounded" in fog.post("joe")
+    assert "is hit by an unknown attacker and is wounded" in fog.post("joe")
     assert "foe" not in fog.post("joe")
     assert "unknown attacker" not in fog.post(THE_GM)
     assert fog.modifiers("spot") == [-9]

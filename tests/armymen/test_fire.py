@@ -141,7 +141,7 @@ def test_the_gms_word_on_a_wound_holds_for_the_whole_burst(scene):
     dice = {"foe.shot": [99] * 3, "foe.damage": [6] * 9}
     scene.play(order("foe", "fire", "joe", burst=True), FIRE, dice=dice, answers={"joe.fate": "out"})
     assert scene["joe"].shape == "out"
-    assert "joe: falls before acting" in scene.post("joe")
+    assert "joe: is out of action; has no time to act" in scene.post("joe")
 
 
 @pytest.mark.rule("armymen", "addition.aid")

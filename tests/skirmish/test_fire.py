@@ -80,7 +80,7 @@ def test_the_gm_may_let_a_long_shot_stand(scene):
     face_off(scene, 60, {"weapon": "pistol"})
     scene.play(order("jack", "fire", "foe"), amendments=[Allow("jack", why="downhill")], dice={"jack": [1, 9]})
     assert scene["foe"].wounds == 1
-    assert "GM's ruling: jack, the order stands despite the rules — downhill" in scene.post()
+    assert "GM's ruling: downhill (jack, the order stands despite the rules)" in scene.post()
 
 
 @pytest.mark.parametrize(("metres", "goals"), [(50, [5, 5]), (100, [2, 2]), (101, [])])

@@ -38,7 +38,7 @@ def test_an_enemys_health_and_armour_stay_with_his_side(scene):
     scene.play(order("jack", "fire", "foe"), order("foe", "wait"), amendments=[armour], dice={"jack": [1, 9]})
     assert all(secret in scene.post(THE_GM) for secret in ("Armour 1", "16/17", "carapace"))
     assert not any(secret in scene.post("jack") for secret in ("Armour", "17", "carapace"))
-    assert "GM's ruling: foe — loot" in scene.post("jack")
+    assert "GM's ruling: loot (foe)" in scene.post("jack")
 
 
 def test_who_may_not_see_a_modifier_sees_no_total(scene):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from otryad.engine.events import Event, Rolled
-from otryad.engine.state import Gender, Unit
 from otryad.engine.telling import Cast, Phrase
 from otryad.field.plane import Located
 from otryad.systems.armymen import events
@@ -19,6 +18,7 @@ from otryad.text import translator
 from otryad.text.spelling import number
 
 _ = translator(__name__)
+_DOWN = (Shape.OUT, Shape.DEAD)
 _UNEVENTFUL = (
     events.Moved, events.Route, events.FellShort, events.Postured, events.Waited, events.LetGoFirst, events.Busy,
     events.Sprinted, events.Revealed, events.Vanished, events.Spotted, events.Damaged, events.Heard,
@@ -46,6 +46,13 @@ def tell(event: Event, cast: Cast[Battle]) -> Iterator[Phrase]:
         yield Phrase(event.unit, _shaken(event, cast), mechanics=True)
     elif text := _sighting(event, cast) or _moving(event, cast) or _fighting(event, cast) or _doing(event, cast):
         yield Phrase(event.unit, text)
+        if isinstance(event, events.Fired | events.Fought) and _fells_a_player(event, cast):
+            yield Phrase(event.target, _harm(event.shape, event.target, cast))  # He reads his own line first.
+
+
+def _fells_a_player(event: events.Fired | events.Fought, cast: Cast[Battle]) -> bool:
+    target, has_lost = cast.units.get(event.target), isinstance(event, events.Fired) or event.loser == event.target
+    return target is not None and target.player and has_lost and event.shape in _DOWN
 
 
 def condition(battle: Battle, soldier: Soldier) -> str:
@@ -58,7 +65,7 @@ def condition(battle: Battle, soldier: Soldier) -> str:
     if soldier.is_standing and not soldier.assumed:
         parts.append(f"{soldier.health_left}/{soldier.health}")
     elif soldier.wounds:
-        parts.append(_shape(soldier.shape, soldier))
+        parts.append(_shape(soldier))
     if soldier.surrendered:
         parts.append(_("surrendered"))
     elif soldier.can_act and soldier.last_seen is None:
@@ -88,31 +95,35 @@ def _square(battle: Battle, where: Located) -> str:
     return battle.ground.name(where) if battle.ground else f"[{number(where.x)}; {number(where.y)}]"
 
 
-def _shape(shape: Shape, soldier: Unit | None) -> str:
-    gender = soldier.gender if soldier else Gender.UNSTATED
-    if isinstance(soldier, Soldier) and soldier.vehicle:
-        return _("wrecked") if shape in (Shape.OUT, Shape.DEAD) else _("damaged")
+def _shape(soldier: Soldier) -> str:
+    shape, gender = soldier.shape, soldier.gender
+    if soldier.vehicle:
+        return _("damaged") if soldier.is_standing else _("wrecked")
     if shape is Shape.DEAD:
         return _("killed", gender=gender)
     if shape is Shape.OUT:
         return _("out of action", gender=gender)
-    if shape is Shape.BADLY_WOUNDED:
-        return _("badly wounded", gender=gender)
-    return _("wounded", gender=gender)
+    return _("badly wounded", gender=gender) if shape is Shape.BADLY_WOUNDED else _("wounded", gender=gender)
 
 
 def _harm(shape: Shape | None, unit_id: str | None, cast: Cast[Battle]) -> str:
-    return _shape(shape, cast.units.get(unit_id or "")) if shape else _("no harm")
+    """What a hit did, as words that can follow the victim's name."""
+    gender = cast.gender(unit_id)
+    if shape is None:
+        return _("is unharmed")
+    if _is_vehicle(unit_id, cast):
+        return _("is wrecked") if shape in _DOWN else _("is damaged")
+    if shape is Shape.DEAD:
+        return _("is killed", gender=gender)
+    if shape is Shape.OUT:
+        return _("is out of action", gender=gender)
+    if shape is Shape.BADLY_WOUNDED:
+        return _("is badly wounded", gender=gender)
+    return _("is wounded", gender=gender)
 
 
 def _harm_to(shape: Shape | None, unit_id: str, cast: Cast[Battle]) -> str:
-    """By name, for another's line. Without a gender, Russian has only a noun for it."""
-    name, gender, harm = cast.name(unit_id), cast.gender(unit_id), _harm(shape, unit_id, cast)
-    if shape is None:
-        return _("{name} is unharmed", name=name)
-    if _is_vehicle(unit_id, cast):
-        gender = Gender.UNSTATED
-    return _("{name} is {harm}", name=name, gender=gender, harm=harm)
+    return f"{cast.name(unit_id)} {_harm(shape, unit_id, cast)}"
 
 
 def _is_vehicle(unit_id: str | None, cast: Cast[Battle]) -> bool:
@@ -156,7 +167,7 @@ def _moving(event: Event, cast: Cast[Battle]) -> str | None:
         case events.Waited():
             return _("has nobody to fire at") if event.for_target else _("waits")
         case events.Forestalled():
-            return _("falls before acting")
+            return _("has no time to act")
         case events.LetGoFirst():
             return _("waits for {other} to act", other=cast.name(event.other))
     return None
@@ -180,7 +191,7 @@ def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
         case events.Fought():
             return _melee(event, cast)
         case events.Assailed(hit=True):
-            return _("hit by an unknown attacker, {harm}", harm=_harm(event.shape, event.unit, cast))
+            return _("is hit by an unknown attacker and {harm}", harm=_harm(event.shape, event.unit, cast))
         case events.Assailed():
             return _("an unknown attacker misses")
         case events.Launched():
@@ -188,7 +199,7 @@ def _fighting(event: Event, cast: Cast[Battle]) -> str | None:
         case events.Exploded(laid=True) | events.Heard():
             return _("an explosion at {where}", where=_square(cast.battle, event.at))
         case events.Caught():
-            return _("caught in the blast, {harm}", harm=_harm(event.shape, event.unit, cast))
+            return _("is caught in the blast and {harm}", harm=_harm(event.shape, event.unit, cast))
         case events.Backfired():
             return _("the {weapon} blows up in use", weapon=cast.value(f"weapons:{event.weapon}"))
     return None
@@ -224,7 +235,7 @@ def _melee(event: events.Fought, cast: Cast[Battle]) -> str:
     if event.loser == event.target:
         return _("wins hand to hand ({harm})", harm=_harm_to(event.shape, event.loser, cast))
     harm = _harm(event.shape, event.loser, cast)
-    return _("loses to {target} hand to hand, {harm}", target=target, harm=harm)
+    return _("loses to {target} hand to hand and {harm}", target=target, harm=harm)
 
 
 def _doing(event: Event, cast: Cast[Battle]) -> str | None:

@@ -26,6 +26,13 @@ def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
         yield Phrase(event.unit, _("rolls for the others too: {men}", men=men), mechanics=True)
     elif text := _fighting(event, cast) or _doing(event, cast):
         yield Phrase(event.unit, text, leading=isinstance(event, _LEADING))
+        if isinstance(event, events.Struck) and event.out and _is_other_player(event, cast):
+            yield Phrase(event.victim, _wound(event.victim, event, cast))  # A player reads his own line first.
+
+
+def _is_other_player(event: events.Struck, cast: Cast[Skirmish]) -> bool:
+    victim = cast.units.get(event.victim)
+    return victim is not None and victim.player and victim.id != event.unit
 
 
 def is_routine(event: Event) -> bool:
@@ -154,17 +161,14 @@ def _charge(event: events.Charged, cast: Cast[Skirmish]) -> str:
 
 
 def _move(event: events.Moved, cast: Cast[Skirmish]) -> str:
-    metres = _whole(event.metres)
-    text = _("flees {n} m", n=metres) if event.fleeing else _("moves {n} m", n=metres)
+    where = " ".join(filter(None, (event.square, event.landmark and f"«{event.landmark}»")))
     if event.square:
-        text = (
-            _("flees to {square}", square=event.square)
-            if event.fleeing
-            else _("moves to {square}", square=event.square)
-        )
-        text += f", «{event.landmark}»" if event.landmark else ""
-    elif event.landmark:
-        text += _(" to «{landmark}»", landmark=event.landmark)
+        text = _("flees to {square}", square=where) if event.fleeing else _("moves to {square}", square=where)
+    elif event.landmark and not event.fleeing:
+        text = _("moves to {landmark}", landmark=where)
+    else:
+        metres = _whole(event.metres)
+        text = _("flees {n} m", n=metres) if event.fleeing else _("moves {n} m", n=metres)
     if event.cover is not Cover.NONE:
         text += f" ({cast.glossary.term('value', event.cover)})"
     return text
