@@ -4,7 +4,7 @@
 //   [data-clears]        empties the field of that name when it changes
 //   [data-ticks]         also ticks the box of that name with the same value
 
-import { isEdited } from "./morph.js";
+import { preview } from "./sending.js";
 
 document.addEventListener("click", ({ target }) => {
   const step = target.closest("[data-step]");
@@ -15,7 +15,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.closest("#builder")) return;
+  if (!target.form || !target.closest("#builder")) return;
   const { clears, ticks } = target.dataset;
   const preset = JSON.parse(target.selectedOptions?.[0]?.dataset.preset ?? "{}");
   if (clears) preset[clears] = "";
@@ -25,8 +25,5 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
-// A form[data-precious] is not left with unsaved edits unless the user agrees.
-addEventListener("beforeunload", (event) => {
-  const fields = [...document.querySelectorAll("form[data-precious]:not([aria-busy]) [name]:not([name^='_'])")];
-  if (fields.some(isEdited)) event.preventDefault();
-});
+// Taking another tab's version resets the form, and the totals must follow.
+document.addEventListener("reset", ({ target }) => target.querySelector("#builder") && setTimeout(preview, 0, target));

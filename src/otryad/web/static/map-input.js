@@ -35,7 +35,7 @@ export function listen(view, { tool, hover, command, nextUnit }) {
     cursor = point;
     gesture?.move?.(point);
     hover(point);
-    view.draw();
+    view.draw({ onlyHand: !gesture });
   }
 
   board.addEventListener("pointerdown", (event) => {

@@ -33,11 +33,10 @@ export class View {
 
   constructor(board) {
     this.board = board;
-    this.layers = Object.fromEntries(["world", "grid", "traces", "things", "names", "hand", "rulers"].map((name) => [name, shape("g")]));
+    this.layers = Object.fromEntries(["wet", "grid", "traces", "things", "names", "hand", "rulers"].map((name) => [name, shape("g")]));
     this.land = shape("g");
-    this.wet = shape("g");
-    this.layers.world.append(this.land, this.wet);
-    board.querySelector("svg").append(...Object.values(this.layers));
+    board.querySelector(".land").append(this.land);
+    board.querySelector(".over").append(...Object.values(this.layers));
     new ResizeObserver(() => (this.isFitted ? this.fit() : this.draw())).observe(board);
   }
 
@@ -172,12 +171,17 @@ export class View {
     if (across || down) this.pan(across + Math.sign(across) * 40, down + Math.sign(down) * 40);
   }
 
-  draw() {
+  // When only the pointer has moved, the rest can stay.
+  draw({ onlyHand = false } = {}) {
+    this.isStale ||= !onlyHand;
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.drawLand();
-      this.drawGrid();
-      this.drawThings();
+      if (this.isStale) {
+        this.drawLand();
+        this.drawGrid();
+        this.drawThings();
+      }
+      this.isStale = false;
       this.layers.hand.replaceChildren(...(this.drawHand?.() ?? []));
     });
   }
@@ -186,8 +190,11 @@ export class View {
     if (!this.ground) return;
     const { square, cell } = this.ground;
     const { x, y } = this.px({ x: -square / 2, y: -square / 2 });
-    this.layers.world.setAttribute("transform", `translate(${x} ${y}) scale(${(square * this.scale) / cell})`);
-    this.wet.setAttribute("transform", `scale(${cell})`);
+    this.layers.wet.setAttribute("transform", `translate(${x} ${y}) scale(${square * this.scale})`);
+    // A large map is slow to paint, so the land is a layer of its own, which only a zoom paints again.
+    this.land.parentNode.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+    const zoom = `scale(${(square * this.scale) / cell})`;
+    if (this.land.getAttribute("transform") !== zoom) this.land.setAttribute("transform", zoom);
   }
 
   // Along one axis: where its grid lines go, and its labels.

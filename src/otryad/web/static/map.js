@@ -20,7 +20,7 @@ const view = new View(byId("board"));
 const canvas = new Canvas(`paint ${location.pathname}`);
 const saving = new Saving(canvas, facts, showState);
 const history = { undo: [], redo: [] };
-const hand = { at: null, ruler: null, stroke: null };
+const hand = { at: null, ruler: null, stroke: null, sending: 0 };
 const unitWith = (id) => view.things.find((thing) => thing.id === id);
 const fresh = ({ kind, id, name }) => view.things.find((thing) => thing.kind === kind && (id ? thing.id === id : thing.name === name));
 
@@ -51,9 +51,9 @@ function wetLook(layer, word) {
 
 function showPaint() {
   const daubs = view.ground ? [...canvas.unsaved, ...(hand.stroke ? [hand.stroke] : [])] : [];
-  view.wet.replaceChildren(...daubs.map(({ layer, now, squares }) => patch(squares, wetLook(layer, now))));
+  view.layers.wet.replaceChildren(...daubs.map(({ layer, now, squares }) => patch(squares, wetLook(layer, now))));
   const status = byId("saving");
-  const now = canvas.unsaved.length ? facts().saving : history.undo.length + history.redo.length ? facts().saved : "";
+  const now = canvas.unsaved.length || hand.sending ? facts().saving : history.undo.length + history.redo.length ? facts().saved : "";
   if (status.textContent !== now) status.textContent = now;
   for (const name of ["undo", "redo"]) document.querySelector(`[data-command=${name}]`).disabled = !history[name].length;
   view.draw();
@@ -147,7 +147,15 @@ function drag(thing, click) {
       Object.assign(fresh(thing) ?? {}, to);
       // A step is taken back only if nobody has moved the thing since.
       let { seen } = thing;
-      const go = (where) => async () => (await place(thing, where, () => seen)) && (seen = fresh(thing)?.seen);
+      const go = (where) => async () => {
+        hand.sending++;
+        showPaint();
+        const isDone = await place(thing, where, () => seen);
+        if (isDone) seen = fresh(thing)?.seen;
+        hand.sending--;
+        showPaint();
+        return isDone;
+      };
       if (await go(to)()) remember({ undo: go(from), redo: go(to) });
     },
   };
