@@ -9,6 +9,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from otryad.engine.muster import MAX_UNITS
 from otryad.engine.registry import load_system, system_ids
 from otryad.games.lifecycle import from_cells, from_roster, from_sample, roster_template
 from otryad.intake.files import decode_text
@@ -153,7 +154,7 @@ def test_nothing_is_skipped_silently(data, notice):
 def bomb():
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(51_000_000))
+        archive.writestr("xl/sharedStrings.xml", bytes(21_000_000))
     return file.getvalue()
 
 
@@ -170,20 +171,22 @@ def bomb():
         ("name,side\n,Red", "Row 2: The name is missing"),
         ("Ann,Red\nBob,Blue", "No header"),
         ("name,side\n", "at least one unit"),
-        ("name\n" + "a\n" * 2001, "at most 2000 rows"),
+        ("name\n" + "a\n" * (MAX_UNITS + 1), f"at most {MAX_UNITS} rows"),
+        ("name\nAnn" + "\n" * 100_000, "at most 100000 lines"),
+        (b"", "is empty"),
         ("name\n" + "a" * 5_000_000, "limit of 5 MB"),
         ("name\nЁжик\nВожак".encode() + b"\xff", "Line 3 is damaged"),
         (
             xlsx([*ROWS, ["Ann", "Red", "да", datetime.date(2024, 5, 7)]]),
             "Row 4: column «x»: The spreadsheet has turned",
         ),
-        (xlsx(ROWS, lambda book, sheet: sheet.write("Z99999", 1)), "more than 1000000 cells"),
+        (xlsx(ROWS, lambda book, sheet: sheet.write("Z99999", 1)), "more than 500000 cells"),
         (xlsx(ROWS, lambda book, sheet: sheet.write_formula("E2", "=2*3", None, "")), "Row 2: .* no value: «=2.3»"),
         (xlsx(ROWS)[:900], "cannot be read"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be read"),
         (bomb(), "unpacks to more"),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_a_bad_roster_is_refused_with_its_place_and_cause(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -38,9 +38,7 @@ def odds(expr: str) -> Odds:
 def odds_within(expr: str, most_steps: int) -> Odds:
     """The same on a smaller budget, for expressions from strangers."""
     root = parse(expr).root
-    cost = _cost(root)
-    if cost.steps + cost.outcomes * _weight_of(cost.bits) * 30 > most_steps:
-        raise _too_costly()
+    cost = check_cost(root, most_steps)
     ways = _ways(root)
     whole = sum(ways.values())
     # Reducing a fraction is most of the work, and weights repeat.
@@ -95,6 +93,13 @@ class _Cost(NamedTuple):
     bits: float
     steps: float
     explodes: bool
+
+
+def check_cost(root: Node, most_steps: int) -> _Cost:
+    cost = _cost(root)
+    if cost.steps + cost.outcomes * _weight_of(cost.bits) * 30 > most_steps:
+        raise _too_costly()
+    return cost
 
 
 def _cost(node: Node) -> _Cost:

@@ -23,6 +23,7 @@ from otryad.text.spelling import fold, one_line, shorten
 _ = translator(__name__)
 MAX_BYTES = 5_000_000
 MAX_COLUMNS = 200
+MAX_LINES = 100_000
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_NOTICES = 50
 _TOTALS = frozenset({"итого", "итог", "всего", "сумма", "total", "totals", "sum", "grand total", "subtotal"})
@@ -86,6 +87,8 @@ def _from_text(form: Form, text: str) -> _Table:
         table = _find_table(form, list(top))
         return table.known, len(table.rows[table.header]) if table.known else 0
 
+    if text.count("\n") > MAX_LINES:
+        raise InputError(_("A roster has at most {n} lines, with the empty ones.", n=MAX_LINES))
     lines = text.split("\n", MAX_ROWS_ABOVE_HEADER)[:MAX_ROWS_ABOVE_HEADER]
     delimiter = max("\t;,|", key=known)
     if not (table := _find_table(form, list(_split(text, delimiter)))).known:

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple, TypeAlias
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
-MAX_UNPACKED_BYTES = 50_000_000
-MAX_CELLS = 1_000_000
+MAX_UNPACKED_BYTES = 20_000_000
+MAX_CELLS = 500_000
 MAX_SECONDS = 30
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
