@@ -1,7 +1,7 @@
 from otryad.engine.events import Rolled
-from otryad.systems.wanzer import build
+from otryad.systems.wanzer import build, weapons
 from otryad.systems.wanzer.exchange import Stage
-from otryad.systems.wanzer.terms import MOUNTS
+from otryad.systems.wanzer.terms import MOUNTS, RANGES
 
 
 def check(played):
@@ -15,6 +15,12 @@ def check(played):
         assert machine.supply_spent <= sum(item.supply for item in build.loadout(battle.catalogue, machine))
         assert all(machine.reloaded.count(mount) <= 2 for mount in MOUNTS)
         assert set(machine.jammed_until) <= set(machine.jammed)
+        assert weapons.arsenal(battle, machine) == weapons.arsenal.__wrapped__(battle, machine)
+        for band in RANGES:
+            afresh = weapons.rated_for.__wrapped__(battle, machine, band, moving=False)
+            assert weapons.rated_for(battle, machine, band, moving=False) == afresh
+        for mount in MOUNTS:
+            assert weapons.weapon_on(battle, machine, mount) == weapons.weapon_on.__wrapped__(battle, machine, mount)
     moves = [event for event in played.record.events if isinstance(event, Rolled) and event.purpose == "move"]
     assert all(battle.units[roll.unit].player for roll in moves), "an NPC has rolled"
     # These rounds are played with the doctrine answering everything.

@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from otryad.engine.draft import AddModifier, Draft
+from otryad.engine.draft import AddModifier, Draft, RemoveUnit
 from otryad.engine.events import Objection
 from otryad.engine.knowledge import reader_for
 from otryad.engine.muster import muster
@@ -13,10 +13,10 @@ from otryad.engine.resolution import resolve
 from otryad.games import drafts, lifecycle, publishing
 from otryad.games.lifecycle import from_sample
 from otryad.report.status import battle_status
-from otryad.systems.wanzer import SYSTEM
+from otryad.systems.wanzer import SYSTEM, weapons
 from tests.support import CASES, seeded_dice
 from tests.wanzer import invariants
-from tests.wanzer.staging import FAR, Stage
+from tests.wanzer.staging import FAR, NEAR, Stage
 
 
 def play_out(battle, seed):
@@ -116,3 +116,37 @@ def test_what_the_doctrine_has_chosen_plays_the_same_from_the_draft(store, sampl
         assert (kept.results, kept.rolls, kept.unused_answers) == (chosen.results, chosen.rolls, [])
         assert all(question.answer is not None for question in kept.questions)
         publishing.publish(store, "g")
+
+
+@pytest.mark.parametrize(("friend_at", "skills"), [(FAR, ("double_fire",)), (NEAR + 5, ())])
+def test_the_doctrine_keeps_a_second_gun_quiet_if_it_would_catch_a_friend(stage, friend_at, skills):
+    stage.pilot(right_hand="mg_small", left_hand="shotgun_small", skills=["double_fire"])
+    stage.pilot("mate", x=friend_at)
+    stage.npc()
+    (order,) = SYSTEM.doctrine(stage.battle, [stage["ace"]])
+    assert (order.action, order.skills) == ("open_fire", skills)
+
+
+def test_the_doctrine_loads_from_the_pack_as_it_fires(stage):
+    stage.pilot(right_hand="mg_small", pack="pack_ammo", spare_ammo=["standard"], empty=["right_hand"])
+    stage.npc()
+    (order,) = SYSTEM.doctrine(stage.battle, [stage["ace"]])
+    assert (order.action, order.ammo) == ("open_fire", "standard")
+
+
+def test_what_is_remembered_of_a_machine_follows_a_change_of_house_rules(stage):
+    stage.pilot(right_shoulder="mortar_medium")
+    before = weapons.arsenal(stage.battle, stage["ace"])
+    stage.battle.switches.all_mortars_area = True
+    after = weapons.arsenal(stage.battle, stage["ace"])
+    assert ("area" in before[-1].tags, "area" in after[-1].tags) == (False, True)
+
+
+@pytest.mark.parametrize("gone", ["ace", "foe"])
+def test_an_open_move_lapses_when_the_gm_removes_somebody_in_it(stage, gone):
+    stage.pilot(right_hand="mg_small")
+    stage.npc()
+    stage.assault(picks=())
+    assert stage.asked == ["picks"]
+    stage.play(amendments=[RemoveUnit(gone, why="called away")])
+    assert (stage.asked, stage.battle.exchanges) == ([], [])

@@ -16,9 +16,9 @@ from otryad.systems.wanzer.battle import FOLDER, Operation
 from otryad.systems.wanzer.catalogue import AmmoId, Count, Item, ItemId, Model, Modifier, Part, SkillId
 from otryad.systems.wanzer.declaring import is_legal
 from otryad.systems.wanzer.exchange import PARTIAL_AT, result_of
-from otryad.systems.wanzer.exchanges import carry_on, make_move
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action, Order
+from otryad.systems.wanzer.resolving import carry_on, make_move
 from otryad.systems.wanzer.rolling import two_dice
 from otryad.systems.wanzer.terms import HANDS, SHOULDERS, Frame, Kind, Mount, Pick, Plating, Range, Tag
 from otryad.text import InputError, translator

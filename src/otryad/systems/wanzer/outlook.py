@@ -11,10 +11,10 @@ from otryad.systems.wanzer import hooks, weapons
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import is_legal, skills_for
 from otryad.systems.wanzer.exchange import TRIUMPH_AT, result_of
-from otryad.systems.wanzer.exchanges import carry_on, make_move
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
+from otryad.systems.wanzer.resolving import carry_on, make_move
 from otryad.systems.wanzer.terms import MOUNTS, Result
 from otryad.systems.wanzer.turn import play, settle
 

@@ -70,7 +70,7 @@ def _loaded_gun(attempt: Attempt) -> Mount | None:
     return None
 
 
-def exact(attempt: Attempt, move: str) -> None:
+def charge(attempt: Attempt, move: str) -> None:
     unit, threat = attempt.unit, attempt.exchange.threat
     kind, words = name_price(attempt, move)
     if kind == NARRATED:

@@ -11,10 +11,10 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import skills_for
 from otryad.systems.wanzer.downtime import feed as downtime
 from otryad.systems.wanzer.exchange import SUCCESS_AT, Exchange, Stage, Threat
-from otryad.systems.wanzer.exchanges import carry_on, make_move
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import Action, Order
+from otryad.systems.wanzer.resolving import carry_on, make_move
 from otryad.systems.wanzer.sight import give_away, note
 from otryad.systems.wanzer.threats import let_land
 

@@ -9,11 +9,11 @@ from otryad.engine.table import Table
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.downtime import learning, links, losses, origins, prestige, refit, stores
 from otryad.systems.wanzer.downtime.camp import Talk
-from otryad.systems.wanzer.downtime.moves import Move, RefusedError, audience_of
+from otryad.systems.wanzer.downtime.moves import PilotMove, RefusedError, audience_of
 from otryad.systems.wanzer.orders import Action, Order
 
 MOST_PICKS = 100
-MOVES: dict[Action, Callable[[Move], None]] = {
+MOVES: dict[Action, Callable[[PilotMove], None]] = {
     Action.START: origins.start,
     Action.COMMANDER: origins.commander,
     Action.INSTALL_INTERFACE: learning.install_interface,
@@ -41,7 +41,7 @@ def play(table: Table, battle: Operation, order: Order) -> bool:
         battle.camp.fighting |= order.action is not Action.WAIT
         return False
     with suppress(RefusedError):
-        MOVES[order.action](Move(table, battle, order))
+        MOVES[order.action](PilotMove(table, battle, order))
     return True
 
 

@@ -6,14 +6,14 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.build import frame_skills
 from otryad.systems.wanzer.downtime.camp import Talk
 from otryad.systems.wanzer.downtime.events import InterfaceSet
-from otryad.systems.wanzer.downtime.moves import Move, Picks, Step, change_xp, say
+from otryad.systems.wanzer.downtime.moves import Picks, PilotMove, Step, change_xp, say
 from otryad.systems.wanzer.machine import COMBO_AND_SLOTS, Machine
 
 INSTALL, LEARN = "pilot_move.install_interface", "pilot_move.learn"
 INTERFACES = {f"combo_{combo}": combo for combo in (3, 2, 1)}
 
 
-def install_interface(move: Move) -> None:
+def install_interface(move: PilotMove) -> None:
     table, battle, order = move
     pilot = move.pilot(INSTALL)
     move.expect_free_time("rule.slots")
@@ -34,7 +34,7 @@ def install_interface(move: Move) -> None:
     _show_interface(table, pilot)
 
 
-def learn(move: Move) -> None:
+def learn(move: PilotMove) -> None:
     """With a target it is that pilot's lesson. Otherwise the interface learns a skill first, and the pilot next."""
     pilot, skill = move.pilot(LEARN), move.order.study
     if skill is None:
@@ -58,7 +58,7 @@ def master(table: Table, battle: Operation, pilot: Machine, skill: str, teacher:
     say(table, battle, pilot.id, "was_taught" if teacher else "mastered", f"skills:{skill}", other=teacher)
 
 
-def _activate(move: Move, pilot: Machine, skill: str) -> None:
+def _activate(move: PilotMove, pilot: Machine, skill: str) -> None:
     catalogue, rule, name = move.battle.catalogue, "rule.xp_activate", f"skills:{skill}"
     move.expect(pilot.is_standing, rule, "no_machine")
     move.expect(skill in frame_skills(catalogue, pilot), "rule.frame_skills", "not_on_frames", skill=name)
@@ -73,7 +73,7 @@ def _activate(move: Move, pilot: Machine, skill: str) -> None:
     say(move.table, move.battle, pilot.id, "activated_in_slot" if has_room else "activated_no_slot", name)
 
 
-def _take_lesson(move: Move, pilot: Machine, skill: str) -> None:
+def _take_lesson(move: PilotMove, pilot: Machine, skill: str) -> None:
     rule = "rule.xp_peer"
     teacher = move.other(rule, move.order.target)
     move.expect(teacher.side == pilot.side and not teacher.dead, rule, "not_a_squadmate")
@@ -83,7 +83,7 @@ def _take_lesson(move: Move, pilot: Machine, skill: str) -> None:
     master(move.table, move.battle, pilot, skill, teacher.id)
 
 
-def _pay(move: Move, pilot: Machine, change: Tally) -> None:
+def _pay(move: PilotMove, pilot: Machine, change: Tally) -> None:
     move.expect(-change.total <= pilot.xp, change.mods[0].rule, "too_little_xp", cost=-change.total, held=pilot.xp)
     change_xp(move.table, pilot, change)
 

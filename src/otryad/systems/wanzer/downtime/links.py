@@ -5,7 +5,17 @@ from otryad.engine.tally import Tally
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.downtime.camp import Cause, Occasion, Talk
 from otryad.systems.wanzer.downtime.events import Hooked, LinkChanged
-from otryad.systems.wanzer.downtime.moves import NO, YES, Move, Picks, Step, change_xp, is_over, learn_from_miss, say
+from otryad.systems.wanzer.downtime.moves import (
+    NO,
+    YES,
+    Picks,
+    PilotMove,
+    Step,
+    change_xp,
+    is_over,
+    learn_from_miss,
+    say,
+)
 from otryad.systems.wanzer.exchange import TRIUMPH_AT, result_of
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.terms import Result
@@ -29,7 +39,7 @@ def shift_link(table: Table, pilot: Machine, other: Machine, by: int) -> None:
     set_link(table, pilot, other, pilot.link_to(other) + by)
 
 
-def state_link(move: Move) -> None:
+def state_link(move: PilotMove) -> None:
     """The GM writes a cell of the table himself."""
     pilot, other = move.pilot("rule.link_table"), move.other("rule.link_table", move.order.target)
     if move.order.link is None:
@@ -37,7 +47,7 @@ def state_link(move: Move) -> None:
     set_link(move.table, pilot, other, move.order.link)
 
 
-def hook(move: Move) -> None:
+def hook(move: PilotMove) -> None:
     """An incident that everyone saw needs no more words; any other, the GM confirms."""
     table, battle, order = move
     pilot, other = move.pilot(HOOKS), move.other(HOOKS, order.target)
@@ -62,7 +72,7 @@ def hook(move: Move) -> None:
     move.ask("hook_stands", other.id, cause=order.occasion)
 
 
-def feel_links(move: Move) -> None:
+def feel_links(move: PilotMove) -> None:
     table, _battle, order = move
     pilot, other = move.pilot(FEEL), move.other(FEEL, order.target)
     move.expect(pilot.player, FEEL, "players_only")

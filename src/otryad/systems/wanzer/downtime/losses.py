@@ -6,7 +6,7 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.build import kind_of
 from otryad.systems.wanzer.downtime.camp import Cause, Occasion, Talk
 from otryad.systems.wanzer.downtime.events import Said
-from otryad.systems.wanzer.downtime.moves import NO, YES, Move, Picks, Step, change_xp, say, squad_sides
+from otryad.systems.wanzer.downtime.moves import NO, YES, Picks, PilotMove, Step, change_xp, say, squad_sides
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.sight import seen_by, sees
 from otryad.systems.wanzer.terms import Kind
@@ -24,7 +24,7 @@ def notice_losses(table: Table, battle: Operation) -> None:
             _pilot_lost(table, battle, unit)
 
 
-def death(move: Move) -> None:
+def death(move: PilotMove) -> None:
     """The GM says that the move's unit has died. Its target is the killer, if not whoever destroyed the machine."""
     pilot = move.battle.units.get(move.order.unit)
     if pilot is None or pilot.dead:
@@ -32,7 +32,7 @@ def death(move: Move) -> None:
     pilot.dead, pilot.felled_by = True, move.order.target or pilot.felled_by
 
 
-def farewell(move: Move) -> None:
+def farewell(move: PilotMove) -> None:
     pilot, dead = move.pilot(FAREWELL), move.other(FAREWELL, move.order.target)
     move.expect(dead.dead, FAREWELL, "other_is_alive")
     move.expect((pilot.id, dead.id) not in move.battle.camp.farewells, FAREWELL, "already_mourned")

@@ -25,7 +25,7 @@ class RefusedError(Exception):
     """The move does not happen. A move checks all its conditions before it changes anything."""
 
 
-class Move(NamedTuple):
+class PilotMove(NamedTuple):
     table: Table
     battle: Operation
     order: Order

@@ -6,7 +6,7 @@ from otryad.engine.table import Table
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.downtime.camp import Talk
 from otryad.systems.wanzer.downtime.links import set_link
-from otryad.systems.wanzer.downtime.moves import Move, Picks, Step, say, squadmates
+from otryad.systems.wanzer.downtime.moves import Picks, PilotMove, Step, say, squadmates
 from otryad.systems.wanzer.downtime.pilot import Bond
 
 HISTORY = ("past", "present", "future")
@@ -21,7 +21,7 @@ STRENGTHS = ("efficient", "flexible", "organized", "experienced", "calculating")
 FLAWS = ("fanatical", "ambitious", "reckless", "indecisive")
 
 
-def start(move: Move) -> None:
+def start(move: PilotMove) -> None:
     """All the questions open at once, so that a player can answer them in one post. What is known is not asked."""
     table, battle, order = move
     pilot = move.pilot("pilot_move.start")
@@ -54,7 +54,7 @@ def start(move: Move) -> None:
         battle.camp.talks.append(best)
 
 
-def commander(move: Move) -> None:
+def commander(move: PilotMove) -> None:
     """Naming a base when there already is a commander only moves the squad there."""
     table, battle, order = move
     if order.base:

@@ -11,8 +11,8 @@ from otryad.systems.wanzer.downtime.learning import master
 from otryad.systems.wanzer.downtime.moves import (
     NO,
     YES,
-    Move,
     Picks,
+    PilotMove,
     Step,
     change_prestige,
     change_xp,
@@ -28,7 +28,7 @@ GAIN, SPEND, ORDER = "rule.prestige_gain", "rule.prestige_spend", "pilot_move.sp
 DECLINE, OFF_THE_LIST = "decline", "off_the_list"
 
 
-def award(move: Move) -> None:
+def award(move: PilotMove) -> None:
     """The GM gives or takes XP and prestige. A deed is worth 1 unless he says otherwise."""
     table, _battle, order = move
     pilot = move.pilot(GAIN)
@@ -39,7 +39,7 @@ def award(move: Move) -> None:
     change_prestige(table, pilot, int(bool(order.deed)) if order.prestige is None else order.prestige, order.deed)
 
 
-def spend_prestige(move: Move) -> None:
+def spend_prestige(move: PilotMove) -> None:
     """A point buys an NPC's lesson in the skill named or else a favour, if the GM gives the chance."""
     pilot, skill = move.pilot(SPEND), move.order.study
     if skill in pilot.skills:
@@ -51,7 +51,7 @@ def spend_prestige(move: Move) -> None:
     move.ask("tutor" if skill else "favour", skill=skill)
 
 
-def special_order(move: Move) -> None:
+def special_order(move: PilotMove) -> None:
     """The order's target is the pilot who runs the stores, if any: then it is Link that counts, not prestige."""
     table, battle, order = move
     pilot, named = move.pilot(ORDER), named_goods(battle.catalogue, order)

@@ -8,7 +8,7 @@ from otryad.systems.wanzer import build, hangar
 from otryad.systems.wanzer.catalogue import Catalogue
 from otryad.systems.wanzer.downtime.camp import Goods
 from otryad.systems.wanzer.downtime.events import Refitted
-from otryad.systems.wanzer.downtime.moves import Move, say, squad_sides
+from otryad.systems.wanzer.downtime.moves import PilotMove, say, squad_sides
 from otryad.systems.wanzer.downtime.orders import Fitting
 from otryad.systems.wanzer.downtime.stores import find, mounted, named_goods, open_to, put_in_stock
 from otryad.systems.wanzer.machine import Machine
@@ -25,7 +25,7 @@ PLACES: dict[str, tuple[Fitting, ...]] = {
 }
 
 
-def overhaul(move: Move) -> None:
+def overhaul(move: PilotMove) -> None:
     """Hits, ammunition and supply come back: for the move's pilot or, with none, for the whole squad."""
     table, battle, order = move
     sides = squad_sides(battle)
@@ -38,7 +38,7 @@ def overhaul(move: Move) -> None:
         say(table, battle, machine.id, "overhauled_but" if missing else "overhauled", *missing)
 
 
-def refit(move: Move) -> None:
+def refit(move: PilotMove) -> None:
     """One place a move: fit something from the stock, load other ammunition, or with neither, strip the mount.
 
     It is tried on a copy first, so that a build which the rules refuse changes nothing.
@@ -88,7 +88,7 @@ def _places(catalogue: Catalogue, goods: Goods) -> tuple[Fitting, ...]:
     return PLACES[catalogue.items[goods.gear].mount if goods.gear else catalogue.frames[goods.part or ""].fits]
 
 
-def _place_for(move: Move, pilot: Machine, wanted: Goods | None) -> Fitting:
+def _place_for(move: PilotMove, pilot: Machine, wanted: Goods | None) -> Fitting:
     catalogue, place = move.battle.catalogue, move.order.mount
     suitable = _places(catalogue, wanted) if wanted else ()
     if place is None and len(suitable) == 1:
@@ -106,7 +106,7 @@ def _place_for(move: Move, pilot: Machine, wanted: Goods | None) -> Fitting:
     return place
 
 
-def _checked(move: Move, machine: Machine, place: Fitting, wanted: Goods, found: Goods | None) -> Goods:
+def _checked(move: PilotMove, machine: Machine, place: Fitting, wanted: Goods, found: Goods | None) -> Goods:
     """What will be fitted. A shield that has no type yet gets it now, for good."""
     if place in MOUNTS and not machine.is_intact(ARM_OF[Mount(place)]):
         raise move.refusal("rule.arm_loss", "arm_first")
@@ -144,7 +144,7 @@ def _renew(machine: Machine, frame: Frame) -> None:
         setattr(machine, stat, None)
 
 
-def _load(move: Move, machine: Machine, place: Fitting) -> None:
+def _load(move: PilotMove, machine: Machine, place: Fitting) -> None:
     catalogue, kinds = move.battle.catalogue, move.order.load
     if place == "pack":
         pack = build.pack(catalogue, machine)

@@ -11,7 +11,7 @@ from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.catalogue import Catalogue
 from otryad.systems.wanzer.downtime.camp import Goods, Talk
 from otryad.systems.wanzer.downtime.events import GoodsMoved
-from otryad.systems.wanzer.downtime.moves import Move, Picks, Step, audience_of, is_over, squad_sides
+from otryad.systems.wanzer.downtime.moves import Picks, PilotMove, Step, audience_of, is_over, squad_sides
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Order
 from otryad.systems.wanzer.terms import HANDS, LIMBS, MOUNTS, Frame, Mount
@@ -81,7 +81,7 @@ def report(table: Table, battle: Operation, unit_id: str, code: str, goods: Iter
     table.record(GoodsMoved(audience=audience_of(battle, unit_id), unit=unit_id or None, code=code, goods=tuple(goods)))
 
 
-def stock(move: Move) -> None:
+def stock(move: PilotMove) -> None:
     """The GM adds to the stock or, with a negative quantity, takes from it. With nothing named he is asked.
 
     Where players are on several sides, the entry's unit says whose stock it is.
@@ -89,13 +89,13 @@ def stock(move: Move) -> None:
     _change_pile(move, move.battle.camp.stock, STOCK, "stock")
 
 
-def salvage(move: Move) -> None:
+def salvage(move: PilotMove) -> None:
     move.expect_free_time(SALVAGE)
     move.battle.camp.field_searched = True
     _change_pile(move, move.battle.camp.salvage, SALVAGE, "salvage")
 
 
-def allot(move: Move) -> None:
+def allot(move: PilotMove) -> None:
     """The commander gives salvage to the move's pilot or, with none, to the common stock."""
     table, battle, order = move
     if order.unit:
@@ -119,7 +119,7 @@ def search_field(battle: Operation) -> None:
             camp.talks.append(Talk(step="salvage", entry="", unit=""))
 
 
-def _change_pile(move: Move, pile: list[Goods], rule: str, name: str) -> None:
+def _change_pile(move: PilotMove, pile: list[Goods], rule: str, name: str) -> None:
     table, battle, order = move
     named = named_goods(battle.catalogue, order) * abs(order.quantity)
     unit_id = order.unit if rule == STOCK and len(squad_sides(battle)) > 1 else ""
@@ -138,7 +138,7 @@ def _change_pile(move: Move, pile: list[Goods], rule: str, name: str) -> None:
         report(table, battle, unit_id, f"{name}_added", named)
 
 
-def _without(move: Move, pile: list[Goods], wanted: Sequence[Goods], rule: str) -> list[Goods]:
+def _without(move: PilotMove, pile: list[Goods], wanted: Sequence[Goods], rule: str) -> list[Goods]:
     """Take all of these out of a pile, or none; and return them."""
     left, taken = list(pile), []
     for each in wanted:

@@ -223,7 +223,7 @@ def _has_price(attempt: Attempt, move: Move) -> bool:
 def _pay_price(attempt: Attempt) -> None:
     move = MOVES[attempt.order.action]
     if _has_price(attempt, move):
-        prices.exact(attempt, move.rule)
+        prices.charge(attempt, move.rule)
     attempt.exchange.threat = None
 
 
