@@ -272,7 +272,7 @@ def test_the_forecast(desk, store, sample, audit):
     expect(desk.locator("#played")).to_contain_text(f"/ {MAX_BATTLES}")
     desk.get_by_role("link", name="What if").click()
     expect(desk.get_by_role("button", name="Compare")).to_be_disabled()
-    desk.get_by_label("Change").first.select_option(label="Cultist ×4")
+    desk.get_by_label("What to change").select_option(label="Cultist ×4")
     desk.get_by_label("To this").fill("9")
     desk.get_by_label("Battles to play").fill("10")
     press(desk, "Stop")

@@ -1,20 +1,18 @@
 """The Forecast tab, by its routes. The battles are played in this process; the browser's test spawns workers."""
 
 import html
+import threading
 import time
 
 import pytest
 
-from otryad.analysis.crew import Crew
+from otryad.analysis.crew import CancelledError, Crew
 from otryad.analysis.forecasts import MAX_BATTLES
 from otryad.analysis.runs import sides_of
 from otryad.engine.registry import load_system, system_ids
 from otryad.games import drafts, forecasts, lifecycle, publishing, rostering
-from otryad.store import jobs
 from otryad.text.spelling import percent
-from otryad.web import suppositions
-from otryad.web.app import create_app
-from tests.web.conftest import SETTINGS, Client
+from otryad.web import jobs, suppositions
 from tests.web.test_forms import Forms
 
 TAB = "/games/Game/forecast"
@@ -45,13 +43,12 @@ def test_a_forecast_shows_the_use_cases_figures_and_leaves_the_game_alone(client
     assert lifecycle.export_game(store, "Game") == before
 
 
-def test_an_answer_follows_the_language_outlives_the_desk_and_knows_when_it_is_old(client, store, sample):
+def test_an_answer_follows_the_language_and_knows_when_it_is_old(client, store, sample):
     sample()
     assert "has changed since" not in ask(client)
-    with Client(create_app(store, SETTINGS), base_url="http://127.0.0.1") as other:
-        other.get("/enter", params={"key": SETTINGS.key})
-        other.get("/prefer?language=ru")
-        page = other.read(TAB)
+    client.get("/prefer?language=ru")
+    page = client.read(TAB)
+    client.get("/prefer?language=en")
     assert all(words in page for words in ("Доктрина", "<h3>Раунд 1"))
     assert Forms(page).fields["ask"]["seed"] == ["7"]
     rostering.edit_unit(store, "Game", "Jack", {"accuracy": 9})
@@ -62,40 +59,43 @@ def test_one_runs_at_a_time_and_stopping_it_keeps_the_last_answer(client, sample
     sample()
     ask(client)
     client.act(f"{TAB}/start", battles=MAX_BATTLES)
-    job = jobs.running()
+    job = client.get(f"{TAB}/progress").json()["job"]
     assert "still running" in client.act(f"{TAB}/balance/start", 422, unit="Cultist", chance=70)["error"]
-    client.act(f"{TAB}/cancel", job=job.id - 1)
+    client.act(f"{TAB}/cancel", job="an older one")
     assert "Playing the battles" in client.read(TAB)
-    client.act(f"{TAB}/cancel", job=job.id)
-    assert not jobs.report(job.id, 0, 0)
+    client.act(f"{TAB}/cancel", job=job)
+    assert "Playing the battles" not in client.read(TAB)
     assert "Battles in each forecast: 10." in client.read(TAB)
 
 
-def test_a_job_that_died_with_its_process_blocks_nothing(client, sample, monkeypatch):
-    sample()
-    jobs.begin("Game", "forecast", "", {})
-    later = time.time() + jobs.LONGEST_SILENCE
-    monkeypatch.setattr(time, "time", lambda: later + 1)
-    assert "Chance to win" in ask(client)
+def test_cancelling_reaches_the_work():
+    desk, job, stopped = jobs.Jobs(), jobs.Job("Game", "forecast", "", {}), threading.Event()
+
+    def work(watch):
+        while not watch.cancelled():
+            watch.progress(0, 1)
+        stopped.set()
+        raise CancelledError
+
+    desk.start(job, work)
+    desk.cancel(job.id)
+    assert stopped.wait(60)
 
 
 def test_only_the_latest_answers_are_kept(monkeypatch):
     monkeypatch.setattr(jobs, "MOST_KEPT", 2)
-    for number, game in enumerate("abcb"):
-        jobs.end(jobs.begin(game, "forecast", "", {}), b"%d" % number)
-    assert [job and job.answer for job in (jobs.finished(game, "forecast") for game in "abc")] == [None, b"3", b"2"]
+    desk = jobs.Jobs()
+    for game in "abac":
+        desk.start(jobs.Job(game, "forecast", "", {}), lambda watch: watch.progress(1, 1))
+        while desk.running:
+            time.sleep(0.01)
+    assert [game for game in "abc" if desk.finished(game, "forecast")] == ["a", "c"]
 
 
 def test_a_failure_under_way_is_shown_on_the_page(client, sample, monkeypatch):
     sample()
     monkeypatch.setattr(forecasts, "typical_battle", lambda start, made: 1 / 0)
     assert "this is our fault" in ask(client)
-
-
-def test_a_damaged_cache_says_what_to_do(client, sample, home):
-    sample()
-    (home / "forecasts.cache").write_text("rubbish " * 100, encoding="utf-8")
-    assert "you may delete it" in client.get(TAB).text
 
 
 def test_a_bad_question_is_refused_beside_its_field(client, sample):
@@ -112,7 +112,7 @@ def test_a_bad_question_is_refused_beside_its_field(client, sample):
         problem = client.act(f"{TAB}{page}/start", 422, **fields)
         assert problem["field"] == field
         assert not problem["error"].startswith(("Jack.", "accuracy", field))
-        assert jobs.running() is None
+        assert client.get(f"{TAB}/progress").json()["job"] is None
 
 
 @pytest.mark.parametrize("system", system_ids())

@@ -202,6 +202,7 @@ def test_an_order_shows_on_the_board_and_can_be_taken_back(client, store, field)
     drawn = board(client)["units"][0]
     assert (Point(**drawn["to"]), Point(**drawn["target"])) == (Point(5, 5), Point(20, 0))
     client.act(f"{MAP}/order", 409, _unit=jack, action="wait", seen=seen)
+    client.act(f"{MAP}/order", 409, _unit=jack, withdraw="yes", seen=seen)
     client.act(f"{MAP}/order", _unit=jack, withdraw="yes", seen=bench(store, "Game").sheet.version)
     assert "to" not in board(client)["units"][0]
 

@@ -1,64 +1,84 @@
-"""Running a long calculation beside the desk. `store.jobs` keeps its progress and its answer."""
+"""Long calculations, run beside the desk. Their answers last until it is closed."""
 
 import logging
+import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextvars import copy_context
 
 from otryad.analysis.crew import CancelledError, Watch
-from otryad.store import jobs
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
-_PULSE = 0.25
-"""Seconds between reports."""
+MOST_KEPT = 30
 
 
-def launch(job: int, work: Callable[[Watch], bytes]) -> None:
-    """Returns once the work is under way. Input that it refuses is raised here, to be shown beside its field."""
-    run = _Run(job)
-    # The context carries the language.
-    threading.Thread(target=copy_context().run, args=(run.do, work), daemon=True).start()
-    threading.Thread(target=run.keep_reporting, daemon=True).start()
-    run.begun.wait()
-    if run.refusal:
-        raise run.refusal
+class Job:
+    """`basis` names the state that it starts from, and `asked` is its form. It ends with an `answer` or an `error`."""
+
+    def __init__(self, game: str, kind: str, basis: str, asked: Mapping[str, str]) -> None:
+        self.id = secrets.token_hex(4)
+        self.game, self.kind, self.basis, self.asked = game, kind, basis, asked
+        self.done = self.due = 0
+        self.answer: object = None
+        self.error: InputError | None = None
+        self.begun, self.cancelled = threading.Event(), threading.Event()
+
+    def advance(self, done: int, due: int) -> None:
+        self.done, self.due = done, due
+        self.begun.set()
 
 
-class _Run:
-    def __init__(self, job: int) -> None:
-        self.begun, self._cancelled, self._ended = threading.Event(), threading.Event(), threading.Event()
-        self.refusal: InputError | None = None
-        self._job, self._progress = job, (0, 0)
+class Jobs:
+    """One runs at a time, since it takes every core."""
 
-    def do(self, work: Callable[[Watch], bytes]) -> None:
+    def __init__(self) -> None:
+        self.running: Job | None = None
+        self._lock = threading.Lock()
+        self._finished: dict[tuple[str, str], Job] = {}
+
+    def finished(self, game: str, kind: str) -> Job | None:
+        """The latest that was not cancelled."""
+        return self._finished.get((game, kind))
+
+    def start(self, job: Job, work: Callable[[Watch], object]) -> None:
+        """Returns once the work is under way. Input that it refuses is raised here, to be shown beside its field."""
+        with self._lock:
+            if other := self.running:
+                raise InputError(
+                    _("A calculation for «{game}» is still running. Wait for it, or stop it.", game=other.game)
+                )
+            self.running = job
+        # The context carries the language.
+        threading.Thread(target=copy_context().run, args=(self._run, job, work), daemon=True).start()
+        job.begun.wait()
+        if job.error and not job.due:
+            raise job.error
+
+    def cancel(self, job_id: str) -> None:
+        """By its id, so that an old page does not stop a newer job."""
+        with self._lock:
+            if self.running and self.running.id == job_id:
+                self.running.cancelled.set()
+                self.running = None
+
+    def _run(self, job: Job, work: Callable[[Watch], object]) -> None:
         try:
-            jobs.end(self._job, work(Watch(self._advance, self._cancelled.is_set)))
+            job.answer = work(Watch(job.advance, job.cancelled.is_set))
         except CancelledError:
             pass
         except InputError as error:
-            self._fail(error)
+            job.error = error
         except Exception:
             logging.getLogger("otryad").exception("A calculation failed")
-            self._fail(InputError(_("Otryad has failed; this is our fault. The details are in its window.")))
-        finally:
-            self._ended.set()
-            self.begun.set()
+            job.error = InputError(_("Otryad has failed; this is our fault. The details are in its window."))
+        with self._lock:
+            if self.running is job:
+                if job.due:
+                    self._keep(job)
+                self.running = None
+        job.begun.set()
 
-    def keep_reporting(self) -> None:
-        """In a thread of its own, so that a slow stretch of the work is not taken for its death."""
-        while not self._ended.wait(_PULSE):
-            if not jobs.report(self._job, *self._progress):
-                self._cancelled.set()
-                return
-
-    def _advance(self, done: int, due: int) -> None:
-        self._progress = done, due
-        self.begun.set()
-
-    def _fail(self, error: InputError) -> None:
-        if self.begun.is_set():
-            jobs.end(self._job, error=str(error))
-        else:
-            self.refusal = error
-            jobs.cancel(self._job)
+    def _keep(self, job: Job) -> None:
+        others = [pair for pair in self._finished.items() if pair[0] != (job.game, job.kind)]
+        self._finished = dict([*others, ((job.game, job.kind), job)][-MOST_KEPT:])

@@ -1,10 +1,8 @@
 """Looking ahead, and back at the dice: the forecast, balance, what-if and luck. None of it changes the game."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
-import msgspec
 from litestar import Response
 
 from otryad.analysis.balance import PROBE_BATTLES, Balance, Comparison
@@ -19,32 +17,27 @@ from otryad.report.charts import spread_chart
 from otryad.report.compose import THE_GM
 from otryad.report.edition import Edition
 from otryad.report.post import Post
-from otryad.store import jobs
 from otryad.text import LANGUAGES, InputError, speaking, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_number
-from otryad.web.jobs import launch
+from otryad.web.jobs import Job, Jobs
 from otryad.web.suppositions import described, groups_of, subjects, supposed, suppositions
 from otryad.web.visit import Reply, Tab, Visit, action, page
 
 _ = translator(__name__)
-T = TypeVar("T")
 
 
-class Words(msgspec.Struct):
+class Words(NamedTuple):
     assumptions: list[str]
     story: list[Post]
     changes: list[str]
 
 
-class Answer(msgspec.Struct, Generic[T]):
+class Answer(NamedTuple):
     """`words` are by language, since the GM may change his after the battles have been played."""
 
-    figures: T
+    figures: Forecast | Balance | Comparison
     words: dict[str, Words]
-
-
-_ANSWERS: dict[str, Any] = {"forecast": Answer[Forecast], "balance": Answer[Balance], "whatif": Answer[Comparison]}
 
 
 @page("/games/{game:str}/forecast")
@@ -54,7 +47,7 @@ def show(visit: Visit) -> Reply:
 
 @page("/games/{game:str}/forecast/balance")
 def show_balance(visit: Visit) -> Reply:
-    def question(start: Start, asked: dict[str, str]) -> dict[str, object]:
+    def question(start: Start, asked: Mapping[str, str]) -> dict[str, object]:
         players = {unit.side for unit in start.battle.units.values() if unit.player}
         sides = sorted(sides_of(start.battle), key=lambda side: side not in players)
         groups = dict(sorted(groups_of(start.battle).items(), key=lambda pair: pair[0] == pair[1]))
@@ -65,7 +58,7 @@ def show_balance(visit: Visit) -> Reply:
 
 @page("/games/{game:str}/forecast/whatif")
 def show_what_if(visit: Visit) -> Reply:
-    def question(start: Start, asked: dict[str, str]) -> dict[str, object]:
+    def question(start: Start, asked: Mapping[str, str]) -> dict[str, object]:
         name = overview(visit.store, visit.game).name
         others = {each.name: each.name for each in lifecycle.list_games(visit.store) if each.name != name}
         base = forecasts.present(visit.store, asked["against"]) if asked.get("against") in others else start
@@ -82,13 +75,13 @@ def show_luck(visit: Visit) -> Reply:
 
 @page("/games/{game:str}/forecast/progress")
 def progress(visit: Visit) -> Reply:
-    job = jobs.running()
+    job = _jobs(visit).running
     return Response({"job": job and job.id, "done": job.done if job else 0, "due": job.due if job else 0})
 
 
 @action("/games/{game:str}/forecast/start")
 def start_forecast(visit: Visit) -> Reply:
-    def work(start: Start, **how: Any) -> bytes:
+    def work(start: Start, **how: Any) -> Answer:
         made = forecasts.forecast(start, **how)
         return _answer(made, [start], forecasts.typical_battle(start, made))
 
@@ -100,7 +93,7 @@ def start_balance(visit: Visit) -> Reply:
     with at("chance", field="chance"):
         chance = read_number(visit.text("chance").strip().removesuffix("%")) / 100
 
-    def work(start: Start, **how: Any) -> bytes:
+    def work(start: Start, **how: Any) -> Answer:
         found = forecasts.balance(start, visit.text("unit"), chance=chance, side=visit.text("side"), **how)
         return _answer(found, [start])
 
@@ -125,7 +118,7 @@ def start_what_if(visit: Visit) -> Reply:
         raise InputError(_("Choose something to change, or another game."), field="whose.0")
     other = supposed(base, asked)
 
-    def work(start: Start, **how: Any) -> bytes:
+    def work(start: Start, **how: Any) -> Answer:
         return _answer(forecasts.what_if(start, other, **how), [start, other], changes=changes)
 
     return _begin(visit, "whatif", work)
@@ -133,8 +126,13 @@ def start_what_if(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/forecast/cancel")
 def cancel(visit: Visit) -> Reply:
-    jobs.cancel(visit.integer("job") or 0)
+    _jobs(visit).cancel(visit.text("job"))
     return visit.back("forecast")
+
+
+def _jobs(visit: Visit) -> Jobs:
+    jobs: Jobs = visit.request.app.state.setdefault("jobs", Jobs())
+    return jobs
 
 
 def _asked(visit: Visit) -> dict[str, str]:
@@ -145,20 +143,20 @@ def _basis(start: Start) -> str:
     return stamp((start.battle, start.draft))
 
 
-def _begin(visit: Visit, kind: str, work: Callable[..., bytes]) -> Reply:
+def _begin(visit: Visit, kind: str, work: Callable[..., Answer]) -> Reply:
     start = forecasts.present(visit.store, visit.game)
     how = {name: value for name in ("battles", "seed") if (value := visit.integer(name)) is not None}
 
-    def watched(watch: Watch) -> bytes:
+    def watched(watch: Watch) -> Answer:
         return work(start, watch=watch, **how)
 
-    launch(jobs.begin(overview(visit.store, visit.game).name, kind, _basis(start), _asked(visit)), watched)
+    _jobs(visit).start(Job(overview(visit.store, visit.game).name, kind, _basis(start), _asked(visit)), watched)
     return visit.back("forecast")
 
 
 def _answer(
-    figures: object, starts: list[Start], story: Iterable[Edition] = (), changes: Callable[[], list[str]] = list
-) -> bytes:
+    figures: Any, starts: list[Start], story: Iterable[Edition] = (), changes: Callable[[], list[str]] = list
+) -> Answer:
     words = {}
     for each in LANGUAGES:
         with speaking(each):
@@ -169,19 +167,17 @@ def _answer(
             with speaking(each):
                 post = edition.post(THE_GM)
             words[each].story.append(Post(title=post.title, results=post.results, status=post.status))
-    return msgspec.json.encode(Answer(figures, words))
+    return Answer(figures, words)
 
 
-def _render(visit: Visit, kind: str, question: Callable[[Start, dict[str, str]], dict[str, object]]) -> Reply:
+def _render(visit: Visit, kind: str, question: Callable[[Start, Mapping[str, str]], dict[str, object]]) -> Reply:
     """`question` gives what the form needs. It shows what was last asked."""
     name, start = overview(visit.store, visit.game).name, forecasts.present(visit.store, visit.game)
-    running = jobs.running()  # Read first: a job that ends now must not be missed by both.
-    job, answer = jobs.finished(name, kind), None
+    jobs = _jobs(visit)
+    running = jobs.running  # Read first: a job that ends now must not be missed by both.
+    job = jobs.finished(name, kind)
     latest = running if running and (running.game, running.kind) == (name, kind) else job
     asked = latest.asked if latest else {}
-    if job and job.answer:
-        with suppress(msgspec.DecodeError):  # Another release may have written it.
-            answer = msgspec.json.decode(job.answer, type=_ANSWERS[kind])
     return visit.render_tab(
         "forecast",
         f"forecast/{kind}.html",
@@ -189,7 +185,7 @@ def _render(visit: Visit, kind: str, question: Callable[[Start, dict[str, str]],
         has_sides=len(sides_of(start.battle)) > 1,
         running=running,
         asked=asked,
-        answer=answer,
+        answer=job and job.answer,
         failure=job and job.error,
         is_stale=job and job.basis != _basis(start),
         chart=spread_chart,

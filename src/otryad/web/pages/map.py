@@ -126,7 +126,7 @@ def landmark(visit: Visit) -> Reply:
 @action("/games/{game:str}/map/order")
 def order(visit: Visit) -> Reply:
     if visit.flag("withdraw"):
-        orders.withdraw_order(visit.store, visit.game, visit.text("_unit"))
+        orders.withdraw_order(visit.store, visit.game, visit.text("_unit"), seen=visit.integer("seen"))
         return visit.back("map")
     layout = placing.layout(visit.store, visit.game)
     fields = stated(Form(layout.system.order, layout.system.glossary, layout.battle), visit)

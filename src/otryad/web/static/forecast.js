@@ -8,7 +8,7 @@ async function poll() {
   const box = document.getElementById("running");
   if (!box) return;
   const { job, done, due } = await (await fetch(box.dataset.progress)).json();
-  if (job !== Number(box.dataset.job)) return refresh();
+  if (job !== box.dataset.job) return refresh();
   if (!done) return;
   Object.assign(box.querySelector("progress"), { max: due, value: done });
   box.querySelector("#played").textContent = `${done} / ${due} ·`;

@@ -44,7 +44,7 @@ export class View {
   get height() { return this.board.clientHeight; }
   // How far the keyboard's cursor goes at a time.
   get step() { return this.ground?.square ?? roundNumber(12 / this.scale); }
-  get radius() { return this.ground ? clamp(this.ground.square * this.scale * 0.42, 7, 20) : TOKEN; }
+  get radius() { return this.ground ? clamp(this.ground.square * this.scale * 0.42, 7, 20) : clamp(this.width / 36, 9, TOKEN); }
 
   px({ x, y }) { return { x: (x - this.x) * this.scale, y: (y - this.y) * this.scale }; }
   point({ x, y }) { return { x: x / this.scale + this.x, y: y / this.scale + this.y }; }
@@ -96,7 +96,7 @@ export class View {
     }
     for (const crowd of crowds) {
       const [x, y] = ["x", "y"].map((axis) => crowd.reduce((sum, unit) => sum + unit[axis], 0) / crowd.length);
-      const ring = crowd.length > 1 ? this.radius * Math.min(3, 0.6 + crowd.length * 0.2) : 0;
+      const ring = crowd.length > 1 ? this.radius * Math.min(3, 0.7 + crowd.length * 0.2) : 0;
       crowd.sort((one, other) => one.x - other.x).forEach((unit, n) => {
         const turn = (n / crowd.length) * 2 * Math.PI;
         unit.aside = { x: (x - unit.x) * this.scale - ring * Math.cos(turn), y: (y - unit.y) * this.scale - ring * Math.sin(turn) };
@@ -253,7 +253,7 @@ export class View {
     const taken = inSight.map(({ x, y }) => [x - radius, y - radius, x + radius, y + radius]);
     const isFree = (box) => !taken.some((other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3]);
     for (const { thing, x: middle, y } of inSight.reverse()) {
-      const half = thing.name.length * 3.4;
+      const half = thing.name.length * 3.4 + 3;
       const x = clamp(middle, MARGIN.left + half + 2, this.width - half - 2);
       const box = [y + radius + 1, y - radius - 14].map((top) => [x - half, top, x + half, top + 13]).find(isFree);
       if (!box) continue;

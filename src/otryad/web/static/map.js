@@ -80,7 +80,8 @@ function command(name) {
 function describe(point) {
   const thing = view.thingAt(point, 2, ["unit", "place", "marker"]);
   if (!view.holds(point)) return "";
-  const parts = [view.name(thing ?? view.snap(point)), thing?.name, thing?.condition];
+  const where = view.name(thing ?? view.snap(point));
+  const parts = [!thing?.condition?.startsWith(`${where},`) && where, thing?.name, thing?.condition];
   if (view.ground) {
     const [terrain, height, cover] = ["terrain", "height", "cover"].map((layer) => canvas.at(layer, view.square(point)));
     const [grade, ...sides] = cover.split(" ");
