@@ -27,7 +27,7 @@ def test_jack_and_the_cultist(scene):
     assert not scene["foe"].is_standing
     assert (scene["jack"].wounds, scene["jack"].x, scene["jack"].cover) == (0, 25, Cover.NONE)
     assert scene.events(FellShort)[0].metres == 25
-    assert "jack: fires at foe, a hit; foe is killed; moves 25 m; 25 m still to go." in scene.post()
+    assert "jack: moves 25 m; 25 m still to go; fires at foe, a hit; foe is killed." in scene.post()
 
 
 @pytest.mark.rule(
