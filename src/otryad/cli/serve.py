@@ -27,6 +27,7 @@ def serve(
         list[str] | None, typer.Option(help=_("The address of a proxy whose X-Forwarded-For is believed."))
     ] = None,
 ) -> None:
+    import gc
     import threading
     import webbrowser
 
@@ -52,5 +53,6 @@ def serve(
         print(_("Leave this window open while you work; Ctrl+C closes the desk."), flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        gc.freeze()  # Or each full collection would walk all that was imported, while every request waits.
         with suppress(KeyboardInterrupt):
             server.run(sockets=[listener])

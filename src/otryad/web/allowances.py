@@ -57,6 +57,7 @@ class Allowance:
 
     def __init__(self) -> None:
         self.requests, self.work, self.turns = Bucket(REQUESTS), Bucket(WORK), asyncio.Lock()
+        self.is_shared = False
 
     @property
     def affords_odds(self) -> bool:

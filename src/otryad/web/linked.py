@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import cached_property
 from typing import TypeAlias
 
 from litestar import route
@@ -27,8 +28,11 @@ MAX_PLAYER_BODY = 64_000
 class Guest(Visit):
     """A visit by a link. Use cases take the `token`, and check it again in their own transaction."""
 
-    link: Link
     allowance: Allowance
+
+    @cached_property
+    def link(self) -> Link:
+        return whose(self.store, self.token)
 
     @property
     def token(self) -> str:
@@ -73,9 +77,11 @@ def by_link(method: str, path: str = "") -> Callable[[GuestView], HTTPRouteHandl
 
 async def _admit(guest: Guest, allowances: Allowances, view: GuestView) -> Reply:
     request = guest.request
-    guest.link = await sync_to_thread(whose, guest.store, guest.token)
+    if guest.token not in allowances.links:  # A known one is checked only once, by the use case.
+        link = await sync_to_thread(lambda: guest.link)
+        allowances.links[guest.token].is_shared = link.is_shared
     guest.allowance = allowances.links[guest.token]
-    if guest.link.is_shared:
+    if guest.allowance.is_shared:
         guest.allowance = allowances.spectators[guest.token, address_of(request)]
     guest.allowance.requests.check(1)
     guest.allowance.requests.spend(1)
