@@ -1,5 +1,6 @@
 import io
 import itertools
+import math
 import random
 from xml.etree import ElementTree
 
@@ -114,6 +115,16 @@ def test_tokens_and_labels_never_overlap():
     boxes = [Box.around(spot, 20, 20) for spot in spots] + list(filter(None, labels))
     assert len(boxes) > 30
     assert not any(one.meets(other) for one, other in itertools.combinations(boxes, 2))
+
+
+def test_a_token_that_stands_aside_keeps_off_an_arrow_and_the_key_explains_it():
+    first_choice = Room(400, 400).seat_all([(200, 200)] * 2, 20)[1]
+    assert math.dist(Room(400, 400).seat_all([(200, 200)] * 2, 20, [first_choice])[1], first_choice) > 10
+    scene = MapScene("..... " * 5)
+    scene.put("jack", "guard", "C3")
+    assert "true position" not in words(drawn(scene))
+    scene.put("bull", "guard", "C3")
+    assert "true position" in words(drawn(scene))
 
 
 def test_cyrillic_letters_reach_the_pixels():

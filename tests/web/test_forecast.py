@@ -40,6 +40,7 @@ def test_a_forecast_shows_the_use_cases_figures_and_leaves_the_game_alone(client
     for side in made.sides:
         assert f'>{percent(side.wins.share)}</span> <span class="muted">{percent(side.wins.low)} –' in page
     assert all(words in page for words in (*made.assumptions, *(unit.name for unit in made.units), "A typical battle"))
+    assert "has changed since" not in page
     assert lifecycle.export_game(store, "Game") == before
 
 

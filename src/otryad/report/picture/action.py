@@ -42,7 +42,7 @@ class Label(NamedTuple):
 
 
 class Action:
-    """`unlabelled` are the labels for which the field has no room."""
+    """`unlabelled` are the labels for which the field has no room, and `tethers` lead to tokens that stand aside."""
 
     def __init__(self, scene: Scene, frame: Frame) -> None:
         self._scene, self._frame = scene, frame
@@ -55,9 +55,9 @@ class Action:
         order = sorted(range(len(scene.tokens)), key=lambda index: not scene.tokens[index].active)
         wanted = [*(frame.xy(scene.tokens[index].at) for index in order), *map(frame.xy, scene.markers)]
         self._seat = self.radius * (1.95 if scene.ground else 2.5)
-        seats = self._room.seat_all(wanted, self._seat)
+        seats = self._room.seat_all(wanted, self._seat, self._arrow_ends())
         self._spots, self._marker_spots = dict(zip(order, seats, strict=False)), seats[len(order) :]
-        self._tethers = [symbols.tether(*pair) for pair in zip(wanted, seats, strict=True) if pair[0] != pair[1]]
+        self.tethers = [symbols.tether(*pair) for pair in zip(wanted, seats, strict=True) if pair[0] != pair[1]]
         for place in scene.places:
             self._room.take(Box.around(frame.xy(place), 14, 14))
         self.unlabelled: list[Label] = []
@@ -65,9 +65,16 @@ class Action:
         below += map(self._trace, sorted(scene.traces, key=lambda trace: (trace.kind != "blast", trace.kind == "move")))
         self.drawn = "".join([*below, *self._pieces(), *map(self._impact, scene.traces), *self._labels(crowded)])
 
+    def _arrow_ends(self) -> Iterator[XY]:
+        """A token that stood aside onto one would seem to have made that move."""
+        for trace in self._scene.traces:
+            if trace.kind == "move" and trace.start and trace.end:
+                *way, end = map(self._frame.xy, (trace.start.at, *trace.via, trace.end.at))
+                yield from (way[0], polar(end, self._seat * 0.75, heading(end, way[-1])))
+
     def _pieces(self) -> Iterator[str]:
         scene = self._scene
-        yield from self._tethers
+        yield from self.tethers
         for marker, spot in zip(scene.markers, self._marker_spots, strict=True):
             yield tag("g", tag("title", plain(marker.name)), marker_symbol(scene, marker, spot, self.radius))
         for index, spot in reversed(self._spots.items()):

@@ -30,7 +30,7 @@ def draw(scene: Scene, *, whole: bool = False) -> tuple[str, float, float]:
     width = max(frame.width, USUAL_WIDTH * 0.85) + 2 * side_margin(frame)
     zoom = frame.zoom
     inner, field_top = width / zoom - 2 * EDGE, (HEADING + 24) * zoom
-    key, key_height = legend(scene, frame, action.unlabelled, inner, shaded=bool(shade))
+    key, key_height = legend(scene, frame, action, inner, shaded=bool(shade))
     key_top = field_top + frame.height + (38 if ground else 20) * zoom
     width, height = round(width), round(key_top + (key_height + 6) * zoom)
     heading = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from otryad.field.ground import BLANK, Cover, Ground
 from otryad.field.plane import Point
 from otryad.report.picture import land, symbols
-from otryad.report.picture.action import Label, marker_symbol
+from otryad.report.picture.action import Action, Label, marker_symbol
 from otryad.report.picture.frame import Frame
 from otryad.report.picture.looks import PLAIN, paint
 from otryad.report.picture.outlines import outline
@@ -30,12 +30,13 @@ class Entry(NamedTuple):
     bold: bool = False
 
 
-def legend(scene: Scene, frame: Frame, unlabelled: Sequence[Label], width: float, *, shaded: bool) -> tuple[str, float]:
+def legend(scene: Scene, frame: Frame, action: Action, width: float, *, shaded: bool) -> tuple[str, float]:
     """The key, and its height."""
+    aside = [Entry(symbols.tether((4, SWATCH / 2), (SWATCH, SWATCH / 2)), _("true position"))]
     groups = [
-        [*_sides(scene), *_states(scene), *_traces(scene)],
+        [*_sides(scene), *_states(scene), *_traces(scene), *(aside if action.tethers else ())],
         [*(_ground(scene, scene.ground, frame, shaded=shaded) if scene.ground else ()), *_landmarks(scene)],
-        list(_listed(scene, unlabelled)),
+        list(_listed(scene, action.unlabelled)),
     ]
     drawn, top = [], 0.0
     for entries in filter(None, groups):

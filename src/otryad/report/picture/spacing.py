@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from otryad.report.picture.svg import XY, polar
@@ -51,9 +51,14 @@ class Room:
             box.meets(other) for bucket in _buckets(box) for other in self._buckets.get(bucket, ())
         )
 
-    def seat_all(self, wanted: Sequence[XY], size: float) -> list[XY]:
-        """Spots for tokens. All that fit where they belong go first, so that none is pushed off by a displaced one."""
+    def seat_all(self, wanted: Sequence[XY], size: float, keep_clear: Iterable[XY] = ()) -> list[XY]:
+        """Spots for tokens. All that fit where they belong go first, so that none is pushed off by a displaced one.
+
+        Nor does a displaced one stand on a point to `keep_clear`.
+        """
         fitting = [self._claim(spot, size) for spot in wanted]
+        for point in keep_clear:
+            self.take(Box.around(point, size / 4, size / 4))
         return [spot if fits else self._aside(spot, size) for spot, fits in zip(wanted, fitting, strict=True)]
 
     def _claim(self, spot: XY, size: float) -> bool:
