@@ -204,6 +204,9 @@ def test_the_open_plane_and_the_largest_map_by_keyboard(desk, store, sample):
     keys("Enter")
     saved(desk)
     assert len(painted(store, "terrain", "grass")) == 200 * 200
+    press(desk, "Map size")
+    press(desk, "Remove the map")
+    expect(desk.get_by_role("radio", name="Place")).to_be_checked()
 
 
 def test_the_point_buy(desk, store, sample, audit):

@@ -125,6 +125,12 @@ def test_an_empty_game_opens_every_page_and_says_why_it_has_no_forecast(client, 
     assert "two sides" in client.act(f"{TAB}/start", 422)["error"]
 
 
+def test_a_battle_that_is_over_offers_no_forecast(client, store, sample):
+    lifecycle.set_up(store, sample(), lambda system, battle: setattr(battle, "over", True))
+    assert "nothing to foresee" in client.read(TAB)
+    assert "Make a forecast" not in client.read(TAB)
+
+
 def test_balance_names_the_count_that_the_use_case_finds(client, store, sample):
     sample()
     found = forecasts.balance(forecasts.present(store, "Game"), "Cultist", chance=0.6, battles=10, seed=7)

@@ -182,6 +182,7 @@ def _render(visit: Visit, kind: str, question: Callable[[Start, Mapping[str, str
         "forecast",
         f"forecast/{kind}.html",
         kind=kind,
+        is_over=start.battle.over,
         has_sides=len(sides_of(start.battle)) > 1,
         running=running,
         asked=asked,

@@ -336,7 +336,11 @@ document.addEventListener("keydown", (event) => {
   command(event.code === "KeyY" || event.shiftKey ? "redo" : "undo");
 });
 
-document.addEventListener("desk:updated", () => Number(facts().version) > saving.state.version && saving.reload());
+document.addEventListener("desk:updated", () => {
+  // The painting tools go when the map does.
+  if (!picked("tool")) command(1);
+  if (Number(facts().version) > saving.state.version) saving.reload();
+});
 view.chosen = facts().unit || null;
 saving.reload();
 saving.flush();
