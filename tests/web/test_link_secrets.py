@@ -7,7 +7,7 @@ import pytest
 
 from otryad.engine.draft import Note
 from otryad.engine.registry import load_system
-from otryad.games import drafts, lifecycle, links, orders, publishing, rostering
+from otryad.games import drafts, lifecycle, links, orders, posts, publishing, rostering
 from otryad.store.database import Store
 from otryad.web import allowances
 from otryad.web.app import create_app
@@ -161,6 +161,9 @@ def test_two_games_that_differ_in_secrets_give_the_same_bytes(tmp_path, monkeypa
                     orders.give_order(store, "Game", [hero.id], {"action": "wait", "target": lurker}, entry=entry)
                     drafts.write_prose(store, "Game", text="An ambush", deadline="soon")
                     drafts.resolve_draft(store, "Game", auto=True)
+                    known = posts.known_battle(store, "Game", hero.id)[1].units
+                    for unseen in [unit for unit in battle_of(store).units.values() if unit.id not in known]:
+                        rostering.edit_unit(store, "Game", unseen.id, {"y": str(unseen.y + 1)})
                     if "armour" in foe.__struct_fields__:
                         rostering.edit_unit(store, "Game", foe.id, {"armour": "carapace", "health": "17"})
                 readers = ("/play/player", "/play/spectators", "/play/newcomer")

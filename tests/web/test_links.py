@@ -3,8 +3,10 @@ import re
 import pytest
 from sqlalchemy import select
 
+from otryad.engine.draft import EndBattle
+from otryad.engine.registry import load_system
 from otryad.engine.state import WhenAway
-from otryad.games import drafts, lifecycle, links, orders, players, publishing, rostering, screens
+from otryad.games import campaigns, drafts, lifecycle, links, orders, players, publishing, rostering, screens
 from otryad.store.database import StoreError
 from otryad.store.link_tables import links as links_table
 from tests.web.linking import KEY, SYSTEMS, battle_of, draft_of, foe_of, seat
@@ -193,6 +195,23 @@ def test_a_choice_is_offered_once_published_and_answered_by_its_player_alone(str
     assert choice.options[0] in stranger.act(f"{url}/pick", choice=choice.id, picks=picks)["notice"]
     assert len(draft_of(store).answers) == 1
     assert "answer received" in stranger.read(url)
+
+
+def test_a_link_goes_on_to_the_next_battle_and_outlives_its_character(stranger, sample, store):
+    sample()
+    hero, url = seat(store)
+    stranger.act(f"{url}/order", text="I wait")
+    drafts.amend(store, "Game", [EndBattle(why="a truce")])
+    publishing.publish(store, "Game")
+    assert "battle is over" in stranger.act(f"{url}/order", 422, text="I wait")["error"]
+    campaigns.next_battle(store, "Game", lifecycle.from_cells(load_system("skirmish"), "name;x\nOgre;30"))
+    assert "Ogre" in stranger.read(url)
+    assert "Ogre" in stranger.read(f"{url}/map")
+    assert "Ogre" not in stranger.read(url, round=1)
+    stranger.act(f"{url}/order", text="I fire at Ogre")
+    rostering.remove_unit(store, "Game", hero.id)
+    assert "Build a character" in stranger.read(url)
+    stranger.act(f"{url}/order", 422, text="I wait")
 
 
 def test_the_choice_of_a_stand_in_is_followed(stranger, sample, store):
