@@ -218,10 +218,7 @@ LIMITS = {
     "thread-marks": Limit(
         "Bytes of a thread: open tags, and a round", threads.MAX_BYTES, partial(_thread, "[quote «(1d6 ")
     ),
-    **{
-        f"posts-{each}": Limit(f"Posts in {each}, and a round", threads.MAX_POSTS, partial(_posts, each))
-        for each in system_ids()
-    },
+    "posts": Limit("Posts, and a round", threads.MAX_POSTS, partial(_posts, "armymen")),
     "export": Limit("Bytes of an export", archive.MAX_BYTES, _export),
     "proof": Limit("Dice in a proof", proof.MAX_DICE, _proof),
 }
