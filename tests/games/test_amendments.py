@@ -43,7 +43,7 @@ def test_an_amendment_takes_effect_is_marked_and_changes_no_die(store, game, ame
     sheet = drafts.amend(store, game, [amendment])
     assert effect in post(store)
     assert effect not in plain
-    assert "— because" in post(store)
+    assert "ruling: because" in post(store)
     assert all(before.get(roll.name, roll.faces) == roll.faces for roll in sheet.rolls if roll.source == "key")
     for row in sheet.amendments:
         drafts.retract(store, game, row.id)

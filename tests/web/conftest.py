@@ -111,7 +111,7 @@ def open_page(browser, address):
             errors.append(message.text)
 
     def open_one(path=f"/enter?key={SETTINGS.key}", **options):
-        usual = {"locale": "en", "viewport": {"width": 1366, "height": 768}}
+        usual = {"locale": "en", "viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce"}
         context = browser.new_context(
             base_url=address, permissions=["clipboard-read", "clipboard-write"], **usual | options
         )

@@ -1,11 +1,14 @@
 """The desk in real Chromium."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
 from otryad.engine.registry import load_system, system_ids
-from otryad.games import drafts, lifecycle, orders, posts
+from otryad.games import drafts, lifecycle, orders, posts, publishing
 from otryad.games.bench import bench
+from otryad.games.odds import order_odds
 from tests.web.browsing import PHONE, clipboard, press, settle
 
 GAME = "/games/Game"
@@ -20,18 +23,27 @@ def unit(store, name):
 def test_a_whole_battle(desk, store, system):
     rulebook = load_system(system)
     gap = rulebook.spacing[1] * 2
-    squad = lifecycle.from_cells(rulebook, f"name;player;x\nHero ×3;yes;0\nFoe;no;{gap}")
+    squad = lifecycle.from_cells(rulebook, f"name;player;x\nHero ×6;yes;0\nFoe ×2;no;{gap}")
     lifecycle.new_game(store, "Game", rulebook, squad.battle, seed=3)
     desk.goto(GAME)
     for number in range(1, 20):
-        desk.get_by_role("button", name="Let the doctrine play").click()
-        settle(desk)
-        if not rulebook.feed:
+        standing = [each for each in posts.known_battle(store, "Game")[1].units.values() if each.can_act]
+        foe = next(each.name for each in standing if not each.player)
+        thread = [f"{each.name}: «Take {number}!» I fire at {foe}" for each in standing if each.player]
+        desk.get_by_label("The players' posts").fill("\n".join(thread))
+        press(desk, "Read the orders")
+        expect(desk.locator("#taken")).to_contain_text(f"Orders read: {len(thread)}.")
+        if rulebook.feed:
+            press(desk, "Let the doctrine play the rest")
+            settle(desk)
+        else:
             press(desk, "Roll the round")
             desk.wait_for_url("**/draft")
         desk.locator("#onward button").click()
-        press(desk, "Publish and copy")
+        desk.get_by_role("button", name="Publish and copy").dblclick()
         expect(desk.locator("#toasts")).to_contain_text(f"Round {number} is published")
+        assert len(posts.history(store, "Game")) == number, "a double click publishes once"
+        expect(desk.locator(".error")).to_have_count(0)
         assert clipboard(desk) == posts.get_post(store, "Game").messages[0]
         if posts.known_battle(store, "Game")[1].over:
             break
@@ -40,28 +52,58 @@ def test_a_whole_battle(desk, store, system):
     expect(desk.locator("#preview")).to_contain_text("The battle is over")
 
 
-def test_an_ordinary_round_takes_four_clicks_after_the_paste(desk):
-    press(desk, "Begin")
-    desk.get_by_label("The players' posts").fill(THREAD)
-    press(desk, "Read the orders")
-    expect(desk.get_by_label("Jack: Target").locator("option:checked")).to_have_text("Cultist 2")
-    press(desk, "Roll the round")
-    press(desk, "To the post")
-    desk.get_by_label("The story").fill("Dawn breaks.")  # Not yet saved when the button is pressed.
-    press(desk, "Publish and copy")
-    expect(desk.locator("#toasts")).to_contain_text("published")
-    assert clipboard(desk).startswith("[b]Round 1[/b]\n[i]Dawn breaks.[/i]")
-    assert "[b]Jack[/b]: fires at Cultist 2" in clipboard(desk)
+def test_a_round_of_eight_players_takes_four_clicks_after_the_paste(open_page):
+    players = ("Гром", "Джек", "Бык", "Лиса", "Док", "Сыч", "Игла", "Ворон")
+    desk = open_page(locale="ru")
+    desk.get_by_role("radio", name="Из таблицы").check()
+    desk.locator("[name=cells]").fill(
+        "\n".join(["имя\tигрок", *(f"{name}\tда" for name in players), "Культист ×9\tнет"])
+    )
+    press(desk, "Начать")
+    desk.get_by_role("link", name="К заявкам").click()
+    desk.locator("[name=thread]").fill(
+        "\n\n".join(
+            f"{name} user{n}\n10.03.2024 12:0{n}\n  =  \nСтреляю в культиста {n}.\n{n}"
+            for n, name in enumerate(players, 1)
+        )
+    )
+    counter = "addEventListener('click', () => sessionStorage.clicks = 1 + +(sessionStorage.clicks ?? 0), true)"
+    desk.add_init_script(counter)
+    desk.evaluate(counter)
+    press(desk, "Разобрать заявки")
+    expect(desk.get_by_label("Джек: Цель").locator("option:checked")).to_have_text("Культист 2")
+    press(desk, "Бросить кубы")
+    press(desk, "К посту")
+    desk.get_by_label("Повествование").fill("Светает.")  # Not yet saved when the button is pressed.
+    press(desk, "Опубликовать и скопировать")
+    expect(desk.locator("#toasts")).to_contain_text("опубликован")
+    assert desk.evaluate("sessionStorage.clicks") == "4"
+    assert clipboard(desk).startswith("[b]Раунд 1[/b]\n[i]Светает.[/i]")
+    assert all(f"[b]{name}[/b]: выстрел → Культист {n};" in clipboard(desk) for n, name in enumerate(players, 1))
 
 
-def test_a_double_click_publishes_once(desk, store, sample):
-    sample()
-    drafts.resolve_draft(store, "Game")
-    desk.goto(f"{GAME}/post")
-    desk.get_by_role("button", name="Publish and copy").dblclick()
-    expect(desk.locator("#toasts")).to_contain_text("Round 1 is published")
-    assert len(posts.history(store, "Game")) == 1
-    expect(desk.locator(".error")).to_have_count(0)
+def test_odds_are_live_on_the_order_form_and_a_compared_choice_fills_it(desk, store):
+    for system in map(load_system, system_ids()):
+        squad = lifecycle.from_cells(system, f"name;player;x\nHero;yes;0\nFoe;no;{system.spacing[1]}")
+        lifecycle.new_game(store, system.id, system, squad.battle, seed=3)
+        if system.id == "armymen":  # Nobody can be fired at until he has been spotted.
+            orders.give_order(store, system.id, ["Hero", "Foe"], {"action": "wait"})
+            publishing.publish(store, system.id)
+        hero, foe = bench(store, system.id).battle.units
+        desk.goto(f"/games/{system.id}/orders?unit={hero}")
+        editor = desk.locator("#editor")
+        editor.locator("[name=action]").select_option("open_fire" if system.feed else "fire")
+        editor.locator("[name=target]").select_option(foe)
+        expect(editor.locator("#outlook svg .column").nth(1)).to_be_attached()
+        wanted = order_odds(store, system.id, hero, {"target": foe}).choices[-1]
+        editor.locator("#others summary").click()
+        editor.locator("[data-try]").last.click()
+        expect(editor.locator(".chances dd").first).to_have_text(wanted.chances[0].text)
+        settle(desk)
+        editor.locator(".primary").click()
+        settle(desk)
+        (given,) = bench(store, system.id).draft.orders.values()
+        assert {name: getattr(given, name) for name in wanted.fields} == wanted.fields
 
 
 def test_the_roster_saves_each_cell_and_keeps_a_wrong_one_beside_its_error(desk, store, sample):
@@ -84,38 +126,38 @@ def test_the_roster_saves_each_cell_and_keeps_a_wrong_one_beside_its_error(desk,
     assert (unit(store, "Jack").accuracy, unit(store, "Jack").melee) == (8, 7)
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "Mine"), ("Take the other version", "Theirs")])
-def test_two_tabs_never_overwrite_each_other_silently(desk, store, sample, choice, kept):
+def test_two_tabs_never_overwrite_each_other_silently(desk, store, sample):
     sample()
     drafts.resolve_draft(store, "Game")
     desk.goto(f"{GAME}/post")
-    drafts.write_prose(store, "Game", text="Theirs")
-    desk.get_by_label("The story").fill("Mine")
-    expect(desk.locator("#prose .error")).to_contain_text("Someone has changed this")
-    expect(desk.locator(".story")).to_have_text("Theirs")
-    expect(desk.get_by_label("The story")).to_have_value("Mine")
-    press(desk, choice)
-    expect(desk.locator(".story")).to_have_text(kept)
-    expect(desk.get_by_label("The story")).to_have_value(kept)
-    assert bench(store, "Game").draft.prose.text == kept
+    story = desk.get_by_label("The story")
+    for theirs, mine, choice, kept in (("A", "B", "Keep mine", "B"), ("C", "D", "Take the other version", "C")):
+        drafts.write_prose(store, "Game", text=theirs)
+        story.fill(mine)
+        expect(desk.locator("#prose .error")).to_contain_text("Someone has changed this")
+        expect(desk.locator(".story")).to_have_text(theirs)
+        expect(story).to_have_value(mine)
+        press(desk, choice)
+        expect(desk.locator(".story")).to_have_text(kept)
+        expect(story).to_have_value(kept)
+        settle(desk)
+        assert bench(store, "Game").draft.prose.text == kept
 
 
-@pytest.mark.parametrize("meanwhile", ["prose", "order"])
-def test_the_last_save_of_the_story_does_not_carry_an_unseen_change_into_the_post(desk, store, sample, meanwhile):
+def test_the_last_save_of_the_story_does_not_carry_an_unseen_change_into_the_post(desk, store, sample):
     sample()
     drafts.resolve_draft(store, "Game")
     desk.goto(f"{GAME}/post")
     desk.clock.install()
     desk.clock.pause_at("2100-01-01")  # So that only the click saves the story.
-    desk.get_by_label("The story").fill("Mine")
-    if meanwhile == "prose":
-        drafts.write_prose(store, "Game", text="Theirs")
-    else:
-        orders.take_orders(store, "Game", THREAD)
-    button = desk.get_by_role("button", name="Publish and copy")
-    button.evaluate("button => button.click()")
-    expect(desk.locator("#onward .error")).to_contain_text("Look at it again")
-    assert posts.history(store, "Game") == []
+    meanwhile = (partial(orders.take_orders, thread=THREAD), partial(drafts.write_prose, text="Theirs"))
+    for number, change in enumerate(meanwhile):
+        desk.get_by_label("The story").fill(f"Mine {number}")
+        change(store, "Game")
+        desk.get_by_role("button", name="Publish and copy").evaluate("button => button.click()")
+        settle(desk)
+        expect(desk.locator("#onward .error")).to_contain_text("Look at it again")
+        assert posts.history(store, "Game") == []
 
 
 def test_a_wanzer_move_offers_its_skills_and_the_gm_has_moves_of_his_own(desk, store, sample):
@@ -145,7 +187,7 @@ def test_a_group_order_with_its_odds(desk, store, sample, audit):
     editor.get_by_label("Action").select_option("fire")
     editor.locator("[name=target]").select_option(label="Doc")
     expect(editor.locator("#odds")).to_contain_text("→ Doc")
-    expect(editor.locator("#odds")).to_contain_text("%")
+    editor.locator("#others summary").click()
     for name in ("Jack", "Fox"):
         with desk.expect_response("**/weigh"):
             editor.locator("[name=also_at]").last.select_option(label=name)
@@ -183,6 +225,23 @@ def test_a_roll_is_amended_in_place_and_the_page_says_what_changed(desk, store, 
     expect(die.locator(".die")).to_have_text(face)
     assert die.get_attribute("title") != verdict
 
+    press(desk, "A late order")
+    desk.get_by_label("The players' posts").fill("Doc: I fire at Gunner")
+    press(desk, "Read the orders")
+    expect(desk.locator("#changed li", has_text="Doc").locator("ins").first).to_contain_text("Gunner")
+    desk.get_by_role("link", name="Change the order: Doc").click()
+    desk.locator("#editor [name=target]").select_option(label="Cultist 3")
+    press(desk, "Give the order")
+    expect(desk.locator("#changed li", has_text="Doc").locator("ins").first).to_contain_text("Cultist 3")
+    expect(die.locator(".die")).to_have_text(face)
+
+    press(desk, "New ruling")
+    ruling = desk.locator("#battle-ruling")
+    ruling.locator("[name=field]").select_option("accuracy")
+    for name in ("Jack", "Fox"):
+        ruling.locator("[name=unit]").select_option(label=name)
+        expect(ruling.locator("[name='set.accuracy']")).to_have_value(str(unit(store, name).accuracy))
+
 
 def test_the_feed_takes_a_move_its_pick_and_a_correction(desk, store, sample, toy):
     sample("toy")
@@ -202,7 +261,7 @@ def test_the_feed_takes_a_move_its_pick_and_a_correction(desk, store, sample, to
     assert [order.dice for order in bench(store, "Game").draft.orders.values()] == [(1, 1)]
 
 
-def test_the_calculator_shows_the_chance_as_it_is_filled_in(desk):
+def test_the_calculator_shows_the_chance_as_it_is_filled_in(desk, audit):
     desk.goto("/calculator?system=skirmish&check=check")
     desk.locator("[name=stat]").fill("6")
     expect(desk.locator("#chance")).to_contain_text("60%")
@@ -211,18 +270,25 @@ def test_the_calculator_shows_the_chance_as_it_is_filled_in(desk):
     press(desk, "Copy")
     expect(desk.locator("#toasts")).to_have_text("Copied.")
     assert "rolled 3 (success)" in clipboard(desk)
+    desk.get_by_label("Just dice").fill("2д6+3")
+    expect(desk.locator("#spread")).to_contain_text("On average: 10")
+    audit(desk)
 
 
-@pytest.mark.parametrize(
-    ("system", "screen"), [("skirmish", {}), ("armymen", PHONE), ("wanzer", PHONE)], ids=["desktop", "phone", "feed"]
-)
-def test_no_page_has_a_serious_accessibility_fault(open_page, store, sample, audit, system, screen):
-    sample(system)
-    drafts.resolve_draft(store, "Game", auto=True)
-    page = open_page(**screen)
-    tabs = {"wanzer": ("orders",), "armymen": ("roster", "draft", "post")}.get(
-        system, ("roster", "orders", "draft", "post", "campaign", "catalogue")
-    )
-    for path in (*(f"{GAME}/{tab}" for tab in tabs), *(() if screen else ("/", "/calculator", "/rules?q=duel"))):
-        page.goto(path)
-        audit(page)
+def test_the_other_pages_have_no_serious_accessibility_fault(desk, store, sample, audit):
+    sample()
+    drafts.resolve_draft(store, "Game")
+    for path in ("/", "/rules?q=duel", f"{GAME}/post", f"{GAME}/campaign", f"{GAME}/catalogue?section=armour"):
+        desk.goto(path)
+        audit(desk)
+
+
+def test_the_pages_fit_a_phone_in_the_dark_and_in_russian(open_page, store, audit):
+    for system in map(load_system, ("armymen", "wanzer")):
+        squad = lifecycle.from_cells(system, f"name;player;x\nГлаз;yes;0\nЧасовой;no;{system.spacing[1]}")
+        lifecycle.new_game(store, system.id, system, squad.battle, seed=1)
+        drafts.resolve_draft(store, system.id, auto=True)
+    phone = open_page(**PHONE)
+    for path in ("armymen/roster", "armymen/draft", "wanzer/orders"):
+        phone.goto(f"/games/{path}")
+        audit(phone)

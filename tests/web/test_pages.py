@@ -254,7 +254,7 @@ def test_a_reopened_round_is_posted_as_a_correction(client, store, sample):
     client.act(f"{GAME}/draft/amend", kind="strike", order="Jack", why="jammed")
     assert "Correction to round 1" in client.read(f"{GAME}/post", round=1)
     assert "Correction to round 1" not in client.read(f"{GAME}/post", whole="yes")
-    assert publish(client, store)["copy"].startswith("[b]Correction to round 1")
+    assert publish(client, store)["copy"].startswith("[b]Correction to round 1[/b]\n[b]GM's ruling[/b]: jammed (")
     assert (
         json.loads(
             client.post(f"{GAME}/post/proof", headers={"x-csrf-token": client.app.state.settings.csrf_token}).content
@@ -297,3 +297,53 @@ def test_the_rulebook_is_searched_and_marks_what_is_ours(client):
     assert "Otryad's ruling. A blade flies 10 m" in found
     assert "No rule matches" in client.read("/rules", q="no such words")
     assert "Otryad&#39;s addition" in client.read("/rules", rule="addition.morale")
+
+
+def test_an_archived_game_leaves_the_list_and_comes_back(client, sample):
+    sample()
+    for archived in ("yes", "no"):
+        client.act(f"{GAME}/archive", archived=archived)
+        current, _heading, archive = client.read("/").partition('id="archive"')
+        assert (f'href="{GAME}"' in current, f'href="{GAME}"' in archive) == (archived == "no", archived == "yes")
+
+
+def test_the_opening_post_is_offered_until_the_round_is_begun(client, sample):
+    sample()
+    assert "post?opening=1" in client.read(f"{GAME}/orders")
+    client.act(f"{GAME}/draft/roll")
+    assert "post?opening=1" not in client.read(f"{GAME}/orders")
+
+
+def test_a_stale_tab_cannot_withdraw_a_newer_order(client, store, sample):
+    sample()
+    seen = bench(store, "Game").sheet.version
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    client.act(f"{GAME}/orders/withdraw", 409, order="Jack", seen=seen)
+    client.act(f"{GAME}/orders/withdraw", order="Jack", seen=bench(store, "Game").sheet.version)
+    assert bench(store, "Game").draft.orders == {}
+
+
+def test_the_post_warns_of_a_question_that_waits_for_the_gm(client, store, sample):
+    sample("wanzer")
+    client.act(f"{GAME}/orders/give", _unit="Raven", action="assess", dice="1 1")
+    assert 'id="undecided"' in client.read(f"{GAME}/post")
+    client.act(f"{GAME}/orders/doctrine", auto="yes")
+    assert 'id="undecided"' not in client.read(f"{GAME}/post")
+
+
+def test_after_the_battle_the_feed_turns_to_downtime(client, store, sample):
+    sample("wanzer")
+    client.act(f"{GAME}/draft/amend", kind="end", why="they flee")
+    publish(client, store)
+    feed = client.read(f"{GAME}/orders")
+    assert 'id="downtime"' in feed
+    assert '{"action": "award"}' in feed
+
+
+def test_the_picture_is_fetched_again_when_only_an_arrow_has_changed(client, sample):
+    sample()
+    versions = set()
+    for target in ("Gunner", "Ringleader"):
+        client.act(f"{GAME}/orders/give", _unit="Jack", action="fire", target=target, dice="10 10")
+        versions.add(re.search(r"picture\?v=(\w+)", client.read(f"{GAME}/post"))[1])
+    assert len(versions) == 2

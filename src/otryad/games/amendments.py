@@ -89,6 +89,14 @@ def _check_fit(amendment: draft.RollRuling, roll: Rolled) -> None:
 
 
 def _on_field(journal: Journal, battle: Any, amendment: draft.SetField, unit_id: str) -> Amendment:
+    if amendment.field == draft.POSITION and not battle.ground:
+        # As for an order's destination, so that two numbers will do as well as a landmark.
+        orders = Form(journal.system.order, journal.system.glossary, battle)
+        with at(draft.POSITION, field=draft.POSITION):
+            point = orders.read(orders.fields["to"], amendment.value)
+            if point is None:
+                raise InputError(_("Fill this in."))
+        return replace(amendment, unit=unit_id, value=[point.x, point.y])
     spot = with_position(journal.system, battle, {amendment.field: amendment.value})
     if spot.keys() == {"x", "y"}:
         return replace(amendment, unit=unit_id, field=draft.POSITION, value=[spot["x"], spot["y"]])

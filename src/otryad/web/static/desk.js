@@ -59,6 +59,7 @@ function fill(form, opener) {
 
 // Each redraw may bring up more fields: an action its weapons, and a weapon its skills.
 async function tryOut({ form, dataset }) {
+  form.setAttribute("aria-busy", "true");
   const wanted = Object.entries(JSON.parse(dataset.try));
   for (let changed = true, pass = 0; changed && pass < 3; pass++) {
     const before = `${new URLSearchParams(new FormData(form))}`;
@@ -71,6 +72,7 @@ async function tryOut({ form, dataset }) {
     changed = before !== `${new URLSearchParams(new FormData(form))}`;
     if (changed) await preview(form);
   }
+  form.removeAttribute("aria-busy");
   form.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
