@@ -9,11 +9,11 @@ from otryad.intake.prose.vocabulary import Cue, grammar, is_a
 from otryad.intake.prose.words import FINITE, Kind
 
 STRONG, FAIR, WEAK = 3.0, 2.0, 1.0
-TAKEN_BACK = 0.2
+TAKEN_BACK, _AS_AN_OBJECT = 0.2, 0.3
 _LEAST, _FEEBLE = 0.45, 0.65
 _TELLING = 1.7
 _REPEATED = 0.3
-_WITH_ITS_TARGET = 1.25
+_WITH_ITS_TARGET, _EACH_WORD = 1.25, 1.01
 _IN_ONE_SENTENCE, _ALONGSIDE = 0.24, 0.45
 """How strong a cue must be, beside another, for the two to be parts of one order."""
 
@@ -41,9 +41,11 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
             found[name] = Choice(name, sum(part.score for part in parts), [hit for part in parts for hit in part.hits])
     best, *others = sorted(found.values(), key=lambda choice: -choice.score)
     for other in others:
-        # «Остаюсь на месте, всё по Вожаку»: a hint that names its target outweighs a mere stance.
-        is_enough = _is_telling(other.hits[0]) or (best.hits[0].strength < STRONG and _is_aimed(other.hits[0]))
-        if best.name in cues[other.name].over and _go_together([best, other]) and is_enough:
+        if (
+            best.name in cues[other.name].over
+            and _go_together([best, other])
+            and _outweighs(other.hits[0], best.hits[0])
+        ):
             best = other
     return best._replace(sure=_is_sure(passage, best, found)), found
 
@@ -70,12 +72,12 @@ def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> boo
     )
     hits = [hit for name in own & found.keys() for hit in found[name].hits]
     is_aimless = cues.get(action, cues[best.name]).target == "none"
-    may_be_a_preamble = is_aimless and any(best.name in cue.over for cue in cues.values())
+    may_be_a_preamble = is_aimless and _is_preamble(cues, best.name)
     is_loose = may_be_a_preamble or all(part.hits[0].strength < STRONG for part in parts)
     return (
         all(_is_telling(part.hits[0]) for part in parts)
-        and all(each.score < best.score * 0.6 for each in rivals)
-        and all(each.score < best.score * 1.8 for each in found.values())
+        and all(each.score < best.score * (0.33 if may_be_a_preamble else 0.6) for each in rivals)
+        and all(each.score <= best.score or each.hits[0].strength < best.hits[0].strength for each in found.values())
         and not (is_loose and _has_other_deed(passage, best.hits[0], hits))
         and not (is_aimless and _has_an_object(best.hits[0], passage))
         and not _is_followed_up(passage, hits, cues.get(action, cues[best.name]))
@@ -86,8 +88,16 @@ def _is_telling(hit: Hit) -> bool:
     return hit.weight >= _TELLING and hit.strength > WEAK
 
 
-def _is_aimed(hit: Hit) -> bool:
-    return any(mention.start in hit.words and mention.fit >= LIKELY for mention in hit.line.mentions)
+def _outweighs(hit: Hit, lesser: Hit) -> bool:
+    """A mere step or stance gives way to less: to «весь темп по Вожаку», or to «чтобы перевязать его»."""
+    sentence = hit.line.sentence
+    is_aimed = any(mention.start in hit.words and mention.fit >= LIKELY for mention in hit.line.mentions)
+    is_purpose = hit.strength == STRONG and sentence.words[sentence.clauses[hit.words[0]].start].text in (
+        "чтобы",
+        "чтоб",
+    )
+    is_purpose = is_purpose and sentence.trust[hit.words[0]] > 0.3
+    return _is_telling(hit) or (lesser.strength < STRONG and (is_aimed or is_purpose))
 
 
 def _last_resort(passage: Passage) -> Choice | None:
@@ -153,6 +163,7 @@ def _score_cues(passage: Passage) -> dict[str, Choice]:
     hits = {name: list(_hits(passage, cue)) for name, cue in passage.lexicon.vocabulary.cues.items()}
     if any(_is_telling(hit) and _place(hit) > passage.second_thought for own in hits.values() for hit in own):
         hits = {name: [_if_kept(passage, hit) for hit in own] for name, own in hits.items()}
+    hits = _with_objects_demoted(passage, hits)
     # A word belongs to the longest pattern that holds it: «ухожу из-под огня» is neither walking nor firing.
     longest: dict[tuple[int, int], tuple[int, float]] = {}
     for hit in (hit for own in hits.values() for hit in own if hit.strength > WEAK):
@@ -165,12 +176,44 @@ def _score_cues(passage: Passage) -> dict[str, Choice]:
         for hit in sorted(own, key=lambda each: -each.weight):
             places = {(hit.line.number, index) for index in hit.words}
             length, strength = longest.get((hit.line.number, hit.words[0]), (0, 0))
-            if used.isdisjoint(places) and (length <= len(hit.words) or strength < hit.strength):
+            is_anothers = length >= len(hit.words) + (hit.strength > WEAK) and strength >= hit.strength
+            if used.isdisjoint(places) and not is_anothers:
                 kept.append(hit)
                 used |= places
         if kept:
             found[name] = Choice(name, kept[0].weight + _REPEATED * sum(hit.weight for hit in kept[1:4]), kept)
     return found
+
+
+def _with_objects_demoted(passage: Passage, hits: dict[str, list[Hit]]) -> dict[str, list[Hit]]:
+    """A clause does what its verb does: «помогаю чинить» is help, and «оцениваю оборону» no defence. A step or a
+    stance is no such verb («иду на таран»), and nor is one that the other cue takes in or goes with."""
+    cues = passage.lexicon.vocabulary.cues
+    parts = {part for cue in cues.values() for part in cue.both}
+    heads = {
+        (hit.line.number, hit.line.sentence.clauses[hit.words[0]]): (name, hit.words[0])
+        for name, own in hits.items()
+        for hit in own
+        if hit.strength == STRONG and _is_telling(hit) and _is_led_by_its_verb(hit) and not _is_preamble(cues, name)
+    }
+
+    def demoted(name: str, hit: Hit) -> Hit:
+        head, verb = heads.get((hit.line.number, hit.line.sentence.clauses[hit.words[0]]), (name, 0))
+        is_object = min(hit.words) > verb and head not in (name, *cues[name].over) and not {head, name} <= parts
+        is_object = is_object and all(hit.line.sentence.words[index].kind not in FINITE for index in hit.words)
+        return hit._replace(weight=hit.weight * _AS_AN_OBJECT) if is_object else hit
+
+    return {name: [demoted(name, hit) for hit in own] for name, own in hits.items()}
+
+
+def _is_led_by_its_verb(hit: Hit) -> bool:
+    sentence, first = hit.line.sentence, hit.words[0]
+    return sentence.words[first].kind in FINITE or sentence.word(first - 1).text == "i"
+
+
+def _is_preamble(cues: Mapping[str, Cue], name: str) -> bool:
+    """Whether a cue, such as a step, may only lead up to the action."""
+    return cues[name].target == "none" and sum(name in cue.over for cue in cues.values()) > 1
 
 
 def _place(hit: Hit) -> tuple[int, int]:
@@ -188,5 +231,7 @@ def _hits(passage: Passage, cue: Cue) -> Iterator[Hit]:
             named = (key for mention in hit.line.mentions if mention.start in clause for key in mention.ids[:1])
             sides = {"foe" if passage.is_foe(key) else "friend" for key in named if key != passage.writer.id}
             has_target = cue.target in sides or (cue.target == "any" and sides)
-            weight = hit.weight * strength * (_WITH_ITS_TARGET if has_target else 1)
+            weight = (
+                hit.weight * strength * _EACH_WORD ** min(len(hit.words), 3) * (_WITH_ITS_TARGET if has_target else 1)
+            )
             yield hit._replace(weight=weight, strength=strength)

@@ -133,7 +133,8 @@ class Names:
         )
         is_own_spelling = first.text in name.words
         rank = (count, bool(number and ids), fit, not left, bool(number) or "" in name.by_number, is_own_spelling)
-        return rank, Mention(start, end, tuple(ids), fit, bool(number), is_own_spelling)
+        is_bent = bool((cases := sentence.words[start].cases) and number and "nomn" not in cases)
+        return rank, Mention(start, end, tuple(ids), fit, bool(number), is_own_spelling and not is_bent)
 
     def _bare_number(self, sentence: Sentence, index: int) -> Mention | None:
         """«По второму», with the name left out."""

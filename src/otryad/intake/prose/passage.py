@@ -11,7 +11,7 @@ from otryad.intake.prose.words import FINITE, VERBS, Kind
 
 _NEAR = 6
 _NOT_I = 0.5
-_BY_ROOT = 0.3
+_BY_ROOT, _ANY_TOOL = 0.3, 0.75
 _TERSE = 5
 _BY_KIND = {
     Kind.FIRST_PERSON: 1.3,
@@ -64,10 +64,9 @@ class Passage:
             for first, others in self.lexicon.patterns(patterns, line.parts):
                 for span in line.parts[first]:
                     spans = [span, *filter(None, (_nearest(line, part, span) for part in others))]
-                    words = tuple(index for each in spans for index in range(*each))
+                    words = tuple(dict.fromkeys(index for each in spans for index in range(*each)))
                     if len(spans) > len(others) and not _is_denied(line.sentence, words):
-                        is_by_root = "<verb>" not in first and not line.strange_verbs.isdisjoint(words)
-                        yield Hit(self._weight(line, words) * (_BY_ROOT if is_by_root else 1), line, words)
+                        yield Hit(self._weight(line, words) * _exactness(line, first, words), line, words)
 
     def is_foe(self, unit_id: str) -> bool:
         return self.units[unit_id].side != self.writer.side
@@ -124,6 +123,8 @@ class Passage:
             elif _is_own_verb(sentence, index) and not terms[index]:
                 terms[index] = self.lexicon.kindred(word) | {"<verb>"}
                 strange.add(index)
+            elif _is_thing(sentence, index):
+                terms[index] |= {"<thing>"}
         return Line(number, sentence, mentions, self.lexicon.parts(terms), frozenset(common), frozenset(strange))
 
     def _weight(self, line: Line, words: tuple[int, ...]) -> float:
@@ -153,7 +154,7 @@ class Passage:
             if sentence.words[verb].kind in FINITE[1:3] and self._says_i and sentence.weight <= STORY and not is_named:
                 weight *= _NOT_I
         is_weapon = any(span.start in words for span in line.parts.get("@gun", ()))
-        if word.kind not in VERBS and not is_weapon and sentence.before(min(words)).text in grammar("suffered"):
+        if word.kind not in VERBS and not is_weapon and _is_incidental(sentence, min(words)):
             weight *= 0.2
         return weight * sentence.weight * sentence.trust[head]
 
@@ -200,6 +201,33 @@ class Passage:
         return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
 
 
+def _exactness(line: Line, first_part: str, words: tuple[int, ...]) -> float:
+    """A word that the vocabulary lacks tells less than one that it has."""
+    if "<verb>" not in first_part and not line.strange_verbs.isdisjoint(words):
+        return _BY_ROOT
+    return _ANY_TOOL if first_part == "<tool>" else 1
+
+
+def _is_incidental(sentence: Sentence, index: int) -> bool:
+    """A thing that is suffered, held or gone to is not done: «под огнём», «несу гранату», «к месту засады»."""
+    before = sentence.before(index)
+    if before.kind is Kind.NOUN and "gent" in sentence.words[index].cases and sentence.word(index - 1) is before:
+        before, index = sentence.before(index - 1), index - 1
+    if before.text in grammar("goals"):
+        is_english_verb = sentence.words[index].kind is Kind.ENGLISH and sentence.word(index - 1) is before
+        return not is_english_verb and not any(is_a(word, "beginning") for word in sentence.words[:index])
+    return before.text in grammar("suffered") or is_a(before, "handling")
+
+
+def _is_thing(sentence: Sentence, index: int) -> bool:
+    """A direct object that is nobody: «держу причал», "I hold the pier"."""
+    word = sentence.words[index]
+    if word.kind is Kind.ENGLISH:
+        return sentence.word(index - 1).text in ("the", "a", "an", "this", "that", "some")
+    is_object = "accs" in word.cases and sentence.before(index).text not in grammar("prepositions")
+    return word.kind is Kind.NOUN and is_object and not word.is_person
+
+
 def _is_pronoun(sentence: Sentence, index: int) -> bool:
     """«Бью его» is about whoever was named last; «его голова» and «her rifle» need not be."""
     after = sentence.word(index + 1)
@@ -241,18 +269,16 @@ def _is_object(sentence: Sentence, mention: Mention) -> bool:
 
 
 def _nearest(line: Line, part: str, span: Span) -> Span | None:
-    """Another part of a pattern, in other words nearby. One that names a unit must be in the same clause."""
+    """Another part of a pattern, in other words nearby. One that names a unit is in the same clause, or next to it."""
     clause = line.sentence.clauses[span.start]
-    near = (
-        other
-        for other in line.parts.get(part, ())
-        if (other.end <= span.start or other.start >= span.end)
-        and (
-            other.start in clause
-            or other.start == span.end
-            or (abs(other.start - span.start) <= _NEAR and "<" not in part)
-        )
-    )
+
+    def is_near(other: Span) -> bool:
+        if other.start < span.end and other.end > span.start:
+            return "<" in part and span.start < other.start and other.end < span.end
+        touches = other.start == span.end or other.end == span.start
+        return other.start in clause or touches or (abs(other.start - span.start) <= _NEAR and "<" not in part)
+
+    near = filter(is_near, line.parts.get(part, ()))
     return min(near, key=lambda other: abs(other.start - span.start), default=None)
 
 

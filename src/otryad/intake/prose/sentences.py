@@ -125,10 +125,16 @@ def _weigh(sentence: Sentence, *, is_question: bool) -> None:
         for index, word in enumerate(words)
         if not index
         or _BREAK.search(sentence.gaps[index])
-        or (word.text in grammar("joiners") and index + 1 < len(words) and not _BREAK.search(sentence.gaps[index + 1]))
+        or (
+            word.text in grammar("joiners")
+            and words[index - 1].text not in ("чтобы", "чтоб")
+            and index + 1 < len(words)
+            and not _BREAK.search(sentence.gaps[index + 1])
+        )
         or (
             word.text in grammar("subordinators")
             and words[index - 1].text not in grammar("subordinators")
+            and sentence.gaps[index + 1 : index + 2] != ["-"]
             and _opens_clause(words[index : index + 5])
         )
     ]

@@ -149,11 +149,18 @@ def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
     if mention.start in line.common_words and before.text not in grammar("at"):
         is_the_cue = any(hit.line is line and mention.start == hit.words[0] for hit in hits)
         role = 0.03 if is_the_cue or "ablt" in word.cases or before.text in ("из", "with", "my") else 0.8
+    elif (
+        word.cases == {"ablt"}
+        and before.text not in grammar("prepositions")
+        and sentence.tokens[mention.start].islower()
+    ):
+        role = 0.2  # «Клеем» is glue, even beside a soldier called Клей.
     if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
         return role * 1.4
     if before.text in grammar("beside") and not (before.text == "под" and "accs" in word.cases):
         return role * (0.85 if cue.target == "friend" else 0.5)
-    return role * 0.6 if _is_subject(line, mention) else role
+    is_elsewhere = all(hit.line is not line for hit in hits) and len(sentence.words) > mention.end - mention.start + 1
+    return role * 0.6 if _is_subject(line, mention) or (is_elsewhere and mention.unbent) else role
 
 
 def _is_subject(line: Line, mention: Mention) -> bool:
@@ -165,11 +172,6 @@ def _refers_back(hit: Hit) -> bool:
     return any(word.text in grammar("pronouns") or word.text == "туда" for word in hit.line.sentence.words)
 
 
-def _is_bare_english(sentence: Sentence, index: int) -> bool:
-    """Only an article shows an English word to be a noun."""
-    return sentence.words[index].kind is Kind.ENGLISH and not is_a(sentence.word(index - 1), "articles")
-
-
 def _is_listed(candidate: _Candidate) -> bool:
     sentence, mention = candidate.line.sentence, candidate.mention
     clause = sentence.clauses[mention.start]
@@ -177,16 +179,21 @@ def _is_listed(candidate: _Candidate) -> bool:
 
 
 def _aims_at_a_thing(hit: Hit, cue: Cue) -> bool:
-    """As in «стреляю в окно». An action that can do without a target takes any thing for one: «штурмую мост»."""
+    """As in «стреляю в окно». An action that needs no target may have a thing for its object: «штурмую мост»."""
     sentence = hit.line.sentence
+    later = (index for index in sentence.clauses[hit.words[0]] if index > hit.words[0] and index not in hit.words)
     return any(
-        sentence.words[index].kind in (Kind.NOUN, Kind.ENGLISH)
-        and (
-            sentence.before(index).text in grammar("at") or not (cue.needs_target or _is_bare_english(sentence, index))
-        )
-        and not is_a(sentence.words[index], "articles")
-        and not is_a(sentence.words[index], "people")
-        and not is_a(sentence.words[index], "not_things")
-        for index in sentence.clauses[hit.words[0]]
-        if index > hit.words[0] and index not in hit.words
+        sentence.before(index).text in grammar("at") - {"на"}
+        or (not cue.needs_target and _is_direct_object(sentence, index))
+        for index in later
+        if sentence.words[index].kind in (Kind.NOUN, Kind.ENGLISH)
+        and not any(is_a(sentence.words[index], name) for name in ("articles", "people", "not_things"))
     )
+
+
+def _is_direct_object(sentence: Sentence, index: int) -> bool:
+    if sentence.words[index].kind is Kind.ENGLISH:
+        return is_a(sentence.word(index - 1), "articles")
+    return sentence.before(index).text not in ("через", "из", "с", "со", "от") and sentence.words[index].cases != {
+        "ablt"
+    }

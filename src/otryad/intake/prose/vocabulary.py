@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
@@ -13,10 +14,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from otryad.engine.glossary import read_data
-from otryad.intake.prose.words import Kind, Word, by_ear, plain, words_of
+from otryad.intake.prose.words import VERBS, Kind, Word, aspectless, by_ear, plain, words_of
 
 _SHORTEST_MISTYPED = 5
-_INFINITIVE = re.compile("([а-я]{3,}?)(?:[ыи]ва|ну|[аяие])ть(ся)?")
+_LONGEST_NAME = 4
 _ENDING = re.compile("(?:[иея]?ться|[иея]?ть|[аяоеыиьй]+)$")
 
 
@@ -95,16 +96,27 @@ def lexicon(folder: Path) -> "Lexicon":
 
 
 def _root(verb: str) -> str:
-    """An infinitive without its prefix and its aspect; empty for any other word.
+    """What is left of an aspectless verb without its prefix."""
+    stems = (verb.removeprefix(prefix.replace("о", "а")) for prefix in sorted(grammar("prefixes")))
+    return min((stem for stem in stems if len(stem.removesuffix("ся")) > 2), key=len, default=verb)
 
-    >>> _root("подваривать"), _root("варить"), _root("прошибаться")
-    ('вар', 'вар', 'шибся')
-    """
-    found = _INFINITIVE.fullmatch(verb)
-    if found is None:
-        return ""
-    stems = (found[1].removeprefix(prefix) for prefix in ("", *sorted(grammar("prefixes"))))
-    return min((stem for stem in stems if len(stem) > 2), key=len, default=found[1]) + (found[2] or "")
+
+@dataclass
+class _Phrases:
+    """A tree of phrases, a word to a level. `parts` are those that one ending here belongs to."""
+
+    parts: dict[str, None] = field(default_factory=dict)
+    longer: dict[str, "_Phrases"] = field(default_factory=dict)
+
+    def ends(self, terms: Sequence[frozenset[str]], index: int) -> Iterator[tuple[str, int]]:
+        """Each part that goes on at `index`, and where it ends. A name may stand within: «ставлю Джека на ноги»."""
+        for term in sorted(terms[index] & self.longer.keys()):
+            branch, following = self.longer[term], index + 1
+            yield from ((part, following) for part in branch.parts)
+            for later in range(following, min(following + _LONGEST_NAME, len(terms))) if branch.longer else ():
+                yield from branch.ends(terms, later)
+                if terms[later].isdisjoint(("<foe>", "<friend>")):
+                    break
 
 
 class Lexicon:
@@ -118,7 +130,7 @@ class Lexicon:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._lists = language().words | vocabulary.words
-        self._phrases: dict[str, list[tuple[tuple[str, ...], str]]] = defaultdict(list)
+        self._phrases = _Phrases()
         self._parts: set[str] = set()
         self._terms: set[str] = set()
         self._patterns: dict[str, dict[str, list[list[str]]]] = {}
@@ -140,19 +152,23 @@ class Lexicon:
             if len(stem) >= _SHORTEST_MISTYPED + 2 * stem.isascii():
                 self._stems[len(stem)][stem] = term
         self._roots: dict[str, set[str]] = defaultdict(set)
+        self._aspects: dict[str, set[str]] = defaultdict(set)
         for term in self._terms:
-            if root := _root(term.lstrip("~")):
-                self._roots[root].add(term)
+            if verb := aspectless(re.sub(r"(?<=[аяи])\*$", "ть", term.lstrip("~"))):
+                self._aspects[verb].add(term)
+                self._roots[_root(verb)].add(term)
+        # Without a prefix, «топить» and «топать» would be one verb.
+        self._aspects = {verb: terms for verb, terms in self._aspects.items() if _root(verb) != verb}
+        for light in grammar("light_verbs"):
+            self._roots.pop(_root(aspectless(light)), None)
         self.terms = lru_cache(maxsize=20_000)(self._terms_of)
 
     def parts(self, terms: Sequence[frozenset[str]]) -> dict[str, list[Span]]:
         """Where each part of any pattern stands in a sentence, given the terms that each of its words matches."""
         found = defaultdict(list)
-        for start, own in enumerate(terms):
-            for phrase, part in (each for term in sorted(own) for each in self._phrases.get(term, ())):
-                following = terms[start : start + len(phrase)]
-                if len(following) == len(phrase) and all(map(frozenset.__contains__, following, phrase)):
-                    found[part].append(Span(start, start + len(phrase)))
+        for start in range(len(terms)):
+            for part, end in dict.fromkeys(self._phrases.ends(terms, start)):
+                found[part].append(Span(start, end))
         return found
 
     def patterns(self, text: str, present: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
@@ -162,7 +178,7 @@ class Lexicon:
 
     def kindred(self, word: Word) -> frozenset[str]:
         """The verbs that share this one's root: «подвариваю» is no term, but «варить» is."""
-        return frozenset(term for form in word.forms for term in self._roots.get(_root(form), ()))
+        return frozenset(term for form in word.forms for term in self._roots.get(_root(aspectless(form)), ()))
 
     def holds(self, patterns: str, text: str) -> bool:
         return any(self.patterns(patterns, self.parts([self.terms(word) for word in words_of(text)])))
@@ -170,9 +186,13 @@ class Lexicon:
     def _add(self, part: str) -> None:
         self._parts.add(part)
         for alternative in self._alternatives(part):
-            phrase = tuple(map(plain, alternative.split("_")))
-            self._phrases[phrase[0]].append((phrase, part))
-            self._terms.update(phrase)
+            branch = self._phrases
+            for term in map(plain, alternative.split("_")):
+                if term not in branch.longer:
+                    branch.longer[term] = _Phrases()
+                branch = branch.longer[term]
+                self._terms.add(term)
+            branch.parts[part] = None
 
     def _alternatives(self, part: str) -> Iterator[str]:
         for each in re.split(r"[|\s]+", part.strip()):
@@ -191,6 +211,8 @@ class Lexicon:
             if form.startswith(prefix)
         )
         found = self._terms.intersection((*word.forms, *prefixes, *roots))
+        if not found and word.kind in VERBS:
+            found = {term for form in word.forms for term in self._aspects.get(aspectless(form), ())}
         if found or word.in_dictionary or len(word.text) < _SHORTEST_MISTYPED:
             return frozenset(found)
         return frozenset(self._mistyped(word))

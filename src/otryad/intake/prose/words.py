@@ -9,6 +9,7 @@ TOKEN = re.compile(r"[^\W\d_]{1,40}(?:['’][a-z]{1,2}\b)?|[0-9]{1,9}")
 _CYRILLIC = re.compile("[а-я]")
 _LOOK_ALIKES = str.maketrans("aceopxykmtbh", "асеорхукмтвн")
 _BY_EAR = str.maketrans("оеяыэъщзжд", "аииииьшсшт")
+_INFINITIVE = re.compile("([а-я]{3,}?)(?:[ыи]ва|ну|[аяие])ть(ся)?")
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn"})
 _LEAST_LIKELIHOOD = 0.02
 
@@ -66,6 +67,18 @@ def by_ear(text: str) -> str:
     True
     """
     return re.sub(r"(.)\1", r"\1", text.translate(_BY_EAR))
+
+
+def aspectless(lemma: str) -> str:
+    """Mostly the same for both aspects of a verb; empty for any other word.
+
+    >>> aspectless("протиснуться") == aspectless("протискиваться") != aspectless("тискать")
+    True
+    """
+    found = _INFINITIVE.fullmatch(lemma)
+    if found is None:
+        return ""
+    return re.sub("(?<=с)к$|(?<=[бвмп])л$", "", found[1]).replace("о", "а") + (found[2] or "")
 
 
 def words_of(text: str) -> list[Word]:
