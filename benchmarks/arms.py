@@ -25,6 +25,10 @@ SCENES: dict[str, dict[str, tuple[float, Sheet]]] = {
     },
     "armymen": {"4 squares": (4, {}), "15": (15, {}), "35": (35, {})},
 }
+# Where a weapon is meant for another kind of target.
+OWN_SCENES: dict[tuple[str, str], dict[str, tuple[float, Sheet]]] = {
+    ("armymen", "rocket_launcher"): {"15, all in light vehicles": (15, {"vehicle": "light"})},
+}
 WEAPONS = {
     "skirmish": ("shotgun", "flamer", "machine_gun", "sniper_rifle", "rocket_launcher"),
     "armymen": ("submachine_gun", "machine_gun", "sniper_rifle", "rocket_launcher", "mortar"),
@@ -43,7 +47,7 @@ def rows() -> Iterator[Row]:
 def _weapons(crew: Crew, system: AnySystem) -> Iterator[Row]:
     for weapon in WEAPONS[system.id]:
         shares = {}
-        for name, (gap, both) in SCENES[system.id].items():
+        for name, (gap, both) in (SCENES[system.id] | OWN_SCENES.get((system.id, weapon), {})).items():
             squad = [dict(both) for _man in range(SQUAD)]
             squad[SQUAD // 2]["weapon"] = weapon
             shares[name] = _share(crew, system, squad, [both] * SQUAD, gap)
