@@ -17,7 +17,7 @@ from otryad.text.errors import at
 from otryad.text.spelling import fold
 
 _ = translator(__name__)
-MAX_UNITS = 2000
+MAX_UNITS = 1000
 Row = Mapping[str, Any]
 
 
