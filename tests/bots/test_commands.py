@@ -19,18 +19,6 @@ def room(store, clock):
     return Room(store, clock)
 
 
-@pytest.fixture(scope="module")
-def shared_store(tmp_path_factory):
-    with closing(Store(tmp_path_factory.mktemp("chat"))) as opened:
-        yield opened
-
-
-@pytest.fixture
-def idle_room(shared_store, clock):
-    """For commands that need no game: making a database costs more than any of them."""
-    return Room(shared_store, clock)
-
-
 @pytest.fixture
 def raid(room, store):
     game = skirmish(store)
@@ -86,8 +74,8 @@ def test_rolls_are_numbered_without_gaps_in_each_chat_and_never_rerolled(any_sto
         ("/join 123", "wrong, used or revoked"),
     ],
 )
-def test_a_command_without_a_game(idle_room, line, expected):
-    (message,) = idle_room.ask(line, line)
+def test_a_command_without_a_game(room, line, expected):
+    (message,) = room.ask("ann", line)
     assert expected in message.text
     assert len(message.text.splitlines()) <= 23
 

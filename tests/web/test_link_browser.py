@@ -37,7 +37,10 @@ def test_words_become_a_form_then_a_receipt_that_can_be_changed_and_withdrawn(op
     assert draft_of(store).orders[hero.id].target == foe.id
     tap(page, "Change")
     expect(page.locator("select[name=target]")).to_have_value(foe.id)
+    page.locator("#others summary").tap()
     audit(page)
+    page.locator('[data-try*="dash_and_fire"]').first.tap()
+    expect(page.locator("select[name=action]")).to_have_value("dash_and_fire")
     page.on("dialog", lambda dialog: dialog.accept())
     tap(page, "Withdraw")
     expect(page.locator("#receipts")).to_have_count(0)
