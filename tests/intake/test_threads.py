@@ -341,3 +341,9 @@ def test_picks_that_fit_no_choice_and_too_few_dice_are_reported(store, joust):
     taken = orders.take_orders(store, joust, "Ann: беру 1 и 3\nBob: I strike Cid, rolled 5")
     assert (fates(taken), len(taken.notices)) == (["unread", "order"], 2)
     assert "the roll is 2d6, but the post gives only 1" in taken.notices[1]
+
+
+def test_a_feed_takes_only_so_many_moves_at_once(store, monkeypatch):
+    monkeypatch.setattr("otryad.games.threads.MAX_MOVES", 1)
+    with pytest.raises(InputError, match="at most 1 new moves"):
+        orders.take_orders(store, new_game(store, "wanzer"), "Сыч: оцениваю обстановку\n\nИгла: оцениваю обстановку")

@@ -29,6 +29,8 @@ from otryad.text import InputError, translator
 _ = translator(__name__)
 MAX_ANSWERS = 100
 """In one paste. Each plays the draft again, to see what is open."""
+MAX_MOVES = 300
+"""In one paste into a feed. Each move asks again about every choice that is still open."""
 
 _SETTING = "posts taken"
 _DISTINCTIVE = 80
@@ -142,6 +144,8 @@ class Intake:
     def _put(self, order: Order) -> None:
         self.draft.orders[order.id] = self.orders[order.id] = order
         self._latest[order.unit] = order.id
+        if self._feed and len(self.orders) > MAX_MOVES:
+            raise InputError(_("Paste at most {n} new moves at once.", n=MAX_MOVES))
 
     def save(self) -> None:
         for key, order in self.orders.items():

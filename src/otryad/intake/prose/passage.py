@@ -265,7 +265,8 @@ def _is_object(sentence: Sentence, mention: Mention) -> bool:
         and not mention.unbent
         and not sentence.negated[index]
     )
-    return before.text == "по" or (before.kind is Kind.FIRST_PERSON and is_personal)
+    is_governed = before.kind is Kind.FIRST_PERSON or before.text in grammar("at") or cases == {"datv"}
+    return before.text == "по" or (is_governed and is_personal)
 
 
 def _nearest(line: Line, part: str, span: Span) -> Span | None:
