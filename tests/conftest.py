@@ -2,6 +2,7 @@ import io
 import json
 import os
 import secrets
+import shutil
 import sys
 from contextlib import closing
 from importlib.metadata import EntryPoint
@@ -14,7 +15,7 @@ from sqlalchemy import make_url
 
 from otryad.cli import main
 from otryad.engine import registry
-from otryad.store.database import Store
+from otryad.store.database import Store, database_file
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,8 +50,19 @@ def any_store(request, monkeypatch):
         yield opened
 
 
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    """Migrating costs ten times as much as copying what it makes."""
+    folder = tmp_path_factory.mktemp("blank")
+    Store(folder).close()
+    return database_file(folder)
+
+
 @pytest.fixture
-def store(home):
+def store(home, blank_database):
+    if not database_file(home).exists():
+        home.mkdir(exist_ok=True)
+        shutil.copy(blank_database, database_file(home))
     with closing(Store(home)) as opened:
         yield opened
 
