@@ -21,11 +21,14 @@ class RuleEntry(Struct):
 
 def find_rules(system: AnySystem, query: str = "") -> list[RuleEntry]:
     """The rules that hold every word of the query in either language; those that it names come first."""
-    words = fold(query).split()
-    found = [
-        (key, rule) for key, rule in system.glossary.rules.items() if all(word in _text_of(key, rule) for word in words)
-    ]
-    found.sort(key=lambda pair: (fold(query) != fold(pair[0]), not all(word in _names_of(*pair) for word in words)))
+    wanted = fold(query)
+    words = set(wanted.split())
+
+    def holds(text: str) -> bool:
+        return all(word in text for word in words)
+
+    found = [(key, rule) for key, rule in system.glossary.rules.items() if holds(_text_of(key, rule))]
+    found.sort(key=lambda pair: (wanted != fold(pair[0]), not holds(_names_of(*pair))))
     return [
         RuleEntry(
             key,

@@ -34,11 +34,11 @@ def verify(file: File, as_json: Json = False) -> None:
     from msgspec import structs
 
     from otryad.dice import proof as proofs
-    from otryad.intake.files import decode_text
+    from otryad.intake.files import decode_text, unwrapped
     from otryad.report.fairness import describe_verdict
 
     with reading_file(file, proofs.MAX_BYTES) as data:
-        verdict = proofs.verify(proofs.read_proof(decode_text(data)))
+        verdict = proofs.verify(proofs.read_proof(unwrapped(decode_text(data))))
     found = {
         "ok": not verdict.faults,
         "provable": verdict.provable,

@@ -71,7 +71,7 @@ def list_games(connection: Connection) -> list[Listing]:
 
 def create_game(connection: Connection, name: str, system_id: str, secret: bytes, *, seeded: bool) -> "Journal":
     name = one_line(name)
-    if not 0 < len(fold(name)) <= MAX_NAME:
+    if not fold(name) or max(len(name), len(fold(name))) > MAX_NAME:
         raise InputError(_("A game's name has from 1 to {n} characters.", n=MAX_NAME), field="name")
     if connection.scalar(select(games.c.id).where(games.c.folded_name == fold(name))):
         raise InputError(_("There is already a game called «{name}».", name=name), field="name")
