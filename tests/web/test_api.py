@@ -72,6 +72,25 @@ def test_a_slip_in_the_query_never_gives_the_gms_view(api, sample, query):
     assert "as_unit" in api("GET", GAME, status=400, **query)["error"]
 
 
+@pytest.mark.parametrize(
+    ("route", "body", "status", "cause"),
+    [
+        ("POST units", '{"x": ' + "[" * 100_000 + "]" * 100_000 + "}", 422, "nested too deeply"),
+        ("PATCH pack", '{"system' + ".a" * 5000 + '": 1}', 422, "nested too deeply"),
+        ("POST units", '{"name": null}', 422, "single value"),
+        ("POST publish", "", 400, "must be JSON"),
+        ("POST publish", "{", 400, "truncated"),
+        ("POST amendments", "[" + ",".join(['{"kind": "end", "why": "w"}'] * 101) + "]", 422, "at most 100"),
+    ],
+    ids=range(6),
+)
+def test_an_odd_body_is_refused_with_its_cause(api, stranger, sample, route, body, status, cause):
+    sample()
+    method, path = route.split()
+    response = stranger.request(method, f"{GAME}/{path}", content=body)
+    assert (response.status_code, cause in response.json()["error"]) == (status, True)
+
+
 def test_dice_need_no_game(api):
     assert api("POST", "/api/v1/roll", {"expr": "2к6+3", "dice": [3, 4]})["total"] == 10
     assert api("POST", "/api/v1/odds", {"expr": "2d6>=7"})["outcomes"] == {"0": "5/12", "1": "7/12"}

@@ -30,29 +30,32 @@ def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
     text = re.sub(
         r"(?m)^[\xa0 ]+|\xa0=\xa0?|=\xa0", lambda found: found[0].replace("\xa0", " "), text
     )  # As copied from a forum.
-    too_deep = InputError(_("The file's tables are nested too deeply."))
     if _LONG_KEY.search(_STRING_OR_COMMENT.sub("s", text)):
-        raise too_deep
+        raise too_deep()
     try:
         document = tomllib.loads(text)
     except RecursionError:
-        raise too_deep from None
+        raise too_deep() from None
     except ValueError as error:
         raise InputError(_("This is not valid TOML: {cause}.", cause=error) + _advice(text, str(error))) from None
-    if _depth(document) > MAX_KEY_DEPTH:
-        raise too_deep
+    check_depth(document)
     if not document:
         raise InputError(_("The file is empty."))
     return document
 
 
-def _depth(document: dict[str, Any]) -> int:
+def check_depth(document: object) -> None:
     depth, level = 0, list[Any]([document])
     while level := [
         each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
     ]:
         depth, level = depth + 1, [item for items in level for item in items]
-    return depth
+    if depth > MAX_KEY_DEPTH:
+        raise too_deep()
+
+
+def too_deep() -> InputError:
+    return InputError(_("Tables and lists are nested too deeply: the most is {n}.", n=MAX_KEY_DEPTH))
 
 
 def _advice(text: str, error: str) -> str:

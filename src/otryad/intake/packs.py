@@ -9,7 +9,7 @@ from msgspec import inspect, structs
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.values import Form, convert
-from otryad.intake.documents import as_table, check_system, given_twice, known_keys, read_toml
+from otryad.intake.documents import as_table, check_depth, check_system, given_twice, known_keys, read_toml
 from otryad.intake.merging import PROVENANCE, Merger
 from otryad.text import InputError, translator
 from otryad.text.errors import at
@@ -68,6 +68,7 @@ def nested(dotted: Mapping[str, object]) -> dict[str, Any]:
             if last in table:
                 raise given_twice(last)
         table[last] = value
+    check_depth(pack)
     return pack
 
 

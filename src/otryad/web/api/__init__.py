@@ -6,7 +6,7 @@ from typing import Any
 from litestar import Router
 from litestar.datastructures import State
 from litestar.di import Provide
-from litestar.exceptions import NotFoundException, ValidationException
+from litestar.exceptions import NotFoundException, SerializationException, ValidationException
 from litestar.handlers import BaseRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
@@ -14,9 +14,11 @@ from litestar.openapi.spec import Components, SecurityScheme
 from litestar.params import FromPath
 
 from otryad.games.overview import has_game
+from otryad.intake.documents import check_depth, too_deep
 from otryad.store.database import Store
 from otryad.text import translator
 from otryad.text.errors import unknown
+from otryad.text.spelling import shorten
 from otryad.web.addresses import game_name
 from otryad.web.api import games, reference, reports, rounds, setup
 from otryad.web.api.routing import Games
@@ -35,7 +37,7 @@ def api_router() -> Router:
         "/api/v1",
         route_handlers=[*reference.ROUTES, *games.SHELF_ROUTES, game],
         dependencies={"store": Provide(_store, sync_to_thread=False)},
-        guards=[gm_only, _strict_query],
+        guards=[gm_only, _strict_query, _sound_json],
     )
 
 
@@ -60,7 +62,7 @@ def _store(state: State) -> Store:
 
 def _name(store: Games, game: FromPath[str]) -> str:
     if not has_game(store, name := game_name(game)):
-        raise NotFoundException(_("There is no game called «{name}».", name=name))
+        raise NotFoundException(_("There is no game called «{name}».", name=shorten(name)))
     return name
 
 
@@ -73,3 +75,16 @@ def _strict_query(request: Any, handler: BaseRouteHandler) -> None:
             raise ValidationException(str(unknown(_("parameter"), key, known)))
         if key == "as_unit" and not value:
             raise ValidationException(_("as_unit is empty."))
+
+
+async def _sound_json(request: Any, handler: BaseRouteHandler) -> None:
+    if "data" not in handler.parsed_fn_signature.parameters:
+        return
+    if not await request.body():
+        raise ValidationException(_("The body must be JSON, even if only an empty object."))
+    try:
+        check_depth(await request.json())
+    except RecursionError:
+        raise too_deep() from None
+    except SerializationException as error:
+        raise ValidationException(error.detail) from None

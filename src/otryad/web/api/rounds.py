@@ -15,7 +15,11 @@ from otryad.games import (
 from otryad.games.orders import PostRow
 from otryad.games.threads import AnswerRow
 from otryad.report.worksheet import OrderRow, Worksheet
+from otryad.text import InputError, translator
 from otryad.web.api.routing import USUAL, Body, Count, Fields, Games, Name
+
+_ = translator(__name__)
+MAX_AMENDMENTS = 100  # In one request. Each may play the round again.
 
 
 class Thread(Body):
@@ -109,6 +113,8 @@ def resolve(store: Games, name: Name, data: JSONBody[Resolving]) -> Worksheet:
 @post("/amendments", **USUAL)
 def amend(store: Games, name: Name, data: JSONBody[list[Amendment]]) -> Worksheet:
     """Add all these amendments, or none."""
+    if len(data) > MAX_AMENDMENTS:
+        raise InputError(_("Send at most {n} amendments at once.", n=MAX_AMENDMENTS))
     return drafts.amend(store, name, data)
 
 
