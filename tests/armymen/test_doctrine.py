@@ -99,3 +99,9 @@ def test_against_a_vehicle_he_closes_only_while_that_helps_his_aim(scene):
     scene["foe"].x = 4
     assert (plan(scene).target, plan(scene).towards, plan(scene).direction) == ("foe", None, None)
     assert scene["foe"].combat_skill > scene["joe"].combat_skill
+
+
+def test_one_who_walks_ready_to_fire_is_told_that_he_had_no_target(fog):
+    fog.face_off(40)
+    fog.play(order("joe", "fire", at_will=True, to=[3, 0]))
+    assert "joe: moves to [3; 0]; has nobody to fire at." in fog.post("joe")

@@ -63,7 +63,7 @@ def pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, we
     if order.at_will:
         foes = known_foes(battle, soldier)
         named = nearest_shot(battle, soldier, weapon, (foe for foe in foes if foe.id == order.target))
-        if (found := named or nearest_shot(battle, soldier, weapon, foes)) is None and not soldier.has_moved:
+        if (found := named or nearest_shot(battle, soldier, weapon, foes)) is None:
             table.record(Waited(audience=soldier.own_side, unit=soldier.id, for_target=True))
         return found
     target = target_of(table, battle, soldier, order)
