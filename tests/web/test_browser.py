@@ -228,11 +228,11 @@ def test_a_roll_is_amended_in_place_and_the_page_says_what_changed(desk, store, 
     press(desk, "A late order")
     desk.get_by_label("The players' posts").fill("Doc: I fire at Gunner")
     press(desk, "Read the orders")
-    expect(desk.locator("#changed li", has_text="Doc").locator("ins").first).to_contain_text("Gunner")
+    expect(desk.locator("#changed li", has_text="Doc").locator("ins", has_text="Gunner")).to_be_visible()
     desk.get_by_role("link", name="Change the order: Doc").click()
     desk.locator("#editor [name=target]").select_option(label="Cultist 3")
     press(desk, "Give the order")
-    expect(desk.locator("#changed li", has_text="Doc").locator("ins").first).to_contain_text("Cultist 3")
+    expect(desk.locator("#changed li", has_text="Doc").locator("ins", has_text="at Cultist 3")).to_be_visible()
     expect(die.locator(".die")).to_have_text(face)
 
     press(desk, "New ruling")
@@ -257,7 +257,7 @@ def test_the_feed_takes_a_move_its_pick_and_a_correction(desk, store, sample, to
     expect(desk.get_by_label("Dice from the forum")).to_have_value("6, 6")
     desk.get_by_label("Dice from the forum").fill("1 1")
     press(desk, "Save the correction")
-    expect(desk.locator("#changed del")).to_contain_text("harm 2")
+    expect(desk.locator("#changed del", has_text="harm 2")).to_be_visible()
     assert [order.dice for order in bench(store, "Game").draft.orders.values()] == [(1, 1)]
 
 

@@ -16,6 +16,7 @@ from otryad.games.lifecycle import list_games
 from otryad.games.rostering import stamp
 from otryad.text import speaking
 from otryad.web.deadlines import deadline_words
+from otryad.web.story import Change
 
 GAME = "/games/Game"
 MARKUP = "<i>'\"&{{7*7}}"
@@ -190,12 +191,12 @@ def test_a_strangers_post_is_given_to_a_unit_and_his_account_remembered(client, 
             "Doc: cover: solid cover",
         ),
         ({"kind": "set", "unit": "Zealot", "field": "hidden", "set.hidden": "no"}, "Zealot: is hidden no longer"),
-        ({"kind": "set", "unit": "Doc", "field": "at", "set.at": "3; 4"}, "Doc: position: (3; 4)"),
+        ({"kind": "set", "unit": "Doc", "field": "at", "set.at": "3; 4"}, "Doc: position: 3; 4"),
         ({"kind": "add", "add.name": "Ogre ×2", "add.rank": "", "add.side": ""}, "Ogre 2: joins"),
         ({"kind": "remove", "unit": "Doc", "after": "yes"}, "Doc: leaves"),
         ({"kind": "condition", "setting": "guts_mod", "condition.guts_mod": "-1"}, "Guts modifier: −1"),
         ({"kind": "check", "units": ["Doc", "Fox"], "check": "guts"}, "Doc, Fox: a check: Guts"),
-        ({"kind": "note", "unit": "Fox", "note": "Psst"}, "Fox: a private note"),
+        ({"kind": "note", "unit": "Fox", "note": "Psst"}, "Fox: a private note — Psst"),
         ({"kind": "end", "winner": "Guard"}, "This round ends the battle. Guard wins."),
     ],
     ids=lambda each: each["kind"] if isinstance(each, dict) else "",
@@ -347,3 +348,8 @@ def test_the_picture_is_fetched_again_when_only_an_arrow_has_changed(client, sam
         client.act(f"{GAME}/orders/give", _unit="Jack", action="fire", target=target, dice="10 10")
         versions.add(re.search(r"picture\?v=(\w+)", client.read(f"{GAME}/post"))[1])
     assert len(versions) == 2
+
+
+def test_a_change_marks_only_the_clauses_that_differ():
+    pieces = Change("Jack", "runs 7,5 m; fires, a hit", "runs 7,5 m; fires, a miss").pieces()
+    assert pieces == [("runs 7,5 m; fires, ", "", ""), ("", "a hit", "a miss")]

@@ -31,7 +31,7 @@ def describe_change(system: AnySystem, amendment: draft.Amendment, cast: Cast[An
     match amendment:
         case draft.SetField(field=draft.POSITION):
             orders = Form(system.order, system.glossary, cast.battle)
-            return _("position: {place}", place=orders.show(orders.fields["to"], amendment.value))
+            return _("position: {place}", place=orders.show(orders.fields["to"], amendment.value).strip("()"))
         case draft.SetField(field="hidden"):
             return _("goes into hiding") if amendment.value else _("is hidden no longer")
         case draft.SetField() | draft.SetCondition():

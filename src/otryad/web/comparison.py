@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from otryad.analysis.order_odds import Odds
+from otryad.analysis.order_odds import Chance, Odds, Spread
 
 MOST_CHANCES = 4
 
@@ -31,7 +31,7 @@ def compare(choices: Sequence[Odds]) -> Comparison:
     first = weighed[0]
     shared = [each for each in first.chances if all(each.id in own for own in texts)] or first.chances
     differing = [each for each in shared[1:] if len({own.get(each.id) for own in texts}) > 1]
-    columns = [*[*shared[:1], *differing][:MOST_CHANCES], *first.spreads[:1]]
+    columns: list[Chance | Spread] = [*[*shared[:1], *differing][:MOST_CHANCES], *first.spreads[:1]]
     emptied = {name: "" for odds in weighed for name in odds.fields}
     return Comparison(
         [column.label for column in columns],

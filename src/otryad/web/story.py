@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from otryad.engine.draft import RollRuling
+from otryad.engine.draft import Note, RollRuling
 from otryad.engine.events import Absent, Amended, Ended, Event, FacesFrom, Objection, Rolled
 from otryad.engine.knowledge import public_reader
 from otryad.engine.state import Order
 from otryad.engine.tally import GM_RULING, Mod, Tally
 from otryad.engine.telling import Phrase
 from otryad.engine.values import Form
-from otryad.field.plane import Point, distance
+from otryad.field.plane import Place, Point, distance
 from otryad.games.bench import Bench
 from otryad.report.compose import joined
 from otryad.report.post import Line
@@ -21,7 +22,7 @@ from otryad.report.rolls import total_of, volleys
 from otryad.report.rulings import describe_change
 from otryad.report.worksheet import AmendmentRow, WarningRow
 from otryad.text import translator
-from otryad.text.spelling import number, signed
+from otryad.text.spelling import number, shorten, signed
 from otryad.web.order_form import own_words
 
 _ = translator(__name__)
@@ -86,6 +87,15 @@ class Change(NamedTuple):
     was: str
     now: str
 
+    def pieces(self) -> list[tuple[str, str, str]]:
+        """The two texts clause by clause, as what is kept, what has gone and what is new."""
+        was, now = (re.findall(r"[,;.] |.+?(?=[,;.] |$)", text) for text in (self.was, self.now))
+        pieces = []
+        for verdict, start, end, first, last in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+            old, new = "".join(was[start:end]), "".join(now[first:last])
+            pieces.append((old, "", "") if verdict == "equal" else ("", old, new))
+        return pieces
+
 
 def passages(bench: Bench) -> list[Passage]:
     found = list(_moves(bench) if bench.system.feed else _units(bench))
@@ -137,7 +147,7 @@ def order_details(bench: Bench, order: Order) -> list[str]:
 
 def _landmark(bench: Bench, point: Point) -> str:
     """Without a map, a point that is no landmark goes by the one that is close by."""
-    nearest = min(bench.battle.places, key=lambda place: distance(place, point), default=None)
+    nearest: Place | None = min(bench.battle.places, key=lambda place: distance(place, point), default=None)
     if nearest and not distance(nearest, point):
         return nearest.name
     if nearest and not bench.battle.ground and distance(nearest, point) <= bench.system.spacing[1]:
@@ -168,13 +178,15 @@ def amendable_rolls(bench: Bench, found: Sequence[Passage]) -> dict[str, str]:
 
 
 def amendment_rows(bench: Bench) -> list[AmendmentRow]:
-    """As on the worksheet, with words in place of a roll's name."""
+    """As on the worksheet, with words in place of a roll's name, and a note's text in place of a reason."""
     rows = []
     for row in bench.sheet.amendments:
         if isinstance(made := bench.draft.amendments[row.id], RollRuling):
             row = structs.replace(
                 row, text=f"{roll_label(bench, made.roll)}, {describe_change(bench.system, made, bench.cast)}"
             )
+        elif isinstance(made, Note):
+            row = structs.replace(row, why=shorten(made.text, 120))
         rows.append(row)
     return rows
 

@@ -82,7 +82,8 @@ def publish(visit: Visit) -> Reply:
     if posting.letters:
         warnings.append(_("Send the private messages apart: {names}.", names=", ".join(posting.letters)))
     notice = _("Round {n} is published and copied. Paste it on the forum.", n=number)
-    return visit.done(visit.url("post", round=number), notice, warnings=warnings, copy=posting.messages[0])
+    to = visit.url("post", round=number) + "#sending"
+    return visit.done(to, notice, warnings=warnings, copy=posting.messages[0])
 
 
 @action("/games/{game:str}/post/reopen")
