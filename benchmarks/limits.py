@@ -30,6 +30,7 @@ from otryad.engine.muster import MAX_UNITS
 from otryad.engine.registry import load_system, system_ids
 from otryad.field.ground import MAX_SQUARES
 from otryad.games import homebrew, lifecycle, orders, posts
+from otryad.games.threads import MAX_MOVES
 from otryad.intake import merging, packs, rosters, scenarios, threads, workbooks
 from otryad.intake.files import within_limit
 from otryad.store import archive
@@ -219,6 +220,7 @@ LIMITS = {
         "Bytes of a thread: open tags, and a round", threads.MAX_BYTES, partial(_thread, "[quote «(1d6 ")
     ),
     "posts": Limit("Posts, and a round", threads.MAX_POSTS, partial(_posts, "armymen")),
+    "moves": Limit("Moves in wanzer, none answered, and a round", MAX_MOVES, partial(_posts, "wanzer")),
     "export": Limit("Bytes of an export", archive.MAX_BYTES, _export),
     "proof": Limit("Dice in a proof", proof.MAX_DICE, _proof),
 }
