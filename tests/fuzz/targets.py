@@ -235,6 +235,19 @@ def _some_orders(t, battle, count):
                 t.do(odds.order_odds, unit, fields, choices=False)
 
 
+def _some_answers(t, count):
+    for _answer in range(count):
+        with _as_promised():
+            questions = t.do(drafts.look_at_draft).questions
+        if not questions:
+            return
+        asked = t.rng.choice([row for row in questions if row.answer is None] or questions)
+        options = list(asked.options) or [str(odd_value(t.rng))]
+        picks = t.rng.sample(options, min(len(options), t.rng.randint(asked.least, asked.most)))
+        with suppress(InputError):
+            t.do(drafts.answer, *t.give((asked.name, picks)))
+
+
 def order(t):
     battle = t.begin()
     if t.system.feed and t.rng.random() < 0.3:
@@ -245,6 +258,7 @@ def order(t):
         given = t.do(drafts.look_at_draft).orders
     if given and t.rng.random() < 0.5:
         t.do(drafts.amend, t.give([draft.Allow(why="why", order=row.id) for row in given]))
+    _some_answers(t, 8)
     t.survive()
 
 
@@ -285,6 +299,10 @@ def gm(t):
                 t.do(rostering.edit_unit, made.unit, {made.field: made.value})
             else:
                 sheet = t.do(drafts.amend, [made])
+    if t.rng.random() < 0.4:
+        t.do(drafts.amend, [draft.EndBattle(why="why")])
+        t.do(publishing.publish)
+        t.do(campaigns.next_battle, lifecycle.from_sample(t.system), stand_ins=True, rested=t.rng.random() < 0.5)
     t.survive(3)
 
 

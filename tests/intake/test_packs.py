@@ -202,3 +202,13 @@ def test_every_entry_of_any_system_can_be_copied_and_passed_on(system):
     assert packs.apply_pack(system, battle, pack)
     packs.apply_packs(system, received, [packs.write_pack(system, battle)])
     assert received == battle
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(f'title = "{"a" * 201}"', "title: The text is longer"), ('[[units]]\nname = ["Ann"]', "name: A single value")],
+    ids=["title", "list"],
+)
+def test_a_scenarios_text_is_neither_cut_nor_made_of_a_list(text, cause):
+    with pytest.raises(InputError, match=cause):
+        from_scenario(SKIRMISH, text.encode())
