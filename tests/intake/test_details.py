@@ -137,12 +137,16 @@ def test_a_vocabulary_names_only_its_systems_own_actions_fields_and_values(syste
         ("skirmish", "Охранника 1 не трогаю, бью по второму", "fire", "Охранник 2"),
         ("skirmish", "кидаю гранату в тарана", "throw", "Таран"),
         ("skirmish", "Граната стреляет по фросту", "fire", "Frost"),
+        ("skirmish", "стреяю во вторрого охранника", "fire", "Охранник 2"),
+        ("skirmish", "стреляю в Охранника 1. Ой, то есть в Бойца 2", "fire", "Боец 2"),
+        ("skirmish", "охраннику 1 табуреткой\nофф: если нельзя, то жду", "melee", "Охранник 1"),
+        ("wanzer", "помогаю Льву чинить мост", "help_hinder", "Лев"),
         ("armymen", "перевязываю Льва", "aid", "Лев"),
         ("wanzer", "тараню тарана", "ram", "Таран"),
         ("wanzer", "помогаю импульсу", "help_hinder", "Импульс"),
     ],
 )
-def test_a_name_may_be_an_ordinary_word_or_bend_oddly(system, text, action, target):
+def test_the_action_and_its_target_are_found_among_misleading_words(system, text, action, target):
     system = load_system(system)
     roster = "name,player\nГраната,да\nЛев,да\nИмпульс,да\nТ-34\nБоец ×2\nОхранник ×2\nТаран\nFrost"
     battle = from_roster(system, roster).battle

@@ -78,6 +78,7 @@ def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> boo
         all(_is_telling(part.hits[0]) for part in parts)
         and all(each.score < best.score * (0.33 if may_be_a_preamble else 0.6) for each in rivals)
         and all(each.score <= best.score or each.hits[0].strength < best.hits[0].strength for each in found.values())
+        and not (is_loose and any(hit.line is not best.hits[0].line and hit.weight > best.score for hit in hits))
         and not (is_loose and _has_other_deed(passage, best.hits[0], hits))
         and not (is_aimless and _has_an_object(best.hits[0], passage))
         and not _is_followed_up(passage, hits, cues.get(action, cues[best.name]))

@@ -7,7 +7,8 @@ from otryad.engine.forms import Field, fields_of
 from otryad.engine.glossary import Words
 from otryad.engine.state import Unit
 from otryad.engine.values import Form
-from otryad.intake.prose.passage import Line, Passage
+from otryad.intake.prose.lines import Line
+from otryad.intake.prose.passage import Passage
 from otryad.intake.prose.vocabulary import FieldWords
 from otryad.intake.prose.words import Kind, words_of
 

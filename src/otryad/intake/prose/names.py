@@ -85,6 +85,9 @@ class Names:
         if len(word.text) > 2:
             self._sounds[_sound(word.text)].add(word.text)
 
+    def holds(self, word: Word) -> bool:
+        return bool(self._fit(word))
+
     def find(self, sentence: Sentence) -> list[Mention]:
         mentions: list[Mention] = []
         index = 0

@@ -7,8 +7,9 @@ from typing import Any
 
 from otryad.engine.state import AnyBattle
 from otryad.field.plane import FARTHEST, Point, away_from, towards
+from otryad.intake.prose.lines import Line
 from otryad.intake.prose.names import Names, cardinal
-from otryad.intake.prose.passage import Hit, Line, Passage
+from otryad.intake.prose.passage import Hit, Passage
 from otryad.intake.prose.targets import nearest
 from otryad.intake.prose.vocabulary import grammar, is_a
 from otryad.text import InputError

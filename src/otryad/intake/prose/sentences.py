@@ -1,7 +1,7 @@
 """A post as sentences, with how much each word can be trusted to state the order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ LABELLED, ASIDE, STORY, SPEECH = 3.0, 1.7, 1.0, 0.3
 """The weight of text after «Заявка:»; in brackets or out of character; in the story; and of what a character says."""
 
 _EARLIER_LINE, _EARLIER_SENTENCE, _QUESTION, _SUBORDINATE, _HEDGED = 0.7, 0.9, 0.3, 0.35, 0.25
+_FALLBACK = 0.24
 _LONGEST_SENTENCE = 60
 _LABEL = re.compile(r"(?:^|(?<=[.!?(\[*/]))[ \t]{0,3}([^\W\d_]{2,12})((?: [^\W_]{1,12}){0,3}) ?(:|[-—–] |\.?$)")
 _ASIDE = re.compile(r"\({1,3}[^()]{1,500}\)+|\[[^\[\]]{1,500}\]|\*{1,3}[^*]{1,500}\*+|//.{1,500}")
@@ -46,7 +47,7 @@ class Sentence:
         return analyse("")
 
 
-def read_sentences(text: str) -> list[Sentence]:
+def read_sentences(text: str, respell: Callable[[Word], Word] = lambda word: word) -> list[Sentence]:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     pieces, carried = [], STORY
     for number, line in enumerate(lines):
@@ -61,7 +62,7 @@ def read_sentences(text: str) -> list[Sentence]:
     for index, (number, part, weight) in enumerate(pieces):
         if weight == STORY and index < len(pieces) - 1:
             weight *= _EARLIER_LINE if number < last_line else _EARLIER_SENTENCE
-        sentences += _sentences(part, number, weight)
+        sentences += _sentences(part, number, weight, respell)
     return sentences
 
 
@@ -96,13 +97,13 @@ def _story(text: str, weight: float) -> Iterator[tuple[str, float]]:
         yield text[start:], STORY
 
 
-def _sentences(text: str, line: int, weight: float) -> Iterator[Sentence]:
+def _sentences(text: str, line: int, weight: float, respell: Callable[[Word], Word]) -> Iterator[Sentence]:
     tokens = list(TOKEN.finditer(text))
     for first in range(0, len(tokens), _LONGEST_SENTENCE):
         own = tokens[first : first + _LONGEST_SENTENCE]
         sentence, end = Sentence(text[own[0].start() : own[-1].end() + 1], line, weight), own[0].start()
         for token in own:
-            word = analyse(token[0])
+            word = respell(analyse(token[0]))
             if word.kind in FINITE and word.cases and (word.kind is Kind.OTHERS or _is_governed(sentence.words)):
                 word = word._replace(kind=Kind.NOUN)  # «Жгут», «в такую тушу», «на бегу».
             sentence.words.append(word)
@@ -119,43 +120,44 @@ def _is_governed(before: list[Word]) -> bool:
 
 
 def _weigh(sentence: Sentence, *, is_question: bool) -> None:
-    words, trust = sentence.words, 1.0
-    starts = [
-        index
-        for index, word in enumerate(words)
-        if not index
-        or _BREAK.search(sentence.gaps[index])
-        or (
-            word.text in grammar("joiners")
-            and words[index - 1].text not in ("чтобы", "чтоб")
-            and index + 1 < len(words)
-            and not _BREAK.search(sentence.gaps[index + 1])
-        )
-        or (
-            word.text in grammar("subordinators")
-            and words[index - 1].text not in grammar("subordinators")
-            and sentence.gaps[index + 1 : index + 2] != ["-"]
-            and _opens_clause(words[index : index + 5])
-        )
-    ]
+    words, trust, condition = sentence.words, 1.0, 1.0
+    starts = [index for index in range(len(words)) if _begins_clause(sentence, index)]
     for clause in map(range, starts, [*starts[1:], len(words)]):
         own = words[clause.start : clause.stop]
+        kinds, opener = {word.kind for word in own}, own[0].text
         # «Хотелось вскочить и бежать»: what follows a bare «и» is in the same mood.
-        kinds = {word.kind for word in own}
         continues = (
-            own[0].text in ("и", "или", "or")
-            and Kind.FIRST_PERSON not in kinds
-            and "," not in sentence.gaps[clause.start]
+            opener in ("и", "или", "or") and Kind.FIRST_PERSON not in kinds and "," not in sentence.gaps[clause.start]
         )
         is_dependent = kinds.isdisjoint(FINITE) and (Kind.INFINITIVE in kinds or kinds == {Kind.OTHER})
-        is_dependent = is_dependent and own[0].text not in grammar("resolves")
-        if not continues and not (is_dependent and trust == _HEDGED and own[0].text not in grammar("joiners")):
-            trust = _clause_trust(own)
+        is_still_hedged = is_dependent and trust == _HEDGED and opener not in grammar("joiners") | grammar("resolves")
+        if not continues and not is_still_hedged:
+            trust = _clause_trust(own) * condition
             if is_question:  # «Стреляю в Вожака, можно?» is still an order.
-                trust *= 0.8 if any(word.kind is Kind.FIRST_PERSON for word in own) else _QUESTION
+                trust *= 0.8 if Kind.FIRST_PERSON in kinds else _QUESTION
+        condition = _FALLBACK if _is_a_mishap(own) else 1.0
         sentence.clauses += [clause] * len(own)
         sentence.trust += [trust] * len(own)
         sentence.negated += _negated(own)
+
+
+def _begins_clause(sentence: Sentence, index: int) -> bool:
+    text, previous = sentence.words[index].text, sentence.word(index - 1).text
+    gap_after = "".join(sentence.gaps[index + 1 : index + 2])
+    if not index or _BREAK.search(sentence.gaps[index]):
+        return True
+    if text in grammar("joiners"):
+        return previous not in ("чтобы", "чтоб") and index + 1 < len(sentence.words) and not _BREAK.search(gap_after)
+    if text in ("i", "i'm", "i'll"):
+        return index - 1 > 0 and previous not in grammar("joiners") | grammar("subordinators") | {"as"}
+    is_new = previous not in grammar("subordinators") and gap_after != "-" and sentence.word(index + 1).text != "за"
+    return text in grammar("subordinators") and is_new and _opens_clause(sentence.words[index : index + 5])
+
+
+def _is_a_mishap(words: list[Word]) -> bool:
+    """What follows «если нельзя» or «если промажу» is only the second choice."""
+    texts = {word.text for word in words}
+    return not texts.isdisjoint(("если", "if")) and not texts.isdisjoint(grammar("mishaps"))
 
 
 def _opens_clause(words: list[Word]) -> bool:
@@ -182,39 +184,32 @@ def _clause_trust(words: list[Word]) -> float:
 def _negated(words: list[Word]) -> list[bool]:
     """«Не стреляю», «без стрельбы» and «гранату берегу» all rule a thing out; «не глядя стреляю» does not."""
     negated = [False] * len(words)
+    deeds = [index for index, word in enumerate(words) if word.kind is Kind.FIRST_PERSON and not is_a(word, "modals")]
     for index, word in enumerate(words):
-        following = words[index + 1 : index + 5]
-        head = next((each for each in following if each.kind is not Kind.ADJECTIVE), None)
-        start, stop = index + 1, index + 1
-        if word.text in grammar("without"):
-            stop = (
-                start + (following.index(head) + 1 if head else 0) + 2 * (word.text in ("вместо", "instead", "rather"))
-            )
-        elif word.text in grammar("negators") or word.text.endswith("n't"):
-            if following and (following[0].text in grammar("not_negated") or following[0].kind is Kind.GERUND):
-                verbs = (other for other in range(start + 1, len(words)) if words[other].kind in FINITE)
-                stop = (
-                    next(verbs, len(words))
-                    if following[0].text not in grammar("not_negated") or following[-1].kind is Kind.INFINITIVE
-                    else start
-                )
-            else:
-                looks_back = word.text == "не" and (
-                    not head or head.kind in VERBS or any(each.text in grammar("no_use") for each in following[:2])
-                )
-                start, stop = 0 if looks_back else start, len(words)
-        elif len(words) > 1 and word.text in grammar("refusals"):
-            start, stop = 0, len(words)
-        for other in range(start, min(stop, len(words))):
-            # Another verb of the writer's own is another clause, whose comma was left out.
-            if (
-                words[other].kind is Kind.FIRST_PERSON
-                and other not in (index, index + 1)
-                and not is_a(words[other], "modals")
-            ):
-                if other > index:
-                    break
-                negated[: other + 1] = [False] * (other + 1)
-            else:
-                negated[other] = other != index
+        scope = _scope(words, index)
+        # Another verb of the writer's own is another clause, whose comma was left out.
+        own = (index,) if word.text in grammar("refusals") - grammar("negators") else (index, index + 1)
+        others = [deed for deed in deeds if deed in scope and deed not in own]
+        start = index if others and others[0] < index else scope.start
+        for other in range(start, next((deed for deed in others if deed > index), min(scope.stop, len(words)))):
+            negated[other] = negated[other] or other != index
     return negated
+
+
+def _scope(words: list[Word], index: int) -> range:
+    """The words of a clause that the one at `index` denies."""
+    text, following, start = words[index].text, words[index + 1 : index + 5], index + 1
+    head = next((each for each in following if each.kind is not Kind.ADJECTIVE), None)
+    if text in grammar("without"):
+        length = (following.index(head) + 1 if head else 0) + 2 * (text in ("вместо", "instead", "rather"))
+        return range(start, start + length)
+    if text not in grammar("negators") and not text.endswith("n't"):
+        return range(len(words) if len(words) > 1 and text in grammar("refusals") else 0)
+    is_idiom = bool(following) and following[0].text in grammar("not_negated")
+    if is_idiom and following[-1].kind is not Kind.INFINITIVE:
+        return range(0)
+    if is_idiom or (following and following[0].kind is Kind.GERUND):
+        return range(start, next((at for at in range(start + 1, len(words)) if words[at].kind in FINITE), len(words)))
+    is_of_no_use = any(each.text in grammar("no_use") for each in following[:2])
+    looks_back = text == "не" and (not head or head.kind in VERBS or is_of_no_use)
+    return range(0 if looks_back else start, len(words))

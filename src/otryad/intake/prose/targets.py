@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from otryad.field.plane import distance
 from otryad.intake.prose.actions import TAKEN_BACK, Choice
+from otryad.intake.prose.lines import Line
 from otryad.intake.prose.names import LIKELY, Mention
-from otryad.intake.prose.passage import Hit, Line, Passage
+from otryad.intake.prose.passage import Hit, Passage
 from otryad.intake.prose.sentences import Sentence
 from otryad.intake.prose.vocabulary import Cue, grammar, is_a
 from otryad.intake.prose.words import FINITE, Kind

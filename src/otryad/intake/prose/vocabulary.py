@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from otryad.engine.glossary import read_data
-from otryad.intake.prose.words import VERBS, Kind, Word, aspectless, by_ear, plain, words_of
+from otryad.intake.prose.words import VERBS, Kind, Word, analyse, aspectless, by_ear, plain, respellings, words_of
 
 _SHORTEST_MISTYPED = 5
 _LONGEST_NAME = 4
@@ -141,7 +141,7 @@ class Lexicon:
         for text in (*texts, *vocabulary.pools.values(), vocabulary.other_rolls, *(f"@{name}" for name in self._lists)):
             self._patterns[text] = defaultdict(list)
             whole = re.sub(r"\$(\w+)", lambda shared: language().patterns[shared[1]], text)
-            for first, *others in filter(None, map(str.split, whole.split(","))):
+            for first, *others in filter(None, map(str.split, whole.replace("|\n", "|").split(","))):
                 self._patterns[text][first].append(others)
                 for part in {first, *others} - self._parts:
                     self._add(part)
@@ -161,7 +161,10 @@ class Lexicon:
         self._aspects = {verb: terms for verb, terms in self._aspects.items() if _root(verb) != verb}
         for light in grammar("light_verbs"):
             self._roots.pop(_root(aspectless(light)), None)
+        self._grammar_words = frozenset(" ".join(language().grammar.values()).split())
+        self._ordinals = frozenset(" ".join(language().ordinals.values()).split())
         self.terms = lru_cache(maxsize=20_000)(self._terms_of)
+        self.respelled = lru_cache(maxsize=20_000)(self._respelled)
 
     def parts(self, terms: Sequence[frozenset[str]]) -> dict[str, list[Span]]:
         """Where each part of any pattern stands in a sentence, given the terms that each of its words matches."""
@@ -200,7 +203,22 @@ class Lexicon:
             lists = (self._alternatives(self._lists[word[1:]]) if word[0] == "@" else (word,) for word in words)
             yield from map("_".join, product(*lists))
 
+    def _respelled(self, word: Word) -> Word:
+        """A mistyped word as it was meant: if it may be several, as one that matters here."""
+        is_known = word.in_dictionary or word.text in self._grammar_words or self._exact(word)
+        if is_known or word.kind is Kind.ENGLISH or len(word.text) < _SHORTEST_MISTYPED:
+            return word
+        near = [each for each in map(analyse, respellings(word.text)) if each.in_dictionary]
+        telling = (each for each in near if self._exact(each) or not each.forms.isdisjoint(self._ordinals))
+        return next(telling, near[0] if near else word)
+
     def _terms_of(self, word: Word) -> frozenset[str]:
+        found = self._exact(word)
+        if found or word.in_dictionary or len(word.text) < _SHORTEST_MISTYPED:
+            return found
+        return frozenset(self._mistyped(word))
+
+    def _exact(self, word: Word) -> frozenset[str]:
         # «Защитник» and «штурмовик» are people, not deeds; and the lemmas of an unknown word are only guesses.
         spellings = () if word.is_person else word.forms if word.in_dictionary else (word.text,)
         prefixes = (f"{form[:length]}*" for form in spellings for length in range(2, len(form) + 1))
@@ -213,12 +231,11 @@ class Lexicon:
         found = self._terms.intersection((*word.forms, *prefixes, *roots))
         if not found and word.kind in VERBS:
             found = {term for form in word.forms for term in self._aspects.get(aspectless(form), ())}
-        if found or word.in_dictionary or len(word.text) < _SHORTEST_MISTYPED:
-            return frozenset(found)
-        return frozenset(self._mistyped(word))
+        return frozenset(found)
 
     def _mistyped(self, word: Word) -> Iterator[str]:
-        """The terms whose stems the word begins with, but for one slip."""
+        """The terms whose stems the word begins with, but for one slip: for slang and English, which no dictionary
+        here has."""
         text, longest_ending = (word.text, 3) if word.kind is Kind.ENGLISH else (by_ear(word.text), 6)
         for length, stems in self._stems.items():
             for cut in (length - 1, length, length + 1):

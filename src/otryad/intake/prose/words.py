@@ -11,6 +11,7 @@ _LOOK_ALIKES = str.maketrans("aceopxykmtbh", "асеорхукмтвн")
 _BY_EAR = str.maketrans("оеяыэъщзжд", "аииииьшсшт")
 _INFINITIVE = re.compile("([а-я]{3,}?)(?:[ыи]ва|ну|[аяие])ть(ся)?")
 _PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn"})
+_ALPHABET = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
 _LEAST_LIKELIHOOD = 0.02
 
 
@@ -50,6 +51,8 @@ class Word(NamedTuple):
     cases: frozenset[str] = frozenset()
     in_dictionary: bool = False
     is_person: bool = False
+    is_ongoing: bool = False
+    """An imperfective verb in the past, which tells what was going on rather than what was done."""
 
 
 def plain(token: str) -> str:
@@ -108,7 +111,37 @@ def analyse(token: str) -> Word:
     if not known:
         is_mine = text.endswith(("аю", "яю", "ую", "усь", "юсь", "жу", "шу", "лю"))
     is_person = known and all("NOUN" in parse.tag and "anim" in parse.tag for parse in likely)
-    return Word(text, frozenset(forms), Kind.FIRST_PERSON if is_mine else _kind(parses[0].tag), cases, known, is_person)
+    is_ongoing = {"VERB", "past", "impf"} in parses[0].tag
+    return Word(
+        text,
+        frozenset(forms),
+        Kind.FIRST_PERSON if is_mine else _kind(parses[0].tag),
+        cases,
+        known,
+        is_person,
+        is_ongoing,
+    )
+
+
+def respellings(text: str) -> list[str]:
+    """The dictionary's words that are one slip away from a Russian one, the commonest slips first.
+
+    >>> respellings("стреяю")
+    ['стреляю']
+    """
+    analyser = _analyser()
+    # The slip comes no later than the first letter with which no word goes on.
+    stuck = (end for end in range(1, len(text)) if next(analyser.dictionary.words.iterkeys(text[:end]), None) is None)
+    cuts = [(text[:cut], text[cut:]) for cut in range(1, next(stuck, len(text) + 1))]
+    changed = [head + letter + tail[1:] for head, tail in cuts if tail for letter in _ALPHABET]
+    guesses = (
+        *(each for each in changed if each.translate(_BY_EAR) == text.translate(_BY_EAR)),
+        *(head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1),
+        *(head + letter + tail for head, tail in cuts for letter in _ALPHABET),
+        *(head + tail[1:] for head, tail in cuts),
+        *changed,
+    )
+    return [each for each in dict.fromkeys(guesses) if analyser.word_is_known(each)]
 
 
 def _kind(tag: Any) -> Kind:

@@ -1,0 +1,124 @@
+"""A sentence marked up for matching: the units that it names, and what each word may stand for in a pattern."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from otryad.engine.state import Unit
+from otryad.intake.prose.names import EXACT, REMOTE, Mention
+from otryad.intake.prose.sentences import Sentence
+from otryad.intake.prose.vocabulary import Lexicon, Span, grammar, is_a
+from otryad.intake.prose.words import FINITE, Kind, plain
+
+
+class Line(NamedTuple):
+    """A sentence, with the units that it names and the parts of patterns that it holds."""
+
+    number: int
+    sentence: Sentence
+    mentions: list[Mention]
+    parts: dict[str, list[Span]]
+    common_words: frozenset[int]
+    """Where a name may as well be the ordinary word, as «штыком» is beside a soldier called Штык."""
+    strange_verbs: frozenset[int]
+    """Verbs that the vocabulary lacks. They stand in patterns only by their roots."""
+
+
+class Marker:
+    """Marks one writer's sentences in their order, since a pronoun stands for whoever was named last."""
+
+    def __init__(self, writer: Unit, units: Mapping[str, Unit], lexicon: Lexicon) -> None:
+        self._writer, self._units, self._lexicon = writer, units, lexicon
+        self._last_side: frozenset[str] = frozenset()
+
+    def mark(self, number: int, sentence: Sentence, mentions: list[Mention]) -> Line:
+        terms = [self._lexicon.terms(word) for word in sentence.words]
+        named = {index: mention for mention in mentions for index in range(mention.start, mention.end)}
+        common, strange = set(), set()
+        for index, word in enumerate(sentence.words):
+            if mention := named.get(index):
+                if terms[index] and not self._is_plainly_a_name(sentence, mention):
+                    common.add(index)
+                else:
+                    terms[index] = frozenset()
+                if index not in common or not _is_far_fetched(sentence, mention):
+                    terms[index] |= self._side(mention)
+            elif _is_pronoun(sentence, index):
+                terms[index] |= self._last_side
+            elif _is_tool(sentence, index) and not terms[index]:
+                terms[index] |= {"<tool>"}
+            elif _is_own_verb(sentence, index) and not terms[index]:
+                terms[index] = self._lexicon.kindred(word) | {"<verb>"}
+                strange.add(index)
+            elif _is_thing(sentence, index):
+                terms[index] |= {"<thing>"}
+        return Line(number, sentence, mentions, self._lexicon.parts(terms), frozenset(common), frozenset(strange))
+
+    def _side(self, mention: Mention) -> frozenset[str]:
+        others = (self._units[key] for key in mention.ids[:5] if key != self._writer.id)
+        side = frozenset("<friend>" if unit.side == self._writer.side else "<foe>" for unit in others)
+        self._last_side = side or self._last_side
+        return side
+
+    def _is_plainly_a_name(self, sentence: Sentence, mention: Mention) -> bool:
+        token = sentence.tokens[mention.start]
+        # A capital says nothing at the head of a sentence, unless the name is the writer's own.
+        is_telling = mention.start > 0 or plain(token) in map(plain, self._writer.name.split())
+        is_capital = token[0].isupper() and not token.isupper() and is_telling
+        is_long = mention.end - mention.start > 1
+        return mention.numbered or (mention.fit == EXACT and (is_capital or is_long or _is_object(sentence, mention)))
+
+
+def _is_far_fetched(sentence: Sentence, mention: Mention) -> bool:
+    """«Чиню пулемёт» is not about the Пулемётчик, though «бью по пулемёту» may be."""
+    is_aimed_at = sentence.before(mention.start).text in grammar("at")
+    return mention.fit == REMOTE and sentence.words[mention.start].in_dictionary and not is_aimed_at
+
+
+def _is_thing(sentence: Sentence, index: int) -> bool:
+    """A direct object that is nobody: «держу причал», "I hold the pier"."""
+    word = sentence.words[index]
+    if word.kind is Kind.ENGLISH:
+        return sentence.word(index - 1).text in ("the", "a", "an", "this", "that", "some")
+    is_object = "accs" in word.cases and sentence.before(index).text not in grammar("prepositions")
+    return word.kind is Kind.NOUN and is_object and not word.is_person
+
+
+def _is_pronoun(sentence: Sentence, index: int) -> bool:
+    """«Бью его» is about whoever was named last; «его голова» and «her rifle» need not be."""
+    after = sentence.word(index + 1)
+    owns = index + 1 in sentence.clauses[index] and after.kind in (Kind.NOUN, Kind.ADJECTIVE, Kind.ENGLISH)
+    text = sentence.words[index].text
+    return text in grammar("pronouns") and not (owns and text in grammar("possessives") and "ablt" not in after.cases)
+
+
+def _is_tool(sentence: Sentence, index: int) -> bool:
+    """Whatever thing a deed is done with: «табуреткой», «кадилом»."""
+    word = sentence.words[index]
+    return (
+        word.kind is Kind.NOUN
+        and word.cases == {"ablt"}
+        and not word.is_person
+        and word.text not in grammar("manners")
+        and sentence.before(index).text not in grammar("prepositions")
+    )
+
+
+def _is_own_verb(sentence: Sentence, index: int) -> bool:
+    word = sentence.words[index]
+    if word.kind is Kind.ENGLISH:
+        return sentence.word(index - 1).text in ("i", "i'll") and word.text not in grammar("auxiliaries")
+    return word.kind in FINITE[:3] and not is_a(word, "modals")
+
+
+def _is_object(sentence: Sentence, mention: Mention) -> bool:
+    """In «по тарану» and «тараню тарана», the case is that of a person."""
+    index = mention.start
+    before, cases = sentence.before(index), sentence.words[index].cases
+    is_personal = (
+        not cases.isdisjoint(("gent", "datv"))
+        and "ablt" not in cases
+        and not mention.unbent
+        and not sentence.negated[index]
+    )
+    is_governed = before.kind is Kind.FIRST_PERSON or before.text in grammar("at") or cases == {"datv"}
+    return before.text == "по" or (is_governed and is_personal)

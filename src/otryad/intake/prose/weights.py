@@ -1,0 +1,116 @@
+"""How far some words of a line can be trusted to tell the writer's own deed, by their grammar. 1 is neutral."""
+
+from otryad.intake.prose.lines import Line
+from otryad.intake.prose.sentences import STORY, Sentence
+from otryad.intake.prose.vocabulary import grammar, is_a
+from otryad.intake.prose.words import FINITE, VERBS, Kind
+
+_BY_KIND = {
+    Kind.FIRST_PERSON: 1.3,
+    Kind.THIRD_PERSON: 1.0,
+    Kind.PAST: 0.8,
+    Kind.OTHERS: 0.25,
+    Kind.INFINITIVE: 0.7,
+    Kind.GERUND: 0.7,
+    Kind.PARTICIPLE: 0.2,
+}
+_ANOTHER_UNITS_DEED, _SCENERY = 0.15, 0.45
+_NOT_I, _ONGOING, _INCIDENTAL = 0.5, 0.7, 0.2
+_TERSE = 5
+
+
+def weigh(line: Line, words: tuple[int, ...], writer: str, *, says_i: bool) -> float:
+    """A writer who `says_i` is less likely to mean himself by «он стреляет»."""
+    sentence = line.sentence
+    head = next((index for index in words if sentence.words[index].kind in VERBS), words[0])
+    word, clause = sentence.words[head], sentence.clauses[head]
+    verb = next((index for index in (head, *clause) if sentence.words[index].kind in FINITE), None)
+    weight = _BY_KIND.get(word.kind, 1.0)
+    if word.text in grammar("pleas"):
+        weight = 1.0
+    elif word.kind is Kind.ENGLISH:
+        weight = _english_weight(line, writer, head)
+    elif verb is None or sentence.words[verb].text in grammar("pleas"):
+        is_terse = len(clause) <= _TERSE or sentence.weight > STORY
+        is_bare_order = sentence.weight >= STORY and word.kind is Kind.INFINITIVE
+        weight = (1.0 if is_bare_order else weight) if is_terse else weight * 0.8
+    else:
+        if verb != head:
+            weight = min(1.0, _BY_KIND[sentence.words[verb].kind]) * (0.9 if weight > 0.5 else weight)
+        weight *= _by_verb(line, writer, verb, words, says_i=says_i)
+    is_weapon = any(span.start in words for span in line.parts.get("@gun", ()))
+    if word.kind not in VERBS and not is_weapon and _is_incidental(sentence, min(words)):
+        weight *= _INCIDENTAL
+    return weight * sentence.weight * _trust(line, writer, head)
+
+
+def _trust(line: Line, writer: str, index: int) -> float:
+    """An absent player's «пусть Гром посидит» is no mere wish."""
+    sentence = line.sentence
+    own = (each.start for each in line.mentions if each.ids == (writer,) and each.start in sentence.clauses[index])
+    return 1.0 if any(sentence.word(start - 1).text == "пусть" for start in own) else sentence.trust[index]
+
+
+def _by_verb(line: Line, writer: str, verb: int, own: tuple[int, ...], *, says_i: bool) -> float:
+    word = line.sentence.words[verb]
+    if word.kind is Kind.FIRST_PERSON:
+        return 1.0
+    is_named = any(writer in mention.ids and mention.unbent for mention in line.mentions)
+    is_anothers = says_i and word.kind is not Kind.OTHERS and line.sentence.weight <= STORY and not is_named
+    return _by_subject(line, writer, verb, own) * (_ONGOING if word.is_ongoing else 1) * (_NOT_I if is_anothers else 1)
+
+
+def _by_subject(line: Line, writer: str, verb: int, own: tuple[int, ...]) -> float:
+    """Less if someone or something else does it: «Вожак стреляет», «стрельба не утихала»."""
+    sentence = line.sentence
+    named = {index: mention for mention in line.mentions for index in range(mention.start, mention.end)}
+    for index in (*range(verb - 1, -1, -1), *range(verb + 1, min(verb + 2, sentence.clauses[verb].stop))):
+        word = sentence.words[index]
+        if sentence.trust[index] < sentence.trust[verb]:
+            continue  # «Дождался, когда Вожак встанет, и выстрелил».
+        if word.text in grammar("selves") or (
+            index in named and writer in named[index].ids and sentence.before(index).text not in grammar("prepositions")
+        ):
+            return 1.0
+        is_nominative = "nomn" in word.cases or (index in named and named[index].unbent)
+        if not is_nominative or sentence.before(index).text in grammar("prepositions"):
+            continue
+        if index in named and (index < verb or "accs" not in word.cases) and index not in own:
+            return _ANOTHER_UNITS_DEED
+        if (
+            word.kind is Kind.NOUN
+            and index < verb
+            and index in sentence.clauses[verb]
+            and not (index in own and verb in own)
+        ):
+            return 1.0 if is_a(word, "people") else _SCENERY
+    return 1.0
+
+
+def _english_weight(line: Line, writer: str, head: int) -> float:
+    sentence = line.sentence
+    before = [word.text for word in sentence.words[max(sentence.clauses[head].start, head - 4) : head]]
+    for mention in line.mentions:
+        between = [word.text for word in sentence.words[mention.end : head]]
+        is_subject = mention.start == sentence.clauses[head].start and mention.end <= head
+        if is_subject and writer not in mention.ids and set(between) <= grammar("auxiliaries"):
+            return _ANOTHER_UNITS_DEED
+    if not grammar("english_others").isdisjoint(before):
+        return _SCENERY
+    if before[-1:] == ["the"] or sentence.words[head].text.endswith("ed"):
+        return 0.7
+    return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
+
+
+def _is_incidental(sentence: Sentence, index: int) -> bool:
+    """A thing that is suffered, held or gone to is not done: «под огнём», «несу гранату», «к месту засады»."""
+    before = sentence.before(index)
+    cases = sentence.words[index].cases
+    if not before.text and "gent" in cases and (len(cases) == 1 or sentence.word(index + 1).text.isdigit()):
+        return True  # «Патронов 12, гранат 2».
+    if before.kind is Kind.NOUN and "gent" in cases and sentence.word(index - 1) is before:
+        before, index = sentence.before(index - 1), index - 1
+    if before.text in grammar("goals"):
+        is_english_verb = sentence.words[index].kind is Kind.ENGLISH and sentence.word(index - 1) is before
+        return not is_english_verb and not any(is_a(word, "beginning") for word in sentence.words[:index])
+    return before.text in grammar("suffered") or is_a(before, "handling")
