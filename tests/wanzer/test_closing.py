@@ -202,3 +202,10 @@ def test_an_assault_wins_a_landmarks_cover_only_by_taking_the_position(stage, pi
     stage.npc(cover=2)
     stage.assault(picks=picks)
     assert (stage["ace"].x, stage["ace"].cover) == (NEAR - 5, cover)
+
+
+def test_an_assault_on_an_empty_position_ends_on_it(stage):
+    stage.battle.places = (Place(name="bunker", x=NEAR, y=0, cover=2),)
+    stage.pilot()
+    stage.assault(target=None, to=[NEAR, 0])
+    assert (stage["ace"].x, stage["ace"].cover, stage["ace"].damage) == (NEAR, 2, 0)

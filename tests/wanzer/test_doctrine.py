@@ -150,3 +150,10 @@ def test_an_open_move_lapses_when_the_gm_removes_somebody_in_it(stage, gone):
     assert stage.asked == ["picks"]
     stage.play(amendments=[RemoveUnit(gone, why="called away")])
     assert (stage.asked, stage.battle.exchanges) == ([], [])
+
+
+@pytest.mark.parametrize(("rifle", "frame"), [("rifle_medium", "left_arm"), ("rifle_large", "legs")])
+def test_the_doctrine_gives_up_a_frame_that_its_weapon_does_not_need(stage, rifle, frame):
+    stage.pilot(right_hand=rifle, damage=5)
+    stage.gm("deal_damage", "ace", amount=1)
+    assert SYSTEM.answer(lambda: stage.battle, stage.questions[0]) == (frame,)

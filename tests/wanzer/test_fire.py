@@ -413,3 +413,12 @@ def test_the_gm_says_whether_a_guided_rocket_gets_round_cover(stage):
     assert stage["foe"].damage == 0
     stage.overrule("steered", "yes")
     assert stage["foe"].damage == 2
+
+
+@pytest.mark.parametrize(("mode", "y", "code"), [(None, 5, "one_target"), ("sector", 50, "not_grouped")])
+def test_further_targets_need_a_sector_and_must_stand_together(stage, mode, y, code):
+    stage.pilot(right_hand="mg_small")
+    stage.npc()
+    stage.npc("other", y=y)
+    stage.fire(mode=mode, also_at=["other"])
+    assert stage.is_refused(code)

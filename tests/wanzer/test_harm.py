@@ -304,3 +304,14 @@ def test_a_frame_can_be_given_up_to_a_squadmates_attack_but_not_to_his_stray_sho
     if target == "mate":
         stage.say("nothing")
     assert stage.asked == asked
+
+
+@pytest.mark.rule("wanzer", "rule.npc_harm", "tag.powerful")
+def test_the_gm_may_have_a_hit_break_cover_or_shut_an_npc_down(stage):
+    stage.pilot(right_hand="rifle_large", right_hand_ammo="he_shell")
+    stage.npc(boss=False, cover=1)
+    stage.fire()
+    stage.overrule("powerful", "break_cover")
+    assert (stage["foe"].damage, stage["foe"].cover, stage["foe"].can_act) == (2, 0, True)
+    stage.overrule("critical", "shut_down")
+    assert (stage["foe"].can_act, stage["foe"].felled_by) == (False, "ace")

@@ -1,6 +1,7 @@
 """Help and hindrance, and exchanges that stay open while others play on."""
 
 import json
+import re
 
 import pytest
 
@@ -157,7 +158,7 @@ def test_an_assault_across_two_publishes_and_a_restart(cli, tmp_path):
     cli("publish", "g")
     post = cli("post", "g", "--format", "text").out
     assert "a miss becomes 7, a success at a price" in post
-    assert "pick 2: 1) the position is yours" in post
+    assert re.search(r"pick 2 \(.*\): 1\) the position is yours", post)
     assert (raven()["xp"], raven()["damage"]) == (0, 3)
 
     assert "2" in cli("answer", "g", "Raven", "1", "3", "4", code=2).err

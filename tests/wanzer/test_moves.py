@@ -307,3 +307,17 @@ def test_a_spoilt_toolkit_does_no_work(stage):
     stage.pilot(right_hand="multitool", ruined=["right_hand"])
     stage.do("ace", "tech_work")
     assert stage.is_refused("no_toolkit")
+
+
+def test_a_jetpack_is_not_fired_for_a_stat_that_the_move_does_not_use(stage):
+    stage.pilot(pack="pack_jet")
+    stage.do("ace", "advance", jet="power")
+    assert stage.is_refused("jet_useless")
+
+
+def test_only_the_gm_ends_a_combat_round(stage):
+    stage.pilot()
+    stage.do("ace", "wait")
+    stage.do("ace", "wait")
+    stage.gm("end_round")
+    assert (stage.battle.round, stage.battle.combat_round) == (4, 2)

@@ -603,3 +603,15 @@ def test_initiative_that_destroys_the_attacker_stops_both_his_guns(stage):
     stage.say("take_it")
     stage.say("skills:initiative")
     assert (stage["foe"].can_act, stage["ace"].damage) == (False, 0)
+
+
+def test_stingers_choice_can_be_made_with_the_order(stage):
+    meet(stage, "stinger", {"right_shoulder": "rocket_light"})
+    stage.fire(skills=["stinger"], picks=["harder"])
+    assert (stage.asked, stage["foe"].damage) == ([], 3)
+
+
+def test_focus_needs_a_machine_to_aim_at(stage):
+    meet(stage, "focus", {"right_hand": "rifle_small"})
+    stage.fire(target=None, skills=["focus"], frame="legs")
+    assert stage.is_refused("skill_unfit")

@@ -18,7 +18,7 @@ from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import adjacent, range_between, way_beside, way_towards
 from otryad.systems.wanzer.rolling import is_crippled
 from otryad.systems.wanzer.sight import foes_in_sight
-from otryad.systems.wanzer.terms import RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
+from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
 
 _FAVOURITES = (
     *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
@@ -194,6 +194,14 @@ def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: 
     return weapons.reaches(view, weapon, band, foe) and _worth(view, me, weapon, foe, band) >= least
 
 
+def _most_spare(view: Operation, unit_id: str) -> tuple[Frame, ...]:
+    """The frames that it can best do without. A two-handed weapon is no use with one arm."""
+    held = (build.item(view.catalogue, view.units[unit_id], hand) for hand in HANDS)
+    if any(item and Tag.TWO_HANDED in item.tags for item in held):
+        return Frame.LEGS, Frame.LEFT_ARM, Frame.RIGHT_ARM
+    return Frame.LEFT_ARM, Frame.LEGS, Frame.RIGHT_ARM
+
+
 def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]:
     """The first options, which are the plainest, unless it has a liking for others."""
     options, code = question.options, question.code
@@ -202,7 +210,7 @@ def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]
     if code == "react_before":
         options = tuple(option for option in options if option != "skills:sacrifice_block")
     elif code == "sacrifice_or_eject":
-        options = tuple(sorted(options[1:], key=lambda frame: (frame != "left_arm", frame != "legs")))
+        options = tuple(frame for frame in _most_spare(look(), question.unit) if frame in options)
     elif code in _BY_LIKING:
         foe = look().units.get(question.other or "") if Pick.CONTROL in options else None
         liking = {**_LIKING, Pick.CONTROL: -1} if foe and foe.cover else _LIKING
