@@ -328,13 +328,18 @@ def test_an_edited_post_corrects_its_move_and_keeps_its_dice(store, joust):
     assert (second.orders[0].id, second.orders[0].target) == (first.orders[0].id, "Dan")
 
 
-@pytest.mark.parametrize("words", ["беру 2", "2", "Выбираю второй вариант.", "I pick graze"])
+@pytest.mark.parametrize("words", ["беру 2", "2", "Выбираю второй вариант.", "пусть будет два", "I pick graze"])
 def test_picks_answer_the_open_choice_once(store, joust, words):
     text = f"Ann: I strike Cid. Результат броска 2D6: 6 + 6 = 12\nAnn: {words}"
     assert fates(orders.take_orders(store, joust, text)) == ["order", "answer"]
     orders.take_orders(store, joust, "Ann: I strike Dan. Результат броска 2D6: 6 + 6 = 12")
     assert fates(orders.take_orders(store, joust, text)) == ["taken", "taken"]
     assert [question.answer for question in drafts.look_at_draft(store, joust).questions] == [("graze",), None]
+
+
+def test_a_later_answer_in_the_same_paste_replaces_the_earlier(store, joust):
+    taken = orders.take_orders(store, joust, "Ann: I strike Cid, rolled 6, 6\nAnn: беру 1\nAnn: нет, беру 2")
+    assert (fates(taken), [answer.picks for answer in taken.answers]) == (["order", "answer", "answer"], [["graze"]])
 
 
 def test_picks_that_fit_no_choice_and_too_few_dice_are_reported(store, joust):

@@ -79,7 +79,7 @@ class Intake:
         self.notices: list[str] = []
         self._latest = {order.unit: order.id for order in self.draft.orders.values() if order.source is Source.PERSON}
         self._marks: list[_Mark] = []
-        self._plays = 0
+        self._plays = self._answered = 0
 
     def take(self, posts: Sequence[Post], forced: Sequence[int] = ()) -> None:
         """The posts at the `forced` indexes are taken even if the feed has had them."""
@@ -120,13 +120,19 @@ class Intake:
             raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))
         self._plays, played = plays, play(self._journal, self.draft)
         cast = cast_for(self._journal.system, played, GM)
-        still_open = (asked.question for asked in played.record.questions if asked.picks is None)
-        waiting = [question for question in still_open if question.unit == unit.id and question.for_player]
+        his = [
+            asked for asked in played.record.questions if asked.question.unit == unit.id and asked.question.for_player
+        ]
+        waiting = [asked.question for asked in his if asked.picks is None]
+        # With nothing open, he is changing his mind about the answer that he has just given.
+        waiting = waiting or [asked.question for asked in his if asked.question.name in self.answers][-1:]
         titles = {question.name: describe_question(question, cast).rstrip(":") for question in waiting}
         choices = ((each, {key: describe_option(key, cast) for key in each.options}) for each in waiting)
         if picked := read_answer(text, choices):
             name, words = picked.question.name, [describe_option(key, cast) for key in picked.picks]
-            self.draft.answers[name] = Answer(picked.picks, next(reversed(self.draft.orders), None))
+            after = self.draft.answers[name].after if name in self.answers else next(reversed(self.draft.orders), None)
+            self.draft.answers[name] = Answer(picked.picks, after)
+            self._answered += 1
             self.answers[name] = AnswerRow(unit.name, titles[name], words)
             return picked.rest
         if picks.numbers and warn:
@@ -159,7 +165,7 @@ class Intake:
     def _take(self, index: int, post: Post, mark: _Mark, edited_order: str) -> Fate:
         unit = self.battle.units[post.unit]
         earlier = self.draft.orders.get(edited_order or self._latest.get(unit.id, ""))
-        answers = len(self.answers)
+        answered = self._answered
         # «Беру 1 и 3» beside a move may answer an older choice, or else the one that this move opens.
         said = self._reader.read(unit, post.own_words, post.text, earlier, self.orders.values())
         is_move = said.order is not None and bool(said.rolls)
@@ -170,7 +176,7 @@ class Intake:
         is_talk = said.faint and not said.rolls and earlier and (not self._feed or earlier.id in self.orders)
         if said.order and not (is_talk and earlier and earlier.text != post.text):
             self._put_said(index, post, mark, said, earlier, is_edit=bool(edited_order))
-            if len(self.answers) == answers:
+            if self._answered == answered:
                 self._answer(unit, post.own_words, warn=True)
             return Fate.ORDER
         if said.rolls and earlier and not (earlier.dice and (self._feed or earlier.id not in self.orders)):
@@ -178,7 +184,7 @@ class Intake:
             self._put(order)
             self._tell(unit, *faults)
             return Fate.DICE
-        return Fate.ANSWER if len(self.answers) > answers else Fate.UNREAD
+        return Fate.ANSWER if self._answered > answered else Fate.UNREAD
 
     def _put_said(
         self, index: int, post: Post, mark: _Mark, said: Said, earlier: Order | None, *, is_edit: bool

@@ -80,6 +80,7 @@ def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> boo
         and all(each.score <= best.score or each.hits[0].strength < best.hits[0].strength for each in found.values())
         and not (is_loose and any(hit.line is not best.hits[0].line and hit.weight > best.score for hit in hits))
         and not (is_loose and _has_other_deed(passage, best.hits[0], hits))
+        and not _may_be_a_part(cues, best, found)
         and not (is_aimless and _has_an_object(best.hits[0], passage))
         and not _is_followed_up(passage, hits, cues.get(action, cues[best.name]))
     )
@@ -107,10 +108,17 @@ def _last_resort(passage: Passage) -> Choice | None:
         (name, hit)
         for name, cue in passage.lexicon.vocabulary.cues.items()
         for hit in passage.hits(cue.last_resort)
-        if hit.weight > 0.6
+        if hit.weight > 0.4
     ]
     name, hit = max(hits, key=lambda each: each[1].weight * len(each[1].words), default=("", None))
     return hit and Choice(name, _LEAST, [hit])
+
+
+def _may_be_a_part(cues: Mapping[str, Cue], best: Choice, found: Mapping[str, Choice]) -> bool:
+    """A shot beside a faint word for a move may be both."""
+    partners = {name for cue in cues.values() if best.name in cue.both for name in cue.both} - {best.name}
+    hits = (hit for name in partners & found.keys() for hit in found[name].hits)
+    return any(hit.weight > _LEAST and abs(hit.line.number - best.hits[0].line.number) <= 1 for hit in hits)
 
 
 def _has_other_deed(passage: Passage, lead: Hit, hits: list[Hit]) -> bool:

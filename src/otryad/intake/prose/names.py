@@ -224,17 +224,22 @@ def cardinal(word: Word) -> str:
     return next((_numerals("numbers")[form] for form in word.forms if form in _numerals("numbers")), "")
 
 
+def ordinal(word: Word) -> str:
+    return next((_numerals("ordinals")[form] for form in word.forms if form in _numerals("ordinals")), "")
+
+
 def _ordinal(sentence: Sentence, index: int) -> tuple[str, int]:
     """The number in «второго», «2-го» or «2nd», and where it ends."""
     word, after = sentence.word(index), sentence.word(index + 1)
     if word.text.isdigit() and after.text in grammar("ordinal_endings") and sentence.gaps[index + 1] in ("", "-"):
         return word.text, index + 2
-    return next((_numerals("ordinals")[form] for form in word.forms if form in _numerals("ordinals")), ""), index + 1
+    return ordinal(word), index + 1
 
 
 def _is_counted(word: Word, number: str) -> bool:
     """«2 пули» is a count, and «культисту 2 пулю» is not."""
-    return is_a(word, "counted") and (number == "1" or not word.cases or "gent" in word.cases)
+    is_plural = word.text.endswith("s") if word.kind is Kind.ENGLISH else "gent" in word.cases
+    return is_a(word, "counted") and number != "1" and (is_plural or len(word.text) == 1)
 
 
 def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[str, int, int]:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from otryad.intake.prose.names import cardinal, ordinal
 from otryad.intake.prose.sentences import SPEECH, Sentence, read_sentences
-from otryad.intake.prose.vocabulary import grammar, is_a, language
+from otryad.intake.prose.vocabulary import grammar, is_a
 from otryad.intake.prose.words import Word, words_of
 
 
@@ -50,7 +51,7 @@ def find_picks(text: str) -> Picks | None:
             (
                 index
                 for index, word in enumerate(sentence.words)
-                if is_a(word, "picking") and not sentence.negated[index]
+                if (is_a(word, "picking") or (index == 0 and is_a(word, "wishing"))) and not sentence.negated[index]
             ),
             None,
         )
@@ -61,24 +62,20 @@ def find_picks(text: str) -> Picks | None:
         if numbers and (verb is not None or end == len(sentence.words)):
             said = "".join(sentence.gaps[index] + sentence.tokens[index] for index in range(verb or 0, end))
             return Picks(numbers, (), text.replace(said.lstrip(), " ", 1))
-        if verb is not None or (sentence.words[0].text in grammar("yes_or_no") and len(sentence.words) == 1):
+        if (verb is not None and not is_a(sentence.words[verb], "wishing")) or (
+            verb is None and sentence.words[0].text in grammar("yes_or_no") and len(sentence.words) == 1
+        ):
             worded = worded or Picks((), tuple(sentence.words[start:]), text.replace(sentence.text, " ", 1))
     return worded
 
 
 def _numbers(sentence: Sentence, start: int) -> tuple[tuple[int, ...], int]:
     """A list of numbers that count nothing, and where it ends."""
-    ordinals = {word: int(number) for number, words in language().ordinals.items() for word in words.split()}
     numbers: list[int] = []
     for index in range(start, len(sentence.words)):
         word = sentence.words[index]
-        number = (
-            int(word.text)
-            if word.text.isdigit()
-            else next((ordinals[form] for form in word.forms if form in ordinals), 0)
-        )
-        if number:
-            numbers.append(number)
+        if number := cardinal(word) or ordinal(word):
+            numbers.append(int(number))
         elif not is_a(word, "pick_fillers") and not (
             word.text in grammar("ordinal_endings") and sentence.gaps[index] in ("", "-")
         ):

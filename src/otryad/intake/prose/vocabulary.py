@@ -210,7 +210,8 @@ class Lexicon:
             return word
         near = [each for each in map(analyse, respellings(word.text)) if each.in_dictionary]
         telling = (each for each in near if self._exact(each) or not each.forms.isdisjoint(self._ordinals))
-        return next(telling, near[0] if near else word)
+        is_slang = any(by_ear(word.text)[:length] in stems for length, stems in self._stems.items())
+        return next(telling, near[0] if near and not is_slang else word)
 
     def _terms_of(self, word: Word) -> frozenset[str]:
         found = self._exact(word)

@@ -99,6 +99,8 @@ def _english_weight(line: Line, writer: str, head: int) -> float:
         return _SCENERY
     if before[-1:] == ["the"] or sentence.words[head].text.endswith("ed"):
         return 0.7
+    if before in (["and"], ["then"]):
+        before = [word.text for word in sentence.words[:head]]
     return 1.3 if {"i", "i'll", "i'm"} & set(before) else 1.0
 
 
@@ -106,7 +108,7 @@ def _is_incidental(sentence: Sentence, index: int) -> bool:
     """A thing that is suffered, held or gone to is not done: «под огнём», «несу гранату», «к месту засады»."""
     before = sentence.before(index)
     cases = sentence.words[index].cases
-    if not before.text and "gent" in cases and (len(cases) == 1 or sentence.word(index + 1).text.isdigit()):
+    if not before.text and "gent" in cases and sentence.word(index + 1).text.isdigit():
         return True  # «Патронов 12, гранат 2».
     if before.kind is Kind.NOUN and "gent" in cases and sentence.word(index - 1) is before:
         before, index = sentence.before(index - 1), index - 1
