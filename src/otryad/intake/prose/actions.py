@@ -35,9 +35,12 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
     if highest < _FEEBLE and ((resort := _last_resort(passage)) or highest < _LEAST):
         return resort, found
     found |= _by_distance(cues, found, distance)
+    has_attack = any(cues[name].target == "foe" and _is_telling(choice.hits[0]) for name, choice in found.items())
     for name, cue in cues.items():
         parts = [found[part] for part in cue.both if part in found]
-        if parts and len(parts) == len(cue.both) and _go_together(parts):
+        # «Иду на штурм, цель Вожак»: a mere hint at a shot yields to plain words for another attack.
+        yields = has_attack and any(part.hits[0].strength == WEAK and cues[part.name].target == "foe" for part in parts)
+        if parts and len(parts) == len(cue.both) and _go_together(parts) and not yields:
             found[name] = Choice(name, sum(part.score for part in parts), [hit for part in parts for hit in part.hits])
     best, *others = sorted(found.values(), key=lambda choice: -choice.score)
     for other in others:

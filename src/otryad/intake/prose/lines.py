@@ -65,7 +65,10 @@ class Marker:
         is_telling = mention.start > 0 or plain(token) in map(plain, self._writer.name.split())
         is_capital = token[0].isupper() and not token.isupper() and is_telling
         is_long = mention.end - mention.start > 1
-        return mention.numbered or (mention.fit == EXACT and (is_capital or is_long or _is_object(sentence, mention)))
+        word = sentence.words[mention.start]
+        is_no_word = not word.in_dictionary and word.kind is not Kind.ENGLISH and mention.unbent
+        is_evident = is_capital or is_long or is_no_word or _is_object(sentence, mention)
+        return mention.numbered or (mention.fit == EXACT and is_evident)
 
 
 def _is_far_fetched(sentence: Sentence, mention: Mention) -> bool:

@@ -76,7 +76,13 @@ def _nearest(line: Line, part: str, span: Span) -> Span | None:
         if other.start < span.end and other.end > span.start:
             return "<" in part and span.start < other.start and other.end < span.end
         touches = other.start == span.end or (other.end == span.start and "<" in part)
-        return other.start in clause or touches or (0 < other.start - span.start <= _NEAR and "<" not in part)
+        is_implied = "<" in part and len(clause) == 1 and 0 < span.start - other.end <= _NEAR  # «Джо ранен, латаю».
+        return (
+            other.start in clause
+            or touches
+            or is_implied
+            or (0 < other.start - span.start <= _NEAR and "<" not in part)
+        )
 
     near = filter(is_near, line.parts.get(part, ()))
     return min(near, key=lambda other: abs(other.start - span.start), default=None)

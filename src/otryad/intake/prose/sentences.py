@@ -150,7 +150,12 @@ def _begins_clause(sentence: Sentence, index: int) -> bool:
         return previous not in ("чтобы", "чтоб") and index + 1 < len(sentence.words) and not _BREAK.search(gap_after)
     if text in ("i", "i'm", "i'll"):
         return index - 1 > 0 and previous not in grammar("joiners") | grammar("subordinators") | {"as"}
-    is_new = previous not in grammar("subordinators") and gap_after != "-" and sentence.word(index + 1).text != "за"
+    is_new = (
+        previous not in grammar("subordinators")
+        and sentence.word(index - 2).text != "пусть"
+        and gap_after != "-"
+        and sentence.word(index + 1).text != "за"
+    )
     return text in grammar("subordinators") and is_new and _opens_clause(sentence.words[index : index + 5])
 
 

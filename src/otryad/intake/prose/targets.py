@@ -8,7 +8,7 @@ from otryad.intake.prose.actions import TAKEN_BACK, Choice
 from otryad.intake.prose.lines import Line
 from otryad.intake.prose.names import LIKELY, Mention
 from otryad.intake.prose.passage import Hit, Passage
-from otryad.intake.prose.sentences import Sentence
+from otryad.intake.prose.sentences import SPEECH, Sentence
 from otryad.intake.prose.vocabulary import Cue, grammar, is_a
 from otryad.intake.prose.words import FINITE, Kind
 
@@ -136,7 +136,9 @@ def _closeness(line: Line, mention: Mention, hit: Hit) -> float:
             return _SAME_CLAUSE - 0.02 * abs(mention.start - hit.words[0])
         return _SAME_SENTENCE * max(0.6, sentence.trust[mention.start])
     is_labelled = is_a(sentence.word(mention.start - 1), "target_labels")
-    is_bare = len(sentence.words) <= mention.end - mention.start + 1 and line.number > hit.line.number
+    spare = len(sentence.words) - (mention.end - mention.start)
+    is_heading = not spare and line.number == hit.line.number - 1 and sentence.weight > SPEECH
+    is_bare = is_heading or (spare <= 1 and line.number > hit.line.number)
     if is_labelled or is_bare:
         return _SAME_SENTENCE
     return _ELSEWHERE * min(1, max(0.6, sentence.weight)) / (1 + 0.15 * abs(line.number - hit.line.number))
@@ -159,7 +161,7 @@ def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
     if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
         return role * 1.4
     if before.text in grammar("beside") and not (before.text == "под" and "accs" in word.cases):
-        return role * (0.85 if cue.target == "friend" else 0.5)
+        return role * (0.85 if cue.target == "friend" or (cue.aims and before.text in ("к", "ко")) else 0.5)
     is_elsewhere = all(hit.line is not line for hit in hits) and len(sentence.words) > mention.end - mention.start + 1
     return role * 0.6 if _is_subject(line, mention) or (is_elsewhere and mention.unbent) else role
 
