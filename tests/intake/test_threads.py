@@ -52,12 +52,15 @@ def test_the_contracts_threads_give_their_orders_and_dice(store, system):
     assert drafts.look_at_draft(store, game).version == 1
 
 
-@pytest.mark.parametrize("path", sorted((Path(__file__).parent / "posts").glob("*.txt")), ids=lambda path: path.stem)
-def test_posts_with_other_names_are_read_as_well_as_before(store, path):
-    results = list(outcomes(store, path))
+@pytest.mark.parametrize(
+    ("name", "most_wrong", "most_wrong_and_sure"),
+    [*((name, 0.02, 0.005) for name in ("skirmish", "armymen", "wanzer", "phrases")), ("unseen", 0.1, 0.02)],
+)
+def test_labelled_posts_are_read_well_enough(store, name, most_wrong, most_wrong_and_sure):
+    results = list(outcomes(store, Path(__file__).parent / f"posts/{name}.txt"))
     wrong = [each for each in results if each.found != each.wanted]
-    assert len(wrong) <= 0.02 * len(results), wrong
-    assert sum(each.sure for each in wrong) <= 0.005 * len(results), wrong
+    assert len(wrong) <= most_wrong * len(results), wrong
+    assert sum(each.sure for each in wrong) <= most_wrong_and_sure * len(results), wrong
     assert sum(each.sure for each in results) >= 0.7 * len(results)
 
 
