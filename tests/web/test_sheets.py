@@ -5,7 +5,7 @@ import re
 import pytest
 
 from otryad.engine.registry import load_system
-from otryad.games import drafts, posts, publishing, squad
+from otryad.games import drafts, posts, publishing, rostering, squad
 from otryad.games.bench import bench
 from tests.web.test_forms import Forms
 
@@ -123,6 +123,18 @@ def test_goods_go_from_the_salvage_through_the_stock_onto_a_machine(client, stor
     camp = squad.records(store, "Game").now.camp
     assert unit(store, "Raven").right_hand == "rifle_small"
     assert [goods.gear for goods in (*camp.stock, *camp.salvage)] == [raven.right_hand, "rifle_small"]
+
+
+def test_rival_squads_each_have_their_own_stock(client, store, sample):
+    sample("wanzer")
+    rostering.edit_unit(store, "Game", "Raven", {"side": "Rivals"})
+    raven, rifle = unit(store, "Raven"), "items:rifle_small"
+    assert f'<option value="{raven.id}">Rivals</option>' in client.get(f"{SHEETS}/stock").text
+    move(client, "stock", _goods=rifle, quantity=1, _unit=raven.id)
+    assert "· Rivals" in client.read(f"{SHEETS}/stock")
+    assert f'name="_unit" value="{raven.id}"' in client.get(f"{SHEETS}/stock").text
+    assert move(client, "stock", _goods=rifle, quantity=-1, _unit=raven.id)["warnings"] == []
+    assert "· Rivals" not in client.read(f"{SHEETS}/stock")
 
 
 def test_a_system_without_a_builder_has_only_its_roster(client, sample):

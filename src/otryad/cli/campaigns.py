@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from otryad.cli.common import AsUnit, Game, Json, command, notify, open_store, reading_file, show, show_json, show_table
-from otryad.text import InputError, translator
+from otryad.cli.common import AsUnit, Game, Json, command, notify, open_store, show, show_json, show_table
+from otryad.cli.setups import Sample, SampleName, Scenario, read_setup
+from otryad.text import translator
 
 _ = translator(__name__)
 app = typer.Typer()
@@ -20,9 +21,9 @@ app = typer.Typer()
 )
 def next_battle(
     game: Game,
-    sample: Annotated[bool, typer.Option("--sample", help=_("The system's sample battle."))] = False,
-    sample_name: Annotated[str | None, typer.Option(help=_("Another of its samples, by name."))] = None,
-    scenario: Annotated[Path | None, typer.Option(help=_("A scenario in TOML."))] = None,
+    sample: Sample = False,
+    sample_name: SampleName = None,
+    scenario: Scenario = None,
     roster: Annotated[Path | None, typer.Option(help=_("A table of the enemy and any recruits."))] = None,
     title: Annotated[str | None, typer.Option(help=_("The new battle's title."))] = None,
     bring: Annotated[
@@ -34,21 +35,13 @@ def next_battle(
     no_rest: Annotated[bool, typer.Option("--no-rest", help=_("Survivors keep their wounds and shortages."))] = False,
     as_json: Json = False,
 ) -> None:
-    from otryad.games import campaigns, lifecycle
-    from otryad.intake import rosters, scenarios
+    from otryad.games import campaigns
 
     from_sample = bool(sample or sample_name)
-    if [from_sample, bool(scenario), bool(roster)].count(True) > 1:
-        raise InputError(_("Give exactly one of --sample, --scenario and --roster."))
     with open_store() as store:
         system, packs = campaigns.house_rules(store, game)
-        setup = lifecycle.from_sample(system, sample_name, packs) if from_sample else None
-        if scenario:
-            with reading_file(scenario, scenarios.MAX_BYTES) as data:
-                setup = lifecycle.from_scenario(system, data, packs)
-        elif roster:
-            with reading_file(roster, rosters.MAX_BYTES) as data:
-                setup = lifecycle.from_roster(system, data, packs)
+        has_source = from_sample or scenario or roster
+        setup = read_setup(system, sample_name or sample, scenario, roster, packs) if has_source else None
         begun = campaigns.next_battle(
             store,
             game,

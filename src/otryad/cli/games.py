@@ -24,6 +24,7 @@ from otryad.cli.common import (
     show_table,
     write_file,
 )
+from otryad.cli.setups import Sample, SampleName, Scenario, read_setup
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
@@ -35,9 +36,9 @@ File = Annotated[Path, typer.Argument(help=_("A JSON file."), show_default=False
 def new(
     game: Game,
     system: SystemId,
-    sample: Annotated[bool, typer.Option("--sample", help=_("The system's sample battle."))] = False,
-    sample_name: Annotated[str | None, typer.Option(help=_("Another of its samples, by name."))] = None,
-    scenario: Annotated[Path | None, typer.Option(help=_("A scenario in TOML."))] = None,
+    sample: Sample = False,
+    sample_name: SampleName = None,
+    scenario: Scenario = None,
     roster: Annotated[
         Path | None,
         typer.Option(help=_("A table with a row for each unit: CSV, xlsx, xls, ods, or - for pasted cells.")),
@@ -48,25 +49,16 @@ def new(
 ) -> None:
     from otryad.engine.registry import load_system
     from otryad.games import lifecycle
-    from otryad.intake import packs, rosters, scenarios
+    from otryad.intake import packs
 
     rulebook = load_system(system)
-    if [bool(sample or sample_name), bool(scenario), bool(roster)].count(True) != 1:
-        raise InputError(_("Give exactly one of --sample, --scenario and --roster."))
     homebrew, trial = [], rulebook.empty_battle()
     for path in pack or ():
         with reading_file(path, packs.MAX_BYTES) as data:
             homebrew.append(data)
             if not scenario:  # Tried here so that an error names its file; a scenario may hold what it builds on.
                 packs.apply_pack(rulebook, trial, packs.read_pack(data))
-    if scenario:
-        with reading_file(scenario, scenarios.MAX_BYTES) as data:
-            setup = lifecycle.from_scenario(rulebook, data, homebrew)
-    elif roster:
-        with reading_file(roster, rosters.MAX_BYTES) as data:
-            setup = lifecycle.from_roster(rulebook, data, homebrew)
-    else:
-        setup = lifecycle.from_sample(rulebook, sample_name, homebrew)
+    setup = read_setup(rulebook, sample_name or sample, scenario, roster, homebrew)
     with open_store() as store:
         name = lifecycle.new_game(store, game, rulebook, setup.battle, seed)
     notify(*setup.notices)

@@ -41,13 +41,15 @@ def pilots(visit: Visit) -> Reply:
 def stock(visit: Visit) -> Reply:
     kept = _records(visit)
     camp, form = kept.now.camp, Form(kept.system.order, kept.system.glossary, kept.now)
+    living = [unit for unit in kept.now.units.values() if unit.player and not unit.dead]
     return visit.render_tab(
         "sheets",
         "stock.html",
         battle=kept.now,
         piles={"stock": Counter(camp.stock), "salvage": Counter(camp.salvage)},
         names=camp.absent | {unit.id: unit.name for unit in kept.now.units.values()},
-        pilots={unit.id: unit.name for unit in kept.now.units.values() if unit.player and not unit.dead},
+        pilots={unit.id: unit.name for unit in living},
+        keepers={unit.side: unit.id for unit in living},  # A move names a side's stock by any of its pilots.
         fields={control.name: control for control in controls(form, only=("mount", "plating", "quantity"))},
     )
 
