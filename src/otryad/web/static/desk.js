@@ -14,6 +14,7 @@
 //   a[data-peek]               shows a rule in a dialog
 // After any redraw, the document gets a "desk:updated" event.
 
+import { isEdited } from "./morph.js";
 import { copy, copyPicture, toast, words } from "./notices.js";
 import { hasUnsaved, isSending, preview, refresh, report, send } from "./sending.js";
 
@@ -169,7 +170,10 @@ addEventListener("beforeunload", (event) => {
 
 document.addEventListener("desk:updated", dress);
 dress();
-for (const form of document.querySelectorAll("form[data-eager]")) preview(form);
+// A quick hand may have filled a form in before this script arrived.
+for (const form of document.querySelectorAll("form[data-live]")) {
+  if ("eager" in form.dataset || [...form.elements].some(isEdited)) preview(form);
+}
 document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 const carried = sessionStorage.getItem("done");
 sessionStorage.removeItem("done");
