@@ -3,6 +3,7 @@
 The standard pools will not do here: one cannot stop a busy worker, and the other waits for ever on one that has died.
 """
 
+import gc
 import os
 import signal
 import threading
@@ -131,6 +132,7 @@ def _timed(start: Start, seed: int, batch: range) -> tuple[Counts, float]:
 def _work(line: Any) -> None:
     """Take a task, report for duty, then play batches until an empty one. Ends when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole console; the parent deals with it.
+    gc.set_threshold(20_000)  # Battles make few cycles, and looking for them every 700 objects costs 3%.
     with suppress(EOFError, ConnectionError):
         while True:
             system_id, battle, draft, seed = line.recv()

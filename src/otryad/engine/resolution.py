@@ -89,10 +89,15 @@ def amended(system: System[B, U, O], before: B, draft: Draft[O]) -> B:
 
 def verdict(battle: AnyBattle) -> tuple[bool, str | None]:
     """Whether the battle is over, and who won. One side alone on the field has nobody to beat."""
-    holding = {unit.side for unit in battle.units.values() if unit.holds_field}
-    if len(holding) > 1 or len({unit.side for unit in battle.units.values()}) < 2:
+    holder = None
+    for unit in battle.units.values():
+        if unit.side != holder and unit.holds_field:
+            if holder is not None:
+                return False, None
+            holder = unit.side
+    if len({unit.side for unit in battle.units.values()}) < 2:
         return False, None
-    return True, min(holding, default=None)
+    return True, holder
 
 
 def _orders(
