@@ -7,7 +7,7 @@ import pytest
 from otryad.bots import commands
 from otryad.bots.commands import COMMANDS_A_MINUTE, PRESS
 from otryad.engine.draft import AddUnit, EndBattle, Note, SetField
-from otryad.games import campaigns, drafts, lifecycle, orders, players, publishing, seats
+from otryad.games import campaigns, drafts, lifecycle, orders, player_orders, player_reports, publishing, seats
 from otryad.games.access import reading
 from otryad.store.database import Store, StoreError
 from otryad.text import LANGUAGES, InputError, speaking
@@ -111,7 +111,7 @@ def test_a_failure_of_ours_is_logged_and_tells_a_player_nothing(room, raid, monk
     def fail(*arguments, **options):
         raise error("the sniper's file")
 
-    monkeypatch.setattr(players, "last_report", fail)
+    monkeypatch.setattr(player_reports, "last_report", fail)
     assert room.say("Jack", "/report") == "That did not work, through no fault of yours. Try again, or tell the GM."
     assert "the sniper's file" in caplog.text
 
@@ -267,7 +267,7 @@ def test_of_several_choices_he_says_which(room, store, joust):
 
 
 def test_a_feed_takes_each_message_once_and_only_so_many(room, store, joust, monkeypatch):
-    monkeypatch.setattr(players, "MAX_MOVES", 3)
+    monkeypatch.setattr(player_orders, "MAX_MOVES", 3)
     room.seat(joust, "Ann")
     for request in ("a", "a", "b", "c"):
         assert "your order is in" in room.say("Ann", "/order strike Cid", id=request)

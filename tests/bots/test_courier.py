@@ -4,7 +4,7 @@ from otryad.bots.courier import GROUP_A_MINUTE
 from otryad.bots.platforms import TELEGRAM
 from otryad.engine.draft import Note, SetField
 from otryad.games import chats, drafts, publishing, seats
-from otryad.games.players import Choice
+from otryad.games.player_choices import Choice
 from otryad.store.outbox import Message
 from tests.bots.staging import Room, skirmish
 

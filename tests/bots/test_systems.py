@@ -4,7 +4,7 @@ import pytest
 
 from otryad.bots.commands import PRESS
 from otryad.engine.registry import load_system, system_ids
-from otryad.games import lifecycle, players, posts, publishing
+from otryad.games import lifecycle, player_reports, posts, publishing
 from otryad.games.access import reading
 from otryad.report.compose import reader_of
 from tests.bots.staging import Room
@@ -33,7 +33,7 @@ async def test_a_player_orders_picks_and_reads_what_the_forum_would_show_him(sto
     for button in (button for message in room.sent["ann"] for button in message.buttons):
         assert "your pick is in" in room.say("ann", f"/{PRESS} {button.data}")
     with reading(store, game) as journal:
-        assert posts.edition(journal, 1).post(hero.id) == players.last_report(store, game, hero.id).post
+        assert posts.edition(journal, 1).post(hero.id) == player_reports.last_report(store, game, hero.id).post
         record = journal.publications(1)[0].record
     assert [order.text for order in record.orders if order.unit == hero.id] == [words]
     assert not caplog.records

@@ -6,7 +6,17 @@ from sqlalchemy import select
 from otryad.engine.draft import EndBattle
 from otryad.engine.registry import load_system
 from otryad.engine.state import WhenAway
-from otryad.games import campaigns, drafts, lifecycle, links, orders, players, publishing, rostering, screens
+from otryad.games import (
+    campaigns,
+    drafts,
+    lifecycle,
+    links,
+    orders,
+    player_orders,
+    publishing,
+    rostering,
+    screens,
+)
 from otryad.store.database import StoreError
 from otryad.store.link_tables import links as links_table
 from tests.web.linking import KEY, SYSTEMS, battle_of, draft_of, foe_of, seat
@@ -94,11 +104,11 @@ def test_a_player_sets_no_dice_and_no_modifiers(stranger, sample, store, system,
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_action_of_the_form_can_be_weighed_sent_and_played(stranger, sample, store, system, monkeypatch):
-    monkeypatch.setattr(players, "MAX_MOVES", 100)
+    monkeypatch.setattr(player_orders, "MAX_MOVES", 100)
     sample(system)
     hero, url = seat(store)
     offered = re.findall('<option value="(\\w+)"', re.search('(?s)name="action".*?</select>', stranger.read(url))[0])
-    assert sorted(offered) == sorted(players.actions(screens.viewpoint(store, url[-32:]).system))
+    assert sorted(offered) == sorted(player_orders.actions(screens.viewpoint(store, url[-32:]).system))
     for action in offered:
         for path in ("weigh", "order"):
             stranger.act(f"{url}/{path}", _how="form", action=action)
@@ -159,7 +169,7 @@ def test_words_answer_a_choice_and_may_go_on_to_a_move(stranger, sample, store):
     assert choice.options[2] in stranger.act(f"{url}/order", text="Беру 1 и 3")["notice"]
     assert (len(draft_of(store).answers), draft_of(store).orders) == (1, {})
     assert screens.screen(store, url[-32:]).picks == {choice.id: ["1", "3"]}
-    receipt, picked = players.send_order(store, "Game", hero.id, f"Беру 2. Стреляю, цель — {foe.name}.")
+    receipt, picked = player_orders.send_order(store, "Game", hero.id, f"Беру 2. Стреляю, цель — {foe.name}.")
     assert (receipt.order.target, picked) == (foe.name, [choice.options[1]])
     assert [order.action for order in draft_of(store).orders.values()] == ["open_fire"]
 
@@ -295,9 +305,9 @@ def test_past_the_limits_nothing_is_recorded(stranger, sample, store, monkeypatc
     sample()
     hero, url = seat(store)
     stranger.act(f"{url}/order", 413, text="x" * 64_000)
-    stranger.act(f"{url}/order", 422, text="x" * (players.MAX_ORDER + 1))
+    stranger.act(f"{url}/order", 422, text="x" * (player_orders.MAX_ORDER + 1))
     stranger.act(f"{url}/order", 422, _how="form", action="fire", also_at=[foe_of(store, hero).id] * 31)
-    stranger.act(f"{url}/order", text="🙂" * players.MAX_ORDER)
+    stranger.act(f"{url}/order", text="🙂" * player_orders.MAX_ORDER)
     stranger.act(f"{url}/order", text="I wait")
     assert "at most 2 changes" in stranger.act(f"{url}/order", 422, text="I run")["error"]
     assert draft_of(store).orders[hero.id].text == "I wait"

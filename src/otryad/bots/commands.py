@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from otryad.bots import rolls
 from otryad.bots.platforms import Platform, Request
-from otryad.games import chats, players, seats
+from otryad.games import chats, player_choices, player_orders, player_reports, players, seats
 from otryad.report.post import Line
 from otryad.store.chats import Chat
 from otryad.store.database import Store, StoreError
@@ -179,20 +179,22 @@ def _join(call: Call) -> list[Message]:
 
 def _report(call: Call) -> list[Message]:
     seat = _current(call.own_seats() or seats.seats_of(call.store, call.chat))
-    return call.platform.report(seat, players.last_report(call.store, seat.game, seat.unit, drawn=True))
+    return call.platform.report(seat, player_reports.last_report(call.store, seat.game, seat.unit, drawn=True))
 
 
 def _sheet(call: Call) -> list[Message]:
     seat, unit = call.player()
     return [
-        message for sheet in players.own_sheets(call.store, seat.game, unit) for message in call.platform.show(sheet)
+        message
+        for sheet in player_reports.own_sheets(call.store, seat.game, unit)
+        for message in call.platform.show(sheet)
     ]
 
 
 def _order(call: Call) -> list[Message]:
     seat, unit = call.acting_player()
     entry = hashlib.sha256(call.request.id.encode()).hexdigest()[:8]
-    receipt, picked = players.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
+    receipt, picked = player_orders.send_order(call.store, seat.game, unit, call.request.text, entry=entry)
     messages = _say_picked(call, seat, picked) if picked else []
     if receipt is None:
         return messages
@@ -205,7 +207,7 @@ def _order(call: Call) -> list[Message]:
 
 def _pick(call: Call) -> list[Message]:
     seat, unit = call.acting_player()
-    choices, text = players.open_choices(call.store, seat.game, unit), call.request.text
+    choices, text = player_choices.open_choices(call.store, seat.game, unit), call.request.text
     if not choices:
         return call.platform.say(_("You have nothing to pick."))
     places = {f"{place}:": choice for place, choice in enumerate(choices, 1)}
@@ -229,7 +231,7 @@ def _press(call: Call) -> list[Message]:
 
 
 def _picked(call: Call, seat: Seat, choice_id: str, picks: list[str]) -> list[Message]:
-    return _say_picked(call, seat, players.pick(call.store, seat.game, seat.unit or "", choice_id, picks))
+    return _say_picked(call, seat, player_choices.pick(call.store, seat.game, seat.unit or "", choice_id, picks))
 
 
 def _say_picked(call: Call, seat: Seat, chosen: list[str]) -> list[Message]:

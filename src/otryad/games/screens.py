@@ -15,11 +15,13 @@ from otryad.engine.state import AnyBattle, Order, WhenAway
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form
-from otryad.games import players
+from otryad.games import player_choices, player_orders, player_reports, players
 from otryad.games.access import reading
 from otryad.games.links import by_link, character_of, link_of_unit
 from otryad.games.maps import picture
-from otryad.games.players import Choice, Heard, Receipt, Viewpoint
+from otryad.games.player_choices import Choice
+from otryad.games.player_orders import Heard, Receipt
+from otryad.games.players import Viewpoint
 from otryad.games.recruits import Application, application_of
 from otryad.report.post import Post
 from otryad.report.worksheet import OrderRow, order_row
@@ -72,7 +74,7 @@ class Screen(NamedTuple):
         """Unless `weighed`, they are quick and have no warnings."""
         if (point := self.point) is None:
             return []
-        receipt = players.receipt_for if weighed else _plain_receipt
+        receipt = player_orders.receipt_for if weighed else _plain_receipt
         return [(receipt(point, given.order), given) for given in self.orders]
 
 
@@ -97,7 +99,7 @@ def screen_as(store: Store, game: str, unit: str, round_number: int | None = Non
 
 def screen_map(store: Store, link: Link, round_number: int | None = None) -> bytes:
     with reading(store, link.game) as journal:
-        chosen, who = players.published(journal, link.unit, round_number)
+        chosen, who = player_reports.published(journal, link.unit, round_number)
     return picture(chosen, who, "svg")
 
 
@@ -128,7 +130,7 @@ def send_order(store: Store, token: str, saying: Saying, *, for_round: int | Non
             mark = msgspec.json.encode([turn.link.id, turn.battle.number, turn.journal.round, after, saying])
             order = replace(order, id=hashlib.sha256(mark).hexdigest()[:12])
         if not (turn.point.system.feed and any(each.key == order.id for each in turn.sent)):
-            players.put_order(turn.journal, turn.point, order)
+            player_orders.put_order(turn.journal, turn.point, order)
             turn.note("words" if saying.fields is None else "form", order.id, order)
     return [*heard.picked, _plain_receipt(turn.point, order).summary]
 
@@ -143,7 +145,7 @@ def withdraw(store: Store, token: str, entry: str, *, for_round: int | None) -> 
 
 def pick(store: Store, token: str, choice: str, picks: list[str]) -> list[str]:
     """`picks` are the options' numbers, or his own words where there are no options."""
-    players.check_length(" ".join(picks))
+    player_orders.check_length(" ".join(picks))
     with _sending(store, token, None) as turn:
         return turn.pick(choice, picks)
 
@@ -174,7 +176,7 @@ class _Turn(NamedTuple):
         self.sent.append(sent)
 
     def pick(self, choice: str, picks: list[str]) -> list[str]:
-        words = players.put_pick(self.journal, self.link.unit or "", choice, picks)
+        words = player_choices.put_pick(self.journal, self.link.unit or "", choice, picks)
         self.note("pick", choice, picks)
         return words
 
@@ -202,10 +204,10 @@ def _viewpoint(journal: Journal, link: Link, battle: AnyBattle) -> Viewpoint:
 def _read(journal: Journal, battle: AnyBattle, point: Viewpoint, saying: Saying) -> Heard:
     actor = point.actor(saying.unit)
     if saying.fields is not None:
-        return Heard(players.order_from_form(point, actor, saying.fields, saying.text))
+        return Heard(player_orders.order_from_form(point, actor, saying.fields, saying.text))
     if not saying.text.strip():
         raise InputError(_("Write what {name} does.", name=actor.name), field="text")
-    return players.hear(journal, battle, actor, saying.text.strip())
+    return player_orders.hear(journal, battle, actor, saying.text.strip())
 
 
 def _given(point: Viewpoint, sent: list[Sent]) -> list[Given]:
@@ -226,8 +228,8 @@ def _plain_receipt(point: Viewpoint, order: Order) -> Receipt:
 
 def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
     system, battle = journal.system, journal.battle()
-    chosen, who = players.published(journal, link.unit, round_number)
-    latest = chosen if round_number is None else players.published(journal, link.unit, None)[0]
+    chosen, who = player_reports.published(journal, link.unit, round_number)
+    latest = chosen if round_number is None else player_reports.published(journal, link.unit, None)[0]
     prose = latest.played.record.prose if latest.played else None
     unit = character_of(link, battle)
     point = players.viewpoint(system, battle, unit) if unit else None
@@ -246,8 +248,8 @@ def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
         deadline=prose.deadline if prose else "",
         closed=_why_closed(journal, battle),
         point=point,
-        sheets=players.sheets_of(point) if point else [],
-        choices=players.choices_of(journal, unit) if unit else [],
+        sheets=player_reports.sheets_of(point) if point else [],
+        choices=player_choices.choices_of(journal, unit) if unit else [],
         orders=_given(point, sent) if point else [],
         picks={each.key: msgspec.json.decode(each.body) for each in sent if each.kind == "pick"},
         sent=len(sent),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from otryad.engine.knowledge import units_of_player
 from otryad.engine.values import find_unit
 from otryad.games.access import reading, writing
-from otryad.games.players import Report, report_of
+from otryad.games.player_reports import Report, report_of
 from otryad.store import seats
 from otryad.store.chats import Chat
 from otryad.store.database import Store

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from otryad.engine.forms import fields_of
 from otryad.engine.state import Order, Unit, WhenAway
 from otryad.engine.values import Form
-from otryad.games import players
+from otryad.games import player_orders
 from otryad.games.players import Viewpoint
 from otryad.games.screens import Given, Screen
 from otryad.text import translator
@@ -31,7 +31,7 @@ def show_screen(visit: Visit, screen: Screen, base: str, *, weighed: bool = True
         as_given=lambda given: _as_given(point, given) if point else {},
         is_number=_NUMBER.fullmatch,
         actions=own_actions(point) if point else {},
-        most=players.MAX_ORDER,
+        most=player_orders.MAX_ORDER,
         stand_ins=_stand_ins(feed=screen.system.feed),
     )
 
@@ -48,7 +48,7 @@ def _stand_ins(*, feed: bool) -> dict[WhenAway, str]:
 
 
 def own_actions(point: Viewpoint) -> dict[str, dict[str, str]]:
-    system, allowed = point.system, players.actions(point.system)
+    system, allowed = point.system, player_orders.actions(point.system)
     groups = action_choices(system, Form(system.order, system.glossary, point.battle))
     own = {heading: {key: group[key] for key in group if key in allowed} for heading, group in groups.items()}
     return {heading: group for heading, group in own.items() if group}
@@ -57,7 +57,7 @@ def own_actions(point: Viewpoint) -> dict[str, dict[str, str]]:
 def own_editor(point: Viewpoint, actor: Unit, sent: Mapping[str, object]) -> OrderForm:
     """The GM's order form, on the player's view and without what is not his to state."""
     editor = order_form(point, [actor.id], None, sent)
-    allowed = players.own_fields(point.system, editor.action)
+    allowed = player_orders.own_fields(point.system, editor.action)
     return editor._replace(
         controls=[control for control in editor.controls if control.name in allowed],
         folded=editor.folded.intersection(allowed).difference(name for name in sent if sent[name] != "no"),
@@ -66,7 +66,7 @@ def own_editor(point: Viewpoint, actor: Unit, sent: Mapping[str, object]) -> Ord
 
 def as_filled(point: Viewpoint, order: Order) -> dict[str, list[str]]:
     """What the form's fields hold when they state this order."""
-    fields, allowed = fields_of(type(order)), players.own_fields(point.system, order.action)
+    fields, allowed = fields_of(type(order)), player_orders.own_fields(point.system, order.action)
     filled = {"action": [order.action]}
     for control in order_form(point, [order.unit], order).controls:
         if control.name in allowed and getattr(order, control.name) != fields[control.name].default:

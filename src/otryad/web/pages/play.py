@@ -6,9 +6,10 @@ from litestar import Response
 from otryad.engine.forms import fields_of
 from otryad.engine.state import Order
 from otryad.engine.values import Form
-from otryad.games import links, players, recruits, screens
+from otryad.games import links, player_orders, recruits, screens
 from otryad.games.odds import order_odds
-from otryad.games.players import Heard, Viewpoint
+from otryad.games.player_orders import Heard
+from otryad.games.players import Viewpoint
 from otryad.games.recruits import Workshop
 from otryad.games.screens import Saying
 from otryad.games.sheets import try_sheet
@@ -70,7 +71,7 @@ def weigh(guest: Guest) -> Reply:
         if _by_form(guest):
             sent = _order_fields(guest, point)
             editor = own_editor(point, actor, sent)
-            heard = Heard(players.order_from_form(point, actor, sent, ""))
+            heard = Heard(player_orders.order_from_form(point, actor, sent, ""))
         elif guest.text("text").strip():
             heard = screens.try_words(guest.store, guest.token, actor.id, guest.text("text"))
         if heard.order and not guest.allowance.affords_odds:
@@ -132,7 +133,7 @@ def _by_form(guest: Guest) -> bool:
 
 def _order_fields(guest: Guest, point: Viewpoint) -> dict[str, object]:
     sent = stated(Form(point.system.order, point.system.glossary, point.battle), guest)
-    allowed = ("action", *players.own_fields(point.system, guest.text("action")))
+    allowed = ("action", *player_orders.own_fields(point.system, guest.text("action")))
     return {name: value for name, value in sent.items() if name in allowed and value not in ("", [])}
 
 

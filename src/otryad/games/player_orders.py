@@ -1,0 +1,169 @@
+"""A player's own orders, in words or by a form, read against his view alone."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from otryad.analysis.order_odds import weigh
+from otryad.engine.events import Question
+from otryad.engine.forms import fields_of
+from otryad.engine.state import AnyBattle, Order, Unit
+from otryad.engine.system import AnySystem
+from otryad.engine.telling import Cast
+from otryad.engine.values import Form
+from otryad.games.access import writing
+from otryad.games.aliases import stored_aliases
+from otryad.games.player_choices import Choice, put_pick, questions_of
+from otryad.games.players import Viewpoint, check_open, names_of, viewpoint
+from otryad.intake.files import plain_lines
+from otryad.intake.threads import read_answer, read_order
+from otryad.report import rulings
+from otryad.report.worksheet import OrderRow, order_row
+from otryad.store.database import Store
+from otryad.store.journal import Journal
+from otryad.text import InputError, translator
+from otryad.text.spelling import fold
+
+_ = translator(__name__)
+MAX_ORDER = 4000
+MAX_MOVES = 20
+MAX_LISTED = 30
+FREE_ACTION = "other"
+"""Where a system has this action, it takes words that fit no other, for the GM to rule on."""
+
+
+class Receipt(NamedTuple):
+    """How an order was read, and what the rules have against it as far as its player can know."""
+
+    order: OrderRow
+    summary: str
+    warnings: list[str]
+
+
+class Heard(NamedTuple):
+    """What a player's words hold: an order, the numbers of his `picks` in one of his choices, or both."""
+
+    order: Order | None
+    choice: Choice | None = None
+    picks: tuple[str, ...] = ()
+
+    @property
+    def picked(self) -> list[str]:
+        return [self.choice.options[int(each) - 1] for each in self.picks] if self.choice else []
+
+
+def send_order(
+    store: Store, game: str, unit: str, text: str, *, entry: str | None = None
+) -> tuple[Receipt | None, list[str]]:
+    """Replace his order, or in a feed add a move; and return its receipt, with any options that his words picked.
+
+    Sent again with the same `entry`, a move is not added twice. A player with several units begins with «Name:».
+    Dice in his text are only words: he does not choose his faces.
+    """
+    with writing(store, game) as journal:
+        battle = journal.battle()
+        point = viewpoint(journal.system, battle, unit)
+        check_open(journal, battle)
+        heard = hear(journal, battle, *_speaker(point.battle, point.own, text.strip()))
+        if heard.choice:
+            put_pick(journal, unit, heard.choice.id, list(heard.picks))
+        if order := heard.order:
+            put_order(journal, point, replace(order, id=entry) if journal.system.feed and entry else order)
+    return receipt_for(point, order) if order else None, heard.picked
+
+
+def hear(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Heard:
+    """«Беру 1 и 3» answers an open choice, and what follows it is a move only if it plainly is one."""
+    check_length(said)
+    asked: dict[str, Choice] = {}
+
+    def open_questions() -> Iterator[tuple[Question, dict[str, str]]]:  # Lazily: few orders look like an answer.
+        for choice, question in questions_of(journal, actor.id):
+            asked[question.name] = choice
+            yield question, dict(zip(question.options, choice.options, strict=True))
+
+    answer = read_answer(said, open_questions()) if journal.system.feed else None
+    if answer is None:
+        return Heard(_order_in_words(journal, battle, actor, said))
+    move = read_order(journal.system, battle, battle.units[actor.id], answer.rest, stored_aliases(journal))
+    is_move = move is not None and move.sure and move.action in actions(journal.system)
+    numbers = tuple(str(answer.question.options.index(each) + 1) for each in answer.picks)
+    return Heard(move if is_move else None, asked[answer.question.name], numbers)
+
+
+def _order_in_words(journal: Journal, battle: AnyBattle, actor: Unit, said: str) -> Order:
+    system = journal.system
+    order = read_order(system, battle, battle.units[actor.id], said, stored_aliases(journal))
+    if order is None and said and FREE_ACTION in actions(system):
+        order = _new_order(system, actor, {"action": FREE_ACTION, "text": said, "sure": False})
+    if order is None or order.action not in actions(system):
+        names = ", ".join(system.glossary.term("action", each) for each in actions(system))
+        raise InputError(
+            _("I found no action here, so nothing is recorded. The actions: {actions}.", actions=names), field="text"
+        )
+    return order
+
+
+def order_from_form(point: Viewpoint, actor: Unit, fields: Mapping[str, object], said: str) -> Order:
+    """Fields that the action does not read, or that are not his to state, are dropped."""
+    system, action = point.system, str(fields.get("action"))
+    check_length(said)
+    if action not in actions(system):
+        raise InputError(_("An order needs an action."), field="action")
+    stated = {name: fields[name] for name in ("action", *own_fields(system, action)) if name in fields}
+    values = Form(system.order, system.glossary, point.battle).read_all(stated)
+    if any(isinstance(value, tuple | list) and len(value) > MAX_LISTED for value in values.values()):
+        raise InputError(_("A list in an order has at most {n} items.", n=MAX_LISTED))
+    return _new_order(system, actor, values | {"text": plain_lines(said).strip()})
+
+
+def put_order(journal: Journal, point: Viewpoint, order: Order) -> None:
+    actor = point.battle.units[order.unit]
+    if not point.system.feed and not actor.can_act:
+        raise InputError(_("{name} can no longer act.", name=actor.name))
+    if point.system.feed and sum(each.unit == actor.id for each in journal.draft().orders.values()) >= MAX_MOVES:
+        raise InputError(_("Too many of your moves are waiting. Let the GM publish first."))
+    journal.put("order", order.id, order)
+
+
+def receipt_for(point: Viewpoint, order: Order) -> Receipt:
+    cast = Cast(point.system.glossary, point.battle, point.battle)
+    row, (odds, objections) = order_row(order, cast), weigh(point.system, point.battle, order)
+    summary = f"{odds.title} → {row.target}" if row.target else odds.title
+    return Receipt(row, summary, [rulings.describe_objection(each, cast) for each in objections])
+
+
+def actions(system: AnySystem) -> list[str]:
+    """Those that a player may take."""
+    gm_moves = system.action_groups.get("gm_moves", ())
+    return [action for action in fields_of(system.order)["action"].options if action not in gm_moves]
+
+
+def own_fields(system: AnySystem, action: str) -> list[str]:
+    """What a player may state about an action. He chooses neither his dice nor his modifiers."""
+    barred = ("action", "dice", "text", *system.gm_fields(action))
+    return [name for name in system.order_fields.get(action, fields_of(system.order)) if name not in barred]
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_ORDER:
+        raise InputError(_("An order has at most {n} characters.", n=MAX_ORDER), field="text")
+
+
+def _new_order(system: AnySystem, actor: Unit, values: Mapping[str, Any]) -> Order:
+    order: Order = system.order(id=secrets.token_hex(4) if system.feed else actor.id, unit=actor.id, **values)
+    return order
+
+
+def _speaker(view: AnyBattle, own: list[Unit], text: str) -> tuple[Unit, str]:
+    name, colon, said = text.partition(":")
+    if colon and (named := next((each for each in own if fold(each.name) == fold(name)), None)):
+        return named, said.strip()
+    if colon and any(fold(each.name) == fold(name) for each in view.units.values()):
+        raise InputError(_("You give orders only to your own: {names}.", names=names_of(own)), field="text")
+    able = [each for each in own if each.can_act] or own
+    if len(able) > 1:
+        raise InputError(_("Begin with a name and a colon. Yours are: {names}.", names=names_of(able)), field="text")
+    return able[0], text
