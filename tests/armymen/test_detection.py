@@ -4,7 +4,7 @@ import pytest
 
 from otryad import calc
 from otryad.engine.draft import AddModifier, Allow, SetField
-from otryad.games.players import own_fields
+from otryad.games.player_orders import own_fields
 from otryad.report.compose import THE_GM
 from otryad.systems.armymen import SYSTEM, detection
 from otryad.systems.armymen.detection import OPENING, spotting_roll

@@ -2,6 +2,7 @@ import os
 import shlex
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 import typer
@@ -131,3 +132,48 @@ def test_odd_arguments_are_refused_briefly(cli, tmp_path):
     assert "encoding" in cli("prose", "g", "--text", "dawn \udcff", code=2).err
     assert "cannot be written" in cli("template", "skirmish", tmp_path / f"{'x' * 300}.csv", code=2).err
     assert len(cli("calc", "skirmish", "check", "9" * 5000, code=2).err) < 200
+
+
+@pytest.mark.parametrize("system", ["skirmish", "armymen", "wanzer"])
+def test_a_note_stays_private_when_there_is_one_player(cli, system):
+    cli("new", "g", system, "--roster", "-", stdin="name,side,player\nBob,A,yes\nFoe,B,no")
+    cli("gm", "note", "g", "Bob", "a hollow wall")
+    assert "hollow" not in cli("post", "g", "--format", "text").out
+    assert "hollow" in cli("post", "g", "--letters").out
+    assert "hollow" in cli("post", "g", "--as", "Bob").out
+
+
+def test_a_roster_of_bare_names_says_what_it_lacks(cli):
+    said = cli("new", "g", "skirmish", "--roster", "-", stdin="name\nBob\nFoe").err
+    assert ("one side" in said, "all are NPCs" in said) == (True, True)
+
+
+def test_publishing_again_says_when_there_is_nothing_to_correct(cli):
+    cli("new", "g", "skirmish", "--sample")
+    assert "not a correction" not in cli("publish", "g").err
+    cli("undo", "g")
+    assert "not a correction" in cli("publish", "g").err
+    cli("undo", "g")
+    cli("gm", "remove", "g", "Doc", "--why", "late")
+    assert "not a correction" not in cli("publish", "g").err
+
+
+def test_a_positive_modifier_shortens_a_grenades_scatter(cli):
+    cli("new", "g", "armymen", "--roster", "-", stdin="name,side,player,x,y\nBob,A,yes,9,9\nFoe,B,no,14,9")
+    cli("order", "g", "Bob", "action=throw", "aim_at=14;9", "dice=1")
+    cli("order", "g", "Foe", "action=wait")
+    cli("amend", "g", "--roll", "Bob.scatter", "--dice", "5", "--why", "wind")
+    rolls = cli("amend", "g", "--roll", "Bob.scatter", "--mod", "3", "--why", "a wall", "--json").json["rolls"]
+    assert [roll["total"] for roll in rolls if roll["purpose"] == "scatter"] == [2]
+
+
+def test_a_wanzers_shot_at_nobody_is_flagged(cli):
+    cli("new", "g", "wanzer", "--sample")
+    cli("order", "g", "Raven", "action=open_fire")
+    assert "harm nobody" in cli("resolve", "g").out
+
+
+def test_the_version_and_the_causes_of_file_errors(cli, tmp_path, monkeypatch):
+    assert cli("--version").out == f"otryad {metadata.version('otryad')}\n"
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    assert "нет такого файла или папки" in cli("template", "skirmish", tmp_path / "no" / "x.csv", code=2).err

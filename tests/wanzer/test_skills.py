@@ -613,5 +613,5 @@ def test_stingers_choice_can_be_made_with_the_order(stage):
 
 def test_focus_needs_a_machine_to_aim_at(stage):
     meet(stage, "focus", {"right_hand": "rifle_small"})
-    stage.fire(target=None, skills=["focus"], frame="legs")
+    stage.fire(target=None, range="near", skills=["focus"], frame="legs")
     assert stage.is_refused("skill_unfit")

@@ -1,5 +1,7 @@
 """All the commands, gathered into one program."""
 
+from typing import Annotated
+
 import typer
 
 from otryad.cli import backups, bot, campaigns, foresight, games, gm, maps, proofs, quick, rounds, serve
@@ -25,7 +27,15 @@ def build_app() -> typer.Typer:
     app.add_typer(bot.app, name="bot", cls=Group)
 
     @app.callback(invoke_without_command=True)
-    def open_desk(context: typer.Context) -> None:
+    def open_desk(
+        context: typer.Context,
+        version: Annotated[bool, typer.Option("--version", help=_("Print the version."))] = False,
+    ) -> None:
+        if version:
+            from importlib import metadata
+
+            print("otryad", metadata.version("otryad"))
+            raise typer.Exit
         if context.invoked_subcommand is None:
             serve.serve()
 

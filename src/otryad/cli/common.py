@@ -12,7 +12,7 @@ import typer
 from otryad.cli.console import as_typed
 from otryad.cli.phrasebook import Command
 from otryad.text import InputError, translator
-from otryad.text.errors import at
+from otryad.text.errors import at, cause_of
 from otryad.text.spelling import shorten
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def write_file(path: Path, data: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(_("{path} cannot be written: {cause}.", path=path, cause=error.strerror)) from None
+        raise InputError(_("{path} cannot be written: {cause}.", path=path, cause=cause_of(error))) from None
 
 
 def show_json(value: object) -> None:

@@ -61,8 +61,9 @@ def new(
     setup = read_setup(rulebook, sample_name or sample, scenario, roster, homebrew)
     with open_store() as store:
         name = lifecycle.new_game(store, game, rulebook, setup.battle, seed)
-    notify(*setup.notices)
-    made = {"game": name, "system": rulebook.id, "units": len(setup.battle.units), "notices": setup.notices}
+    notices = [*setup.notices, *lifecycle.lacks(setup.battle)]
+    notify(*notices)
+    made = {"game": name, "system": rulebook.id, "units": len(setup.battle.units), "notices": notices}
     show(
         as_json,
         made,

@@ -33,6 +33,8 @@ def translated(text: str) -> str:
         "does not take a value": _("takes no value"),
         "Input should be a valid integer, unable to parse string as an integer": _("a whole number is needed"),
         "Input should be a valid number, unable to parse string as a number": _("a number is needed"),
+        "Input should be less than or equal to": _("it is at most"),
+        "Input should be greater than or equal to": _("it is at least"),
     }
     types = {"<list[str]>": "<str>...", "<list[Path]>": "<path>...", "<int range>": "<int>"}
     phrases |= {python: plain.ljust(len(python)) for python, plain in types.items()}

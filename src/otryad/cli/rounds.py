@@ -232,6 +232,15 @@ def publish(
             notify(upgrade_heading(), *changed)
         number = publishing.publish(store, game, seen=seen)
         posting = posts.get_post(store, game, style=style, private_blocks=private, round_number=number)
+        is_again = [(step.round, step.what) for step in posts.history(store, game)].count((number, "publish")) > 1
+        if (
+            is_again
+            and posting.messages
+            == posts.get_post(
+                store, game, style=style, private_blocks=private, round_number=number, whole=True
+            ).messages
+        ):
+            notify(_("The results are as they were, so this is the whole post again, not a correction."))
     show_posting(posting, letters=False, as_json=as_json, published=number)
 
 

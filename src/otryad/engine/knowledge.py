@@ -49,8 +49,9 @@ def side_reader(side: str, *, npc: bool) -> Reader:
 
 
 def public_reader(battle: AnyBattle) -> Reader:
-    """Knows what every player knows."""
-    people = {person for units in players(battle) for person in reader_for(battle, units[0]).people}
+    """Knows what every player knows, but reads nobody's private notes, even in a game with one player."""
+    sides = ({circle for unit in units for circle in audience.side(unit.side)} for units in players(battle))
+    people = {person for circles in sides for person in audience.member_of(tuple(circles)).people}
     return Reader(tuple(people)) if people else audience.member_of(())
 
 

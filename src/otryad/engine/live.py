@@ -168,7 +168,8 @@ class LiveTable(Table):
         tally = roll.tally.copy()
         for ruling in rulings.values():
             if isinstance(ruling, AddModifier):
-                tally.add(GM_RULING, ruling.value, audience=GM_ONLY if ruling.secret else None)
+                value = -ruling.value if roll.wants_low else ruling.value
+                tally.add(GM_RULING, value, audience=GM_ONLY if ruling.secret else None)
         fitting = {
             key: each for key, each in rulings.items() if not isinstance(each, SetFaces) or _fit(each.faces, roll)
         }

@@ -19,6 +19,7 @@ class Roll(Struct, gc=False):
     Rolled `under`, the dice must not exceed the tally; otherwise dice plus tally must reach the difficulty.
     Faces that the player rolled on the forum are taken from `order`, starting at its die `first_die`.
     Posts call it by its `label`, where the purpose is kept vague so that a correction does not rename it.
+    Where the roller `wants_low`, as with scatter, a modifier by which the GM helps him is subtracted.
     """
 
     unit: str
@@ -34,6 +35,7 @@ class Roll(Struct, gc=False):
     order: Order | None = None
     first_die: int = 0
     label: str = ""
+    wants_low: bool = False
 
     def total(self, pips: int) -> int:
         """The dice with their modifiers; rolled under, the margin by which they passed."""

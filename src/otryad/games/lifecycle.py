@@ -84,6 +84,16 @@ def remarks(system: AnySystem, battle: AnyBattle, units: Iterable[Unit] | None =
     return [f"{unit.name}: {fault}" for unit in reviewed for fault in system.review(battle, unit).objections]
 
 
+def lacks(battle: AnyBattle) -> list[str]:
+    """What a roster of bare names leaves the GM to say before there can be a fight."""
+    units, found = battle.units.values(), []
+    if len({unit.side for unit in units}) == 1:
+        found.append(_("Everyone is on one side, so there is nobody to fight. Set «side» for each unit."))
+    if units and not any(unit.player for unit in units):
+        found.append(_("Nobody is marked as «player», so all are NPCs."))
+    return found
+
+
 def new_game(store: Store, name: str, system: AnySystem, battle: AnyBattle, seed: int | None = None) -> str:
     """Returns the name as it was stored."""
     with store.writing() as connection:

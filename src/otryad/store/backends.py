@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 
 from otryad.store import backups
 from otryad.text import InputError, translator
+from otryad.text.errors import cause_of
 
 _ = translator(__name__)
 _log = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ class SQLite(Backend):
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(
-                _("The folder {path} cannot be made: {cause}.", path=path.parent, cause=error.strerror)
+                _("The folder {path} cannot be made: {cause}.", path=path.parent, cause=cause_of(error))
             ) from None
         self.path, self.place = path, str(path)
         self.engine = create_engine(

@@ -63,7 +63,7 @@ def _mark(table: Table, battle: Battle, soldier: Soldier, order: Order) -> Point
 
 def scatter(table: Table, battle: Battle, soldier: Soldier, mark: Point) -> Point:
     told = seen_by(battle, soldier)
-    length = table.total(Roll(soldier.id, "scatter", 1, 6, Tally(), told))
+    length = max(0, table.total(Roll(soldier.id, "scatter", 1, 6, Tally(), told, wants_low=True)))
     east, south = COMPASS[(table.total(Roll(soldier.id, "bearing", 1, len(COMPASS), Tally(), told)) - 1) % len(COMPASS)]
     stride = length / (east**2 + south**2) ** 0.5
     return square_at(battle, mark.x + east * stride, mark.y + south * stride)

@@ -13,6 +13,8 @@ _BORROWED_EMP = Weapon("emp_light", 0, (Tag.EMP,), nearest=Range.NEAR, farthest=
 def _aim(attempt: Attempt, weapon: Weapon) -> None:
     """With neither a target nor a point, it is a shot at something that only the story knows of."""
     mark = attempt.target or attempt.order.to
+    if not mark and attempt.order.range is None:
+        attempt.warn("move.open_fire", "at_nothing")
     take_aim(attempt, weapon, attempt.target, attempt.range_to(mark) if mark else attempt.order.range or weapon.nearest)
     attempt.at_defenceless = attempt.target is not None and attempt.target.is_defenceless
 
