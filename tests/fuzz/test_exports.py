@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from otryad.dice.proof import read_proof
 from otryad.engine.registry import load_system
-from otryad.games import homebrew, lifecycle
+from otryad.games import homebrew, lifecycle, proofs
 from otryad.text import InputError
 
 
@@ -39,3 +40,12 @@ def test_a_game_whose_pack_has_turned_a_held_gun_into_a_backpack_is_imported(sto
 def test_an_edit_that_keeps_every_type_is_still_refused(store, exported, old, new):
     with pytest.raises(InputError, match="changed since it was saved"):
         lifecycle.import_game(store, exported.replace(old, new, 1), "copy")
+
+
+def test_a_file_given_to_the_wrong_command_is_named_for_what_it_is(store, exported):
+    with pytest.raises(InputError, match="exported game; load it with import"):
+        read_proof(exported.decode())
+    with pytest.raises(InputError, match="proof of dice; check it with verify"):
+        lifecycle.import_game(store, proofs.reveal_keys(store, "Ёж").data)
+    with pytest.raises(InputError, match="not made by Otryad"):
+        lifecycle.import_game(store, b"{}")

@@ -171,9 +171,12 @@ def bomb():
         ("name,side\n,Red", "Row 2: The name is missing"),
         ("Ann,Red\nBob,Blue", "No header"),
         ("name,side\n", "at least one unit"),
-        ("name\n" + "a\n" * (MAX_UNITS + 1), f"at most {MAX_UNITS} rows"),
+        ("name\n" + "".join(f"a{n}\n" for n in range(MAX_UNITS + 1)), f"at most {MAX_UNITS} rows"),
         ("name\nAnn" + "\n" * 100_000, "at most 100000 lines"),
         (b"", "is empty"),
+        ("name\nА\nа", r"Row 3: The name «а» is taken \(Row 2\)"),
+        ("name,count\nК,2\nК 1,", r"Row 3: The name «К 1» is taken \(Row 2\)"),
+        ("name,x\nAnn,1000000000000", "at most 12 digits"),
         ("name\n" + "a" * 5_000_000, "limit of 5 MB"),
         ("name\nЁжик\nВожак".encode() + b"\xff", "Line 3 is damaged"),
         (
@@ -186,7 +189,7 @@ def bomb():
         (b"\xd0\xcf\x11\xe0" + bytes(600), "cannot be read"),
         (bomb(), "unpacks to more"),
     ],
-    ids=range(21),
+    ids=range(24),
 )
 def test_a_bad_roster_is_refused_with_its_place_and_cause(data, cause):
     with pytest.raises(InputError, match=cause):

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs
 
 from otryad.dice.sources import NamedDice, key_hash
 from otryad.text import InputError, translator
+from otryad.text.formats import check_format
 from otryad.text.spelling import shorten
 
 _ = translator(__name__)
@@ -86,6 +87,7 @@ def encode_proof(proof: Proof) -> bytes:
 
 def read_proof(text: str) -> Proof:
     try:
+        check_format(text, "otryad-proof")
         if msgspec.json.decode(text, type=_Header).version > FORMAT_VERSION:
             raise InputError(_("This proof was made by a newer Otryad. Update this one."))
         proof = msgspec.json.decode(text, type=Proof)

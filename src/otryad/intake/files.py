@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from otryad.text import InputError, translator
+from otryad.text.errors import cause_of
 
 _ = translator(__name__)
 _MARKS = {
@@ -26,7 +27,7 @@ def read_file(path: Path, most_bytes: int) -> bytes:
     except FileNotFoundError:
         raise InputError(_("There is no such file.")) from None
     except OSError as error:
-        raise InputError(_("The file cannot be read: {cause}.", cause=error.strerror)) from None
+        raise InputError(_("The file cannot be read: {cause}.", cause=cause_of(error))) from None
 
 
 def within_limit(data: bytes, most_bytes: int) -> bytes:

@@ -171,6 +171,7 @@ def _unknown_column(form: Form, heading: str) -> str:
 def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[str, Any]]:
     columns: dict[int, Field] = {}
     headings: list[str] = []
+    named: dict[str, str] = {}
     for number, cells in enumerate(table.rows[table.header :], table.header + 1):
         if not any(cells) or (texts := [_text(cell) for cell in cells]) == headings or _RULE.fullmatch("".join(texts)):
             continue
@@ -189,6 +190,7 @@ def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[s
             if any(texts[len(headings) :]):
                 raise InputError(_("There are more cells than columns."))
             row = _read_cells(form, given)
+            _claim_names(row, place, named)
         if any(text and not heading for text, heading in zip(texts, headings, strict=False)):
             notices.append(_("A column without a heading was skipped."))
         if len(filled) == 1 and len(columns) > 2:
@@ -204,6 +206,16 @@ def _read_rows(form: Form, table: _Table, notices: list[str]) -> Iterator[dict[s
                 )
             )
         yield row
+
+
+def _claim_names(row: dict[str, Any], place: str, named: dict[str, str]) -> None:
+    """Mustering would refuse a namesake too, but could not say where the two are. A hidden group is numbered last."""
+    name, count = row["name"], row.get("count", 1)
+    if count == 1 and (other := named.setdefault(fold(name), place)) != place:
+        raise InputError(_("The name «{name}» is taken ({place}).", name=name, place=other), field="name")
+    if count > 1 and not row.get("hidden") and len(named) <= MAX_UNITS:
+        for number in range(1, count + 1):
+            named.setdefault(fold(f"{name} {number}"), place)
 
 
 def _is_header(form: Form, filled: Sequence[str]) -> bool:

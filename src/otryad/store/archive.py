@@ -14,6 +14,7 @@ from otryad.store import codec
 from otryad.store.journal import BATTLE_MARKS, NO_ROUND, Entry, Journal, create_game
 from otryad.store.keyring import Keyring
 from otryad.text import InputError, translator
+from otryad.text.formats import check_format
 
 _ = translator(__name__)
 FORMAT_VERSION = 1
@@ -65,6 +66,7 @@ def export_game(journal: Journal, *, keys: bool = True) -> bytes:
 def import_game(connection: Connection, text: str, name: str | None = None) -> Journal:
     """Check every entry, then store them all. An existing game is never overwritten."""
     try:
+        check_format(text, "otryad-game")
         header = msgspec.json.decode(text, type=_Header)
         if header.version > FORMAT_VERSION:
             raise InputError(_("This game was saved by a newer Otryad. Update this one."))

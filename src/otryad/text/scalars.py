@@ -27,6 +27,8 @@ def read_number(text: str) -> float:
         raise InputError(
             _("«{text}» can be read two ways: write {one} or {other}.", text=plain, one=thousands, other=fraction)
         )
+    if re.fullmatch(r"[+-]? ?[0-9]{13,}", plain):
+        raise InputError(_("«{text}» is too large: a number has at most 12 digits.", text=shorten(text)))
     if not _NUMBER.fullmatch(plain):
         raise InputError(_("«{text}» is not a number.", text=shorten(text)))
     return float(plain.replace(" ", "").replace(",", "."))
