@@ -177,3 +177,20 @@ def test_the_version_and_the_causes_of_file_errors(cli, tmp_path, monkeypatch):
     assert cli("--version").out == f"otryad {metadata.version('otryad')}\n"
     monkeypatch.setenv("OTRYAD_LANG", "ru")
     assert "нет такого файла или папки" in cli("template", "skirmish", tmp_path / "no" / "x.csv", code=2).err
+
+
+@pytest.mark.parametrize("system", ["skirmish", "wanzer"])
+def test_a_repeated_publish_does_not_play_the_next_round(cli, system):
+    cli("new", "g", system, "--sample")
+    cli("publish", "g")
+    assert "already published" in cli("publish", "g", code=2).err
+    assert cli("status", "g", "--json").json["round"] == 2
+    cli("resolve", "g")
+    assert cli("publish", "g", "--json").json["published"] == 2
+
+
+@pytest.mark.parametrize("name", ["otryad.sqlite3", "otryad.sqlite3-wal"])
+def test_an_export_never_replaces_the_database(cli, home, name):
+    cli("new", "g", "skirmish", "--sample")
+    assert "database" in cli("export", "g", home / name, code=2).err
+    assert cli("status", "g", "--json").json["round"] == 1

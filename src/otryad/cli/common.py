@@ -73,6 +73,8 @@ def reading_file(path: Path, most_bytes: int) -> Iterator[bytes]:
 
 def write_file(path: Path, data: bytes) -> None:
     """Write beside the file and rename, so that a failure leaves any older one whole."""
+    if path.suffix.lower().startswith(".sqlite3"):
+        raise InputError(_("{path} is named like the database of your games. Choose another name.", path=path))
     partial = path.parent / f".otryad-{os.getpid()}.part"
     try:
         try:

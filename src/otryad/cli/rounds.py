@@ -230,7 +230,7 @@ def publish(
     with open_store() as store:
         if changed := publishing.upgrade_changes(store, game):
             notify(upgrade_heading(), *changed)
-        number = publishing.publish(store, game, seen=seen)
+        number = publishing.publish(store, game, seen=seen, once=True)
         posting = posts.get_post(store, game, style=style, private_blocks=private, round_number=number)
         is_again = [(step.round, step.what) for step in posts.history(store, game)].count((number, "publish")) > 1
         if (

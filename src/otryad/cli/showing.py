@@ -116,7 +116,7 @@ def _question(row: "QuestionRow") -> str:
         answer = _("open")
     elif row.assumed:
         answer = _("assumed: {answer}", answer=answer)
-    return f"{row.name}  {row.unit}: {row.text} {options} → {answer}"
+    return f"{row.unit}: {row.text} {options} → {answer}  [{row.name}]"
 
 
 def _section(heading: str, lines: Iterable[str]) -> None:

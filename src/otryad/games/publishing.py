@@ -9,11 +9,21 @@ from otryad.text import InputError, translator
 _ = translator(__name__)
 
 
-def publish(store: Store, game: str, *, seen: int | None = None) -> int:
-    """Advance the game, and return the round published. `seen` is the version of the draft that the GM read."""
+def publish(store: Store, game: str, *, seen: int | None = None, once: bool = False) -> int:
+    """Advance the game, and return the round published. `seen` is the version of the draft that the GM read.
+
+    Where he names none, `once` keeps a repeated request from also playing the next round, which nobody has touched.
+    """
     with drafting(store, game) as journal:
         if seen is not None and seen != journal.version:
             raise StaleError(_("The draft has changed since you read it. Look at it again."))
+        if once and seen is None and not journal.has_draft() and journal.round not in journal.first_rounds():
+            raise StaleError(
+                _(
+                    "Round {n} is already published, and the next has no draft yet. Give orders, or resolve it, first.",
+                    n=journal.round - 1,
+                )
+            )
         journal.publish(play(journal))
         return journal.round - 1
 

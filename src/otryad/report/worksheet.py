@@ -176,7 +176,8 @@ def _question_row(asked: Asked, cast: Cast[Any]) -> QuestionRow:
 def _subject(amendment: object, draft: Draft[Any], cast: Cast[Any]) -> str:
     """Whom or which roll an amendment is about, with a colon."""
     if isinstance(amendment, RollRuling):
-        return f"{amendment.roll}: "
+        *_when, unit, rest = amendment.roll.split(".", 3)
+        return f"{cast.name(unit)}.{rest}: "
     if isinstance(amendment, AddUnit):
         return f"{amendment.sheet['name']}: "
     units: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from otryad.text import InputError, translator
+from otryad.text.errors import cause_of
 
 _ = translator(__name__)
 KEY_FILE = "desk.key"
@@ -87,7 +88,7 @@ def desk_key(folder: Path) -> str:
             _write_key(path, os.O_TRUNC)
         return _read_key(path)
     except OSError as error:
-        raise InputError(_("Cannot keep the key in {path}: {cause}.", path=path, cause=error.strerror)) from None
+        raise InputError(_("Cannot keep the key in {path}: {cause}.", path=path, cause=cause_of(error))) from None
 
 
 def _read_key(path: Path) -> str:

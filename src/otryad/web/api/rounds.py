@@ -141,7 +141,7 @@ def write_prose(store: Games, name: Name, data: JSONBody[NewProse]) -> Written:
 @post("/publish", **USUAL)
 def publish(store: Games, name: Name, data: JSONBody[Seen]) -> Published:
     """Advance the game. With `seen`, only if the draft is still that version."""
-    return Published(publishing.publish(store, name, seen=data.seen))
+    return Published(publishing.publish(store, name, seen=data.seen, once=True))
 
 
 @post("/undo", **USUAL)
