@@ -4,7 +4,6 @@ import argparse
 import importlib
 import os
 import platform
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,8 +43,9 @@ def main() -> int:
         print(text, end="\n\n", flush=True)
         missed |= _MET[False] in text
         if asked.write:
-            before, _old, after = re.split(rf"(?s)(?<=<!-- {part} -->\n)(.*?)(?=<!-- end -->)", PAGE.read_text("utf-8"))
-            PAGE.write_text(f"{before}{text}\n{after}", encoding="utf-8", newline="\n")
+            before, mark, rest = PAGE.read_text("utf-8").partition(f"<!-- {part} -->\n")
+            after = rest[rest.index("<!-- end -->") :]
+            PAGE.write_text(f"{before}{mark}{text}\n{after}", encoding="utf-8", newline="\n")
     return int(missed)
 
 

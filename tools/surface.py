@@ -46,7 +46,7 @@ def python_names() -> Iterator[str]:
 def routes() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
         for route in create_app(store, Settings("key")).routes:
-            if route.path.startswith(PUBLIC_ROUTES) and ":path}" not in route.path:  # That one only says 404.
+            if route.path.startswith(PUBLIC_ROUTES) and not route.path_format.endswith("{path}"):  # That only says 404.
                 yield from (f"route {method} {route.path_format}" for method in route.methods - {"OPTIONS"})
 
 
