@@ -30,7 +30,7 @@ def rows() -> Iterator[Row]:
         start = Start(system, from_sample(system).battle)
         few, many = _peak(start, RUN), _peak(start, 10 * RUN)
         measured = f"{many / 1e6:.2f} MB for {10 * RUN:,} battles, {few / 1e6:.2f} MB for {RUN}"
-        yield Row(f"Memory that a {system.id} forecast adds", measured, "flat", many - few < 1e6)
+        yield Row(f"Memory that a forecast adds, {system.id}", measured, "flat", many - few < 1e6)
 
 
 def in_randints(start: Start) -> float:

@@ -30,4 +30,4 @@ def rows() -> Iterator[Row]:
                 times += [cpu_seconds(partial(order_odds, store, game, unit)) * 1000 for unit in able]
                 publish(store, game)
         measured = f"median {median(times):.0f} ms, worst {max(times):.0f} ms"
-        yield Row(f"Odds on a {system.id} order with all its alternatives", measured)
+        yield Row(f"An order with all its alternatives, {system.id}", measured)
