@@ -265,7 +265,9 @@ def _attempt(name: str, size: int) -> None:
 
     def used() -> tuple[float, float]:
         own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-        return sum((*own[:2], *children[:2])), max(own.ru_maxrss, children.ru_maxrss) / 1000
+        # Its own ru_maxrss would start from the parent's size.
+        peak = Path("/proc/self/status").read_text(encoding="utf-8").partition("VmHWM:")[2].split()[0]
+        return sum((*own[:2], *children[:2])), max(int(peak), children.ru_maxrss) / 1000
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
