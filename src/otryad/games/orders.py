@@ -10,6 +10,7 @@ from otryad.engine.state import AnyBattle, Order
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form, find_unit
 from otryad.games.access import battle_in_draft, drafting
+from otryad.games.echoes import echoes
 from otryad.games.threads import AnswerRow, Fate, Intake
 from otryad.intake.files import plain_lines
 from otryad.intake.posts import Post
@@ -56,6 +57,7 @@ def take_orders(
     with drafting(store, game) as journal:
         intake = Intake(journal)
         posts = read_posts(intake.battle, thread, intake.aliases)
+        intake.fates |= {index: Fate.GM for index in echoes(journal, posts) if index + 1 not in (authors or {})}
         for number, name in (authors or {}).items():
             if not 0 < number <= len(posts):
                 raise InputError(_("The thread has no post {n}.", n=number), field="authors")

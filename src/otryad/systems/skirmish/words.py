@@ -27,9 +27,7 @@ def tell(event: Event, cast: Cast[Skirmish]) -> Iterator[Phrase]:
     elif text := _fighting(event, cast) or _doing(event, cast):
         yield Phrase(event.unit, text, leading=isinstance(event, _LEADING))
         if isinstance(event, events.Struck) and event.out and _is_other_player(event, cast):
-            yield Phrase(
-                event.victim, _("killed", gender=cast.gender(event.victim))
-            )  # A player reads his own line first.
+            yield Phrase(event.victim, _wound(event.victim, event, cast))  # A player reads his own line first.
 
 
 def _is_other_player(event: events.Struck, cast: Cast[Skirmish]) -> bool:
