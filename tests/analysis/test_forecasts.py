@@ -112,6 +112,8 @@ def test_ctrl_c_at_a_terminal_stops_the_bar_and_every_process_quietly(home):
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "otryad", "forecast", "g", "--battles", "1000000", "--jobs", "2", "--json"]
     settings = {"stdout": subprocess.PIPE, "stderr": theirs, "env": os.environ | {"TERM": "xterm"}}
+    # A test run that was started in the background ignores Ctrl+C, and would pass that on.
+    settings["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, start_new_session=True, **settings) as run, open(ours, "rb", 0) as terminal:  # noqa: PTH123
         os.close(theirs)
         shown = b""

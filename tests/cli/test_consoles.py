@@ -26,6 +26,7 @@ def test_a_console_without_a_real_minus_still_shows_the_sign(encoding, read_as, 
     assert f"Точность 6 {minus}2" in console.buffer.getvalue().decode(read_as)
 
 
+@pytest.mark.skipif(not sys.prefix.isascii(), reason="from such a path Python needs the UTF-8 mode that start.py sets")
 def test_cyrillic_names_and_paths_work_in_an_ascii_locale(cli, tmp_path):
     cli("new", "Игра", "skirmish", "--sample")
     file, locale = tmp_path / "игра.json", {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
