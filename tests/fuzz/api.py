@@ -11,7 +11,7 @@ from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
 from otryad.engine.registry import load_system
-from otryad.games import drafts, lifecycle, publishing
+from otryad.games import drafts, lifecycle, links, mapping, publishing
 from otryad.web.app import create_app
 from otryad.web.settings import Settings
 
@@ -33,6 +33,11 @@ def fuzz_api(store, system_id, examples, seeded=False):
     with TestClient(app, base_url="http://127.0.0.1") as client:
         for number, found in enumerate(schema.get_all_operations()):
             words["game"] = [lifecycle.import_game(store, exported, f"{system_id} {number}")]
+            if found.ok().path.endswith(("ground", "position", "measure")):
+                mapping.shape_map(store, words["game"][0], 40, 40)
+            if "{link}" in found.ok().path:
+                links.link_everyone(store, words["game"][0], "key")
+                words["link"] = [each.link.id for each in links.attendance(store, words["game"][0], "key").players]
             modes = schemathesis.GenerationMode
 
             @settings(
@@ -47,7 +52,7 @@ def fuzz_api(store, system_id, examples, seeded=False):
             def send(case):
                 for part in (case.path_parameters, case.query, case.body):
                     _make_likely(rng, part, words)
-                if case.path.endswith("forecast") and isinstance(case.body, dict):
+                if case.path.endswith(("forecast", "balance", "whatif")) and isinstance(case.body, dict):
                     case.body["battles"] = 1
                 request = case.as_transport_kwargs("http://127.0.0.1")
                 body = request.get("data")
@@ -88,6 +93,11 @@ def _game(store, system):
         "question": [row.name for row in sheet.questions] or [""],
         "field": [*system.unit.__struct_fields__, *battle.conditions.__struct_fields__],
         "fields": [{"action": row.action, "target": row.target} for row in sheet.orders],
+        **{key: ["B2", "AN40", "3;4"] for key in ("at", "near", "far")},
+        "squares": [["A1", "B2"]],
+        "terrain": list(system.maps.terrain(battle)),
+        "changes": [{f"{unit}.count": 2} for unit in units],
+        "against": [None, game],
         "expr": ["2d6", "4d6!kh3>=12"],
         "format": ["svg", "csv", "phpbb"],
         "seen": [None],

@@ -1,12 +1,19 @@
 import re
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from otryad.engine.registry import system_ids
+from otryad.field.squares import square_name
+from otryad.games import chats, forecasts, seats
 from tests.fuzz.api import fuzz_api
 
 GAME = "/api/v1/games/Game"
+
+
+def as_json(figures):
+    return msgspec.json.decode(msgspec.json.encode(figures))
 
 
 @pytest.fixture
@@ -135,3 +142,152 @@ def test_the_manual_lists_every_route(api):
 
 def test_requests_made_from_the_document_get_the_answers_that_it_describes(store):
     assert fuzz_api(store, "skirmish", examples=2, seeded=True) == []
+
+
+def test_a_map_is_made_painted_measured_and_removed(api):
+    api("POST", "/api/v1/games", {"name": "Game", "system": "skirmish"})
+    api("POST", f"{GAME}/units", {"name": "Jack"})
+    assert api("GET", f"{GAME}/ground")["rows"] == []
+    assert "no map" in api("PATCH", f"{GAME}/ground", [{"squares": ["A1"], "level": 1}], 422)["error"]
+    api("PUT", f"{GAME}/ground/size", {"width": 5, "height": 3, "square": 10})
+    paints = [
+        {"squares": ["C1", "c2"], "terrain": "Стена"},
+        {"squares": ["E3", "A3"], "level": 2, "cover": 3, "facing": ["W", "N"]},
+        {"squares": ["A3"], "cover": 0, "level": 0},
+    ]
+    assert api("PATCH", f"{GAME}/ground", paints) == {"notices": []}
+    ground = api("GET", f"{GAME}/ground")
+    plain = ground["rows"][0][0]
+    assert (ground["width"], ground["height"], ground["square"], ground["terrains"]["wall"]) == (5, 3, 10, "wall")
+    assert [row[2]["terrain"] for row in ground["rows"]] == ["wall", "wall", plain["terrain"]]
+    assert ground["rows"][2] == [*[plain] * 4, plain | {"level": 2, "cover": 3, "facing": ["N", "W"]}]
+    assert api("GET", f"{GAME}/measure", near="A1", far="E1")["sees"] is False
+    measured = api("GET", f"{GAME}/measure", near="A3", far="E3")
+    assert measured == {"distance": 40, "in_metres": True, "sees": True, "cover": 3, "rise": 2}
+    assert "cannot be entered" in api("PUT", f"{GAME}/units/Jack/position", {"at": "C2"})["notices"][0]
+    api("DELETE", f"{GAME}/ground")
+    assert api("GET", f"{GAME}/measure", near="0;0", far="3;4")["sees"] is None
+    assert [(unit["x"], unit["y"]) for unit in api("GET", GAME)["units"]] == [(20, 10)]
+
+
+@pytest.mark.parametrize(
+    ("paint", "field", "cause"),
+    [
+        ({"squares": ["F1"], "level": 1}, "squares", "off the map"),
+        ({"squares": ["A1:B2"], "level": 1}, "squares", "not a square"),
+        ({"squares": ["A1"], "terrain": "wal"}, "terrain", "Did you mean «wall»"),
+        ({"squares": ["A1"], "facing": ["N"]}, "facing", "Only cover"),
+    ],
+)
+def test_one_bad_paint_leaves_the_map_as_it_was(api, paint, field, cause):
+    api("POST", "/api/v1/games", {"name": "Game", "system": "skirmish"})
+    api("PUT", f"{GAME}/ground/size", {"width": 5, "height": 3})
+    before = api("GET", f"{GAME}/ground")
+    problem = api("PATCH", f"{GAME}/ground", [{"squares": ["B1"], "level": 3}, paint], 422)
+    assert (problem["field"], cause in problem["error"]) == (field, True)
+    assert api("GET", f"{GAME}/ground") == before
+
+
+@pytest.mark.parametrize("system", system_ids())
+def test_the_squares_that_are_read_can_be_painted_back(api, sample, system):
+    sample(system)
+    api("PUT", f"{GAME}/ground/size", {"width": 12, "height": 2})
+    terrains = list(api("GET", f"{GAME}/ground")["terrains"])[:12]
+    row = [{"terrain": key, "level": n % 10, "cover": n % 5, "facing": []} for n, key in enumerate(terrains)]
+    api("PATCH", f"{GAME}/ground", [each | {"squares": [square_name(n, 1)]} for n, each in enumerate(row)])
+    assert api("GET", f"{GAME}/ground")["rows"][1][: len(row)] == row
+
+
+def test_a_landmark_is_added_replaced_and_removed(api):
+    api("POST", "/api/v1/games", {"name": "Game", "system": "skirmish"})
+    api("POST", f"{GAME}/places", {"name": "Hut 1/2", "at": "1;1"})
+    api("POST", f"{GAME}/places", {"name": "hut 1/2", "at": "30;40", "cover": 2})
+    assert api("GET", GAME)["places"] == [{"name": "hut 1/2", "x": 30, "y": 40, "cover": 2}]
+    assert api("GET", f"{GAME}/measure", near="0;0", far="Hut 1/2")["distance"] == 50
+    api("DELETE", f"{GAME}/places", place="HUT 1/2")
+    assert api("DELETE", f"{GAME}/places", status=422, place="Hut")["error"] == "Landmark «Hut» not found."
+    assert api("GET", f"{GAME}/measure", status=422, near="0;0", far="Hut") == {
+        "error": "«Hut» is neither a landmark nor two coordinates, such as 30;15.",
+        "field": None,
+    }
+
+
+def test_a_link_is_made_used_replaced_and_revoked(api, stranger, sample):
+    sample()
+    made = api("POST", f"{GAME}/links", {"unit": "Jack"})
+    assert (made["role"], made["units"], made["opened_at"]) == ("player", ["Jack"], None)
+    assert stranger.get(made["url"], headers={"authorization": ""}).status_code == 200  # The GM's visit is no opening.
+    stranger.act(f"{made['url']}/order", text="I fire at Gunner")
+    players = {player["units"][0]: (player["ordered"], player["awaited"]) for player in api("GET", f"{GAME}/players")}
+    assert (players["Jack"], players["Fox"]) == ((["Jack"], []), ([], ["Fox"]))
+    api("POST", f"{GAME}/links", {"spectators": True})
+    listed = [(link["role"], bool(link["opened_at"])) for link in api("GET", f"{GAME}/links")]
+    assert listed == [("player", True), ("spectators", False)]
+    new = api("POST", f"{GAME}/links", {"replaces": made["id"]})
+    assert [stranger.get(link["url"]).status_code for link in (made, new)] == [401, 200]
+    api("DELETE", f"{GAME}/links/{new['id']}")
+    assert stranger.get(new["url"]).status_code == 401
+
+
+@pytest.mark.parametrize("body", [{}, {"spectators": False}, {"unit": "Jack", "spectators": True}])
+def test_a_link_is_for_exactly_one(api, sample, body):
+    sample()
+    assert "Give one of" in api("POST", f"{GAME}/links", body, 422)["error"]
+    assert api("GET", f"{GAME}/links") == []
+
+
+def test_a_newcomers_sheet_is_refused_and_then_approved(api, stranger, sample):
+    sample()
+    link = api("POST", f"{GAME}/links", {"newcomer": "Ann"})
+    judged = f"{GAME}/applications/{link['id']}"
+    stranger.act(f"{link['url']}/sheet/send", name="Owl", accuracy="6")
+    (first,) = api("GET", f"{GAME}/applications")
+    assert (first["link"], first["holder"], first["name"], first["new"]) == (link["id"], "Ann", "Owl", True)
+    api("POST", f"{judged}/refuse", {"seen": first["version"], "reason": "Too sharp"})
+    assert "Too sharp" in stranger.read(link["url"])
+    stranger.act(f"{link['url']}/sheet/send", name="Owl", accuracy="4")
+    api("POST", f"{judged}/approve", {"seen": first["version"]}, 409)
+    (second,) = api("GET", f"{GAME}/applications")
+    assert api("POST", f"{judged}/approve", {"seen": second["version"], "name": "Wren"}) == {"unit": "Wren"}
+    assert [(each["role"], each["units"]) for each in api("GET", f"{GAME}/links")] == [("player", ["Wren"])]
+
+
+def test_a_chat_is_invited_and_revoked(api, store, sample):
+    sample()
+    code = api("POST", f"{GAME}/seats", {"unit": "Jack"})["code"]
+    seats.take_seat(
+        store, code, group=None, own=chats.meet(store, "telegram", "7", private=True), topic=None, holder="jack77"
+    )
+    (seat,) = api("GET", f"{GAME}/seats")
+    assert (seat["unit"], seat["state"], seat["holder"]) == ("Jack", "joined", "jack77")
+    api("DELETE", f"{GAME}/seats/{seat['id']}")
+    assert api("GET", f"{GAME}/seats") == []
+
+
+def test_balance_and_what_if_give_the_use_cases_figures_and_change_nothing(api, store, sample):
+    sample()
+    before, start, how = api("GET", f"{GAME}/export"), forecasts.present(store, "Game"), {"battles": 2, "seed": 1}
+    wanted = forecasts.balance(start, "Cultist", chance=0.4, jobs=1, **how)
+    assert api("POST", f"{GAME}/balance", how | {"unit": "Cultist", "chance": 0.4}) == as_json(wanted)
+    changes = {"Cultist.count": 1, "weapons.lasgun.damage": 3}
+    wanted = forecasts.what_if(start, forecasts.changed(start, changes), jobs=1, **how)
+    assert api("POST", f"{GAME}/whatif", how | {"changes": changes}) == as_json(wanted)
+    assert api("POST", f"{GAME}/whatif", how | {"against": "Game"})["after"] == as_json(wanted.before)
+    assert api("POST", f"{GAME}/whatif", {}, 422)["field"] == "changes"
+    assert api("GET", f"{GAME}/export")["entries"] == before["entries"]
+
+
+def test_the_catalogue_is_read_by_the_keys_that_change_it(api, sample):
+    sample()
+    api("PATCH", f"{GAME}/pack", {"weapons.lasgun.damage": 3})
+    assert api("GET", f"{GAME}/catalogue")["weapons"]["lasgun"]["damage"] == 3
+
+
+def test_a_deadlines_moment_reaches_the_players_screen(api, stranger, sample):
+    sample()
+    due = {"due": "2031-03-07T21:00:00+03:00"}
+    assert api("PUT", f"{GAME}/prose", due, 422)["field"] == "deadline"
+    assert api("PUT", f"{GAME}/prose", {"due": "2031-03-07T21:00:00", "deadline": "Friday"}, 400)["field"] == "due"
+    api("PUT", f"{GAME}/prose", due | {"deadline": "Friday"})
+    api("POST", f"{GAME}/publish", {})
+    assert 'data-due="2031-03-07T21:00+03:00"' in stranger.read(api("POST", f"{GAME}/links", {"unit": "Jack"})["url"])

@@ -70,6 +70,11 @@ def address_of(request: AnyRequest) -> str:
     return request.client.host if request.client else ""
 
 
+def link_prefix(request: AnyRequest) -> str:
+    """What stands before the token in a player's link."""
+    return str(request.app.state.settings.public_url or f"http://{request.headers['host']}") + PLAY
+
+
 def _is_known(request: AnyRequest, settings: Settings, allowances: Allowances) -> bool:
     """Many can share an address, so a stranger's wrong guesses must not lock out the GM or those already playing."""
     path = request.scope["path"]

@@ -20,7 +20,7 @@ from otryad.text import translator
 from otryad.text.errors import unknown
 from otryad.text.spelling import shorten
 from otryad.web.addresses import game_name
-from otryad.web.api import games, reference, reports, rounds, setup
+from otryad.web.api import games, ground, players, reference, reports, rounds, setup
 from otryad.web.api.routing import Games
 from otryad.web.guards import gm_only
 
@@ -30,7 +30,7 @@ _ = translator(__name__)
 def api_router() -> Router:
     game = Router(
         "/games/{game:str}",
-        route_handlers=[*games.ROUTES, *setup.ROUTES, *rounds.ROUTES, *reports.ROUTES],
+        route_handlers=[route for part in (games, setup, ground, players, rounds, reports) for route in part.ROUTES],
         dependencies={"name": Provide(_name, sync_to_thread=True)},
     )
     return Router(
@@ -68,7 +68,7 @@ def _name(store: Games, game: FromPath[str]) -> str:
 
 def _strict_query(request: Any, handler: BaseRouteHandler) -> None:
     """A mistyped or empty `as_unit` must not pass for none, which may mean the GM."""
-    others = {"data", "body", *handler.resolve_dependencies(), *request.path_params}
+    others = {"data", "body", "request", *handler.resolve_dependencies(), *request.path_params}
     known = [key for key in handler.parsed_fn_signature.parameters if key not in others]
     for key, _equals, value in (pair.partition("=") for pair in request.url.query.split("&") if pair):
         if key not in known:

@@ -6,18 +6,36 @@ from litestar import Response, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 from msgspec import Meta, Struct
 
+from otryad.analysis.balance import Balance, Comparison
 from otryad.analysis.forecasts import Forecast
 from otryad.analysis.luck import Luck
 from otryad.games import forecasts, luck, maps, odds, posts, proofs
 from otryad.report.picture.files import MEDIA_TYPES
+from otryad.text import InputError, translator
 from otryad.web.api.routing import USUAL, AsUnit, Body, Count, Fields, Games, Name
 
+_ = translator(__name__)
 MAX_BATTLES = 2400  # The caller waits, and cannot stop it.
 
 
-class Forecasting(Body):
+class Forecasting(Body, kw_only=True):
     battles: Annotated[int, Meta(ge=1, le=MAX_BATTLES)] = 600
     seed: Count | None = None
+
+
+class Balancing(Forecasting):
+    """`unit` may be a numbered group. By default `side` is the players'. `battles` are for each count tried."""
+
+    unit: str
+    chance: Annotated[float, Meta(gt=0, lt=1)] = 0.7
+    side: str | None = None
+
+
+class Supposing(Forecasting):
+    """`changes` go by keys such as `Cultist.count`, and apply to the game named in `against` if there is one."""
+
+    changes: Fields = {}
+    against: str | None = None
 
 
 class Step(Struct):
@@ -95,10 +113,29 @@ def forecast(store: Games, name: Name, data: JSONBody[Forecasting]) -> Forecast:
     return forecasts.forecast(forecasts.present(store, name), battles=data.battles, seed=data.seed, jobs=1)
 
 
+@post("/balance", **USUAL)
+def balance(store: Games, name: Name, data: JSONBody[Balancing]) -> Balance:
+    """How many of a unit give a side about this chance to win."""
+    start = forecasts.present(store, name)
+    return forecasts.balance(
+        start, data.unit, chance=data.chance, side=data.side, battles=data.battles, seed=data.seed, jobs=1
+    )
+
+
+@post("/whatif", **USUAL)
+def what_if(store: Games, name: Name, data: JSONBody[Supposing]) -> Comparison:
+    """Forecasts with and without some changes, or of two games. Nothing is saved."""
+    if not (data.changes or data.against):
+        raise InputError(_("Choose something to change, or another game."), field="changes")
+    start = forecasts.present(store, name)
+    other = forecasts.changed(forecasts.present(store, data.against) if data.against else start, data.changes)
+    return forecasts.what_if(start, other, battles=data.battles, seed=data.seed, jobs=1)
+
+
 @get("/luck", **USUAL)
 def get_luck(store: Games, name: Name, as_unit: AsUnit = None) -> list[Luck]:
     """Each player's rolls against what fair dice would give."""
     return luck.luck_report(store, name, as_unit)
 
 
-ROUTES = [get_post, get_map, get_history, reveal_keys, weigh_order, forecast, get_luck]
+ROUTES = [get_post, get_map, get_history, reveal_keys, weigh_order, forecast, balance, what_if, get_luck]

@@ -1,5 +1,6 @@
 """Routes that take a round from its orders to its publication."""
 
+from datetime import datetime
 from typing import Annotated
 
 from litestar import delete, get, post, put
@@ -49,9 +50,12 @@ class Picks(Body):
 
 
 class NewProse(Body):
+    """`due` is the moment that the `deadline` puts in words. A player's screen retells it in his own time zone."""
+
     title: str | None = None
     text: str | None = None
     deadline: str | None = None
+    due: Annotated[datetime, Meta(tz=True)] | None = None
     seen: Count | None = None
 
 
@@ -133,9 +137,11 @@ def answer(store: Games, name: Name, data: JSONBody[Picks]) -> Worksheet:
 @put("/prose", **USUAL)
 def write_prose(store: Games, name: Name, data: JSONBody[NewProse]) -> Written:
     """Change the given parts of the GM's prose."""
-    return Written(
-        drafts.write_prose(store, name, title=data.title, text=data.text, deadline=data.deadline, seen=data.seen)
-    )
+    if data.due and not data.deadline:
+        raise InputError(_("Give the deadline in words too, for the post."), field="deadline")
+    due = data.due.isoformat(timespec="minutes") if data.due else ""
+    words = {"title": data.title, "text": data.text, "deadline": data.deadline}
+    return Written(drafts.write_prose(store, name, **words, due=due, seen=data.seen))
 
 
 @post("/publish", **USUAL)

@@ -35,3 +35,7 @@ USUAL: dict[str, Any] = {
 
 class Body(Struct, forbid_unknown_fields=True):
     pass
+
+
+class Noticed(Struct):
+    notices: list[str]

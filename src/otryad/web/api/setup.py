@@ -5,12 +5,12 @@ from typing import Literal
 
 from litestar import Response, delete, get, patch, post
 from litestar.params import FromPath, FromQuery, JSONBody, RawBody
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from otryad.engine.values import Form
 from otryad.games import aliases, homebrew, lifecycle, posts, rostering, sheets
 from otryad.intake.rows import roster_form
-from otryad.web.api.routing import USUAL, Body, Fields, Games, Name
+from otryad.web.api.routing import USUAL, Body, Fields, Games, Name, Noticed
 
 
 class SheetTrial(Body):
@@ -42,10 +42,6 @@ class FieldRow(Struct):
 class Reviewed(Struct):
     derived: dict[str, int | str]
     objections: list[str]
-
-
-class Noticed(Struct):
-    notices: list[str]
 
 
 class Changed(Struct):
@@ -115,6 +111,13 @@ def edit_conditions(store: Games, name: Name, data: JSONBody[Fields]) -> None:
     rostering.edit_settings(store, name, "conditions", data)
 
 
+@get("/catalogue", **USUAL)
+def get_catalogue(store: Games, name: Name) -> Fields:
+    """The game's weapons, gear and other numbers, under the keys that a pack changes."""
+    catalogue: Fields = to_builtins(posts.known_battle(store, name)[1].catalogue, str_keys=True)
+    return catalogue
+
+
 @get("/pack", media_type="application/toml", **USUAL)
 def export_pack(store: Games, name: Name) -> Response[bytes]:
     """All in which the game's rules differ from the shipped ones."""
@@ -160,6 +163,7 @@ ROUTES = [
     export_roster,
     add_roster,
     edit_conditions,
+    get_catalogue,
     export_pack,
     apply_pack,
     change_rules,

@@ -9,7 +9,7 @@ from litestar import Response
 from otryad.games import links, recruits, screens, seats
 from otryad.report.picture.files import MEDIA_TYPES
 from otryad.text import translator
-from otryad.web.guards import PLAY
+from otryad.web.guards import link_prefix
 from otryad.web.screen import show_screen
 from otryad.web.visit import Reply, Tab, Visit, action, page
 
@@ -45,7 +45,7 @@ def give_link(visit: Visit) -> Reply:
         token = links.reissue(*where, link)
     else:
         token = links.link_spectators(*where)
-    return visit.done(visit.url("players"), _("The link is made and copied."), copy=_origin(visit) + PLAY + token)
+    return visit.done(visit.url("players"), _("The link is made and copied."), copy=link_prefix(visit.request) + token)
 
 
 @action("/games/{game:str}/players/link-all")
@@ -91,8 +91,8 @@ def _show(visit: Visit, code: str = "") -> Reply:
         pending=recruits.pending_sheets(visit.store, visit.game),
         seats=seats.list_seats(visit.store, visit.game),
         code=code,
-        prefix=_origin(visit) + PLAY,
-        is_local=_is_local(_origin(visit)),
+        prefix=link_prefix(visit.request),
+        is_local=_is_local(link_prefix(visit.request)),
     )
 
 
@@ -100,12 +100,8 @@ def _key(visit: Visit) -> str:
     return str(visit.request.app.state.settings.key)
 
 
-def _origin(visit: Visit) -> str:
-    return str(visit.request.app.state.settings.public_url or f"http://{visit.request.headers['host']}")
-
-
-def _is_local(origin: str) -> bool:
-    host = urlsplit(origin).hostname or ""
+def _is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback
     return host == "localhost"

@@ -1,0 +1,223 @@
+"""Routes for the people at the table: who is in, their links and chat seats, and the sheets that they send."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from litestar import delete, get, post
+from litestar.params import FromPath, JSONBody
+from msgspec import Struct
+
+from otryad.games import links, recruits, seats
+from otryad.store.journal import StaleError
+from otryad.text import InputError, translator
+from otryad.web.api.routing import USUAL, Body, Count, Fields, Games, Name
+from otryad.web.guards import AnyRequest, link_prefix
+
+_ = translator(__name__)
+Role = Literal["player", "newcomer", "spectators"]
+
+
+class NewLink(Body):
+    """For one of: a `unit`'s player, a `newcomer` by his nickname, the `spectators`, or the link that it `replaces`."""
+
+    unit: str | None = None
+    newcomer: str | None = None
+    spectators: bool = False
+    replaces: Count | None = None
+
+
+class Invitation(Body):
+    """For a `unit`'s player; without one, for a group's chat."""
+
+    unit: str | None = None
+
+
+class Approval(Body):
+    """`seen` is the application's `version`. A newcomer may be given another `name`, and his `side`."""
+
+    seen: str
+    name: str = ""
+    side: str = ""
+
+
+class Refusal(Body):
+    seen: str
+    reason: str = ""
+
+
+class PlayerRow(Struct):
+    """Of his `units`, those that have `ordered` this round, and those that can act and are still `awaited`."""
+
+    owner: str
+    units: list[str]
+    ordered: list[str]
+    awaited: list[str]
+
+
+class LinkRow(Struct):
+    """`url` is null if the link was made under another key of the desk. Such a link still works."""
+
+    id: int
+    role: Role
+    holder: str
+    units: list[str]
+    url: str | None
+    opened_at: str | None
+
+
+class ApplicationRow(Struct):
+    """The `fields` that a player would change in the unit of this `name`, or all those of a `new` one."""
+
+    link: int
+    holder: str
+    name: str
+    new: bool
+    fields: Fields
+    objections: list[str]
+    sent_at: str
+    version: str
+
+
+class Approved(Struct):
+    unit: str
+
+
+class SeatRow(Struct):
+    """`unit` is null for a group. `state` is invited, joined or blocked."""
+
+    id: int
+    unit: str | None
+    state: str
+    platform: str | None
+    holder: str
+
+
+class Invited(Struct):
+    code: str
+
+
+@get("/players", **USUAL)
+def list_players(store: Games, name: Name, request: AnyRequest) -> list[PlayerRow]:
+    """Who is in, however his orders came. It holds no links."""
+    players = {each.units[0].id: each for each in links.attendance(store, name, _key(request)).players}
+    return [
+        PlayerRow(
+            owner=each.units[0].owner,
+            units=[unit.name for unit in each.units],
+            ordered=[unit.name for unit in each.units if unit.id in each.ordered],
+            awaited=[unit.name for unit in each.units if unit.can_act and unit.id not in each.ordered],
+        )
+        for each in players.values()
+    ]
+
+
+@get("/links", **USUAL)
+def list_links(store: Games, name: Name, request: AnyRequest) -> list[LinkRow]:
+    """Every link that works. Whoever has one is that player."""
+    return list(_links(store, name, request))
+
+
+@post("/links", **USUAL)
+def make_link(store: Games, name: Name, request: AnyRequest, data: JSONBody[NewLink]) -> LinkRow:
+    """Make a link. A player's or the spectators' earlier one stops working."""
+    if [data.unit, data.newcomer, data.spectators or None, data.replaces].count(None) != 3:
+        raise InputError(_("Give one of unit, newcomer, spectators and replaces."))
+    where = store, name, _key(request)
+    if data.unit is not None:
+        token = links.link_player(*where, data.unit)
+    elif data.newcomer is not None:
+        token = links.link_newcomer(*where, data.newcomer)
+    elif data.replaces is not None:
+        token = links.reissue(*where, data.replaces)
+    else:
+        token = links.link_spectators(*where)
+    for row in _links(store, name, request):
+        if row.url == link_prefix(request) + token:
+            return row
+    raise StaleError(_("Someone has changed this since you opened it."))
+
+
+@delete("/links/{link:int}", **USUAL)
+def revoke_link(store: Games, name: Name, link: FromPath[int]) -> None:
+    """Stop a link. The orders that came by it stay."""
+    links.revoke(store, name, link)
+
+
+@get("/applications", **USUAL)
+def list_applications(store: Games, name: Name) -> list[ApplicationRow]:
+    """The sheets that players have built, and that await the GM's word."""
+    return [
+        ApplicationRow(
+            link=each.link.id,
+            holder=each.link.holder,
+            name=each.name,
+            new=each.application.unit is None,
+            fields=each.application.fields,
+            objections=each.objections,
+            sent_at=each.application.at,
+            version=each.stamp,
+        )
+        for each in recruits.pending_sheets(store, name)
+    ]
+
+
+@post("/applications/{link:int}/approve", **USUAL)
+def approve_application(store: Games, name: Name, link: FromPath[int], data: JSONBody[Approval]) -> Approved:
+    """Put the sheet in the roster, with no mark in the post."""
+    return Approved(recruits.approve(store, name, link, seen=data.seen, name=data.name, side=data.side))
+
+
+@post("/applications/{link:int}/refuse", **USUAL)
+def refuse_application(store: Games, name: Name, link: FromPath[int], data: JSONBody[Refusal]) -> None:
+    """Send the sheet back to its player, who can mend it and send it again."""
+    recruits.send_back(store, name, link, seen=data.seen, reason=data.reason)
+
+
+@get("/seats", **USUAL)
+def list_seats(store: Games, name: Name) -> list[SeatRow]:
+    """The game's chats in Telegram and Discord, and its unused codes."""
+    return [SeatRow(**row._asdict()) for row in seats.list_seats(store, name)]
+
+
+@post("/seats", **USUAL)
+def invite_to_seat(store: Games, name: Name, data: JSONBody[Invitation]) -> Invited:
+    """A code for the bot's /join, which works once and is shown only here. A player's earlier seat is revoked."""
+    return Invited(seats.invite(store, name, data.unit))
+
+
+@delete("/seats/{seat:int}", **USUAL)
+def revoke_seat(store: Games, name: Name, seat: FromPath[int]) -> None:
+    """Its code stops working, and its chat gets nothing more."""
+    seats.revoke(store, name, str(seat))
+
+
+def _key(request: AnyRequest) -> str:
+    return str(request.app.state.settings.key)
+
+
+def _links(store: Games, name: str, request: AnyRequest) -> Iterator[LinkRow]:
+    found = links.attendance(store, name, _key(request))
+    roles: dict[Role, list[links.Attendee]] = {
+        "player": found.players,
+        "newcomer": found.newcomers,
+        "spectators": [found.spectators],
+    }
+    for role, attendees in roles.items():
+        for units, link, token, _ordered in attendees:
+            if link:
+                url = token and link_prefix(request) + token
+                yield LinkRow(link.id, role, link.holder, [unit.name for unit in units], url, link.seen_at)
+
+
+ROUTES = [
+    list_players,
+    list_links,
+    make_link,
+    revoke_link,
+    list_applications,
+    approve_application,
+    refuse_application,
+    list_seats,
+    invite_to_seat,
+    revoke_seat,
+]
