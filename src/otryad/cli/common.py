@@ -12,7 +12,8 @@ import typer
 from otryad.cli.console import as_typed
 from otryad.cli.phrasebook import Command
 from otryad.text import InputError, translator
-from otryad.text.errors import at, cause_of
+from otryad.text.causes import cause_of
+from otryad.text.errors import at
 from otryad.text.spelling import shorten
 
 if TYPE_CHECKING:

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, structs
 
 from otryad.dice.sources import NamedDice, key_hash
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.formats import check_format
 from otryad.text.spelling import shorten
 
@@ -92,7 +93,7 @@ def read_proof(text: str) -> Proof:
             raise InputError(_("This proof was made by a newer Otryad. Update this one."))
         proof = msgspec.json.decode(text, type=Proof)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(_("This is not a proof of dice: {cause}.", cause=shorten(str(error), 200))) from None
+        raise InputError(_("This is not a proof of dice: {cause}.", cause=cause_of(error))) from None
     if sum(len(roll.faces) for roll in proof.rolls) > MAX_DICE:
         raise InputError(_("A proof may hold at most {n} dice.", n=MAX_DICE))
     return proof

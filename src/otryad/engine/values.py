@@ -12,6 +12,7 @@ from otryad.engine.glossary import Glossary, Words, index_spellings
 from otryad.engine.state import AnyBattle, Battle, U
 from otryad.field.plane import FARTHEST, Point
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.errors import at, unknown
 from otryad.text.scalars import read_flag, read_integer, read_number
 from otryad.text.spelling import fold, number, one_line, shorten
@@ -150,7 +151,7 @@ def convert(value: object, kind: Any) -> Any:
     try:
         return msgspec.convert(msgspec.to_builtins(value), kind)
     except (msgspec.ValidationError, TypeError) as error:
-        raise InputError(_("This value does not fit: {cause}.", cause=error)) from None
+        raise InputError(_("This value does not fit: {cause}.", cause=cause_of(error))) from None
 
 
 def _within(field: Field, value: float) -> float:

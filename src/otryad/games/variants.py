@@ -15,6 +15,7 @@ from otryad.field.survey import survey
 from otryad.games.orders import find_group
 from otryad.intake.rows import roster_form
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.errors import at, unknown
 from otryad.text.scalars import read_flag, read_integer, read_number
 from otryad.text.spelling import fold, one_line
@@ -116,4 +117,4 @@ def _set_number(battle: AnyBattle, path: Sequence[str], raw: object) -> None:
     try:
         battle.catalogue = msgspec.convert(catalogue, type(battle.catalogue), str_keys=True)
     except msgspec.ValidationError as error:
-        raise InputError(_("This value does not fit: {cause}.", cause=error)) from None
+        raise InputError(_("This value does not fit: {cause}.", cause=cause_of(error))) from None

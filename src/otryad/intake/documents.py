@@ -8,6 +8,7 @@ from typing import Any
 from otryad.engine.system import AnySystem
 from otryad.intake.files import decode_text, unwrapped, within_limit
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.errors import unknown
 from otryad.text.spelling import fold, shorten
 
@@ -37,7 +38,8 @@ def read_toml(data: bytes, most_bytes: int) -> dict[str, Any]:
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
-        raise InputError(_("This is not valid TOML: {cause}.", cause=error) + _advice(text, str(error))) from None
+        message = _("This is not valid TOML: {cause}.", cause=cause_of(error))
+        raise InputError(message + _advice(text, str(error))) from None
     check_depth(document)
     if not document:
         raise InputError(_("The file is empty."))

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from otryad.text import InputError, translator
-from otryad.text.errors import cause_of
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 _MARKS = {

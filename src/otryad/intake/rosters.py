@@ -17,6 +17,7 @@ from otryad.intake.files import decode_text, plain_lines, unwrapped, within_limi
 from otryad.intake.rows import is_blank, named_row, roster_form
 from otryad.intake.workbooks import Cell, Sheet, Spoilt, fill_down, is_workbook, read_workbook
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.errors import at
 from otryad.text.spelling import fold, one_line, shorten
 
@@ -107,7 +108,7 @@ def _split(text: str, delimiter: str) -> Iterator[list[str]]:
             yield cells
             start = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(_("This is not a CSV table: {cause}.", cause=error)) from None
+        raise InputError(_("This is not a CSV table: {cause}.", cause=cause_of(error))) from None
 
 
 def _find_table(form: Form, rows: list[list[Any]]) -> _Table:

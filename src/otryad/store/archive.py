@@ -14,6 +14,7 @@ from otryad.store import codec
 from otryad.store.journal import BATTLE_MARKS, NO_ROUND, Entry, Journal, create_game
 from otryad.store.keyring import Keyring
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.formats import check_format
 
 _ = translator(__name__)
@@ -87,7 +88,7 @@ def import_game(connection: Connection, text: str, name: str | None = None) -> J
         if archive.checksum != _checksum(archive):
             raise _damaged(_("it has been changed since it was saved"))
     except (msgspec.DecodeError, codec.DamagedError, KeyError, RecursionError) as error:
-        raise _damaged(error) from None
+        raise _damaged(cause_of(error)) from None
     secret = archive.secret or new_secret()
     journal = create_game(connection, name or archive.name, archive.system, secret, seeded=archive.seeded)
     journal.restore(history, parts, round_number)
@@ -122,5 +123,5 @@ def _check_history(system: AnySystem, history: list[Entry], parts: dict[str, str
     return round_number
 
 
-def _damaged(cause: object) -> InputError:
+def _damaged(cause: str) -> InputError:
     return InputError(_("This is not an exported game, or it is damaged: {cause}.", cause=cause))

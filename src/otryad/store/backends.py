@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 
 from otryad.store import backups
 from otryad.text import InputError, translator
-from otryad.text.errors import cause_of
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 _log = logging.getLogger(__name__)

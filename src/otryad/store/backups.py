@@ -9,6 +9,7 @@ from pathlib import Path
 
 from otryad.store.schema import REVISION
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 ROLLING = "auto"
@@ -36,7 +37,7 @@ def back_up(database: Path, label: str) -> Path:
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
             partial.unlink()
-        raise InputError(_("{path} could not be backed up: {cause}.", path=database, cause=error)) from None
+        raise InputError(_("{path} could not be backed up: {cause}.", path=database, cause=cause_of(error))) from None
 
 
 def roll(database: Path) -> float:
@@ -63,7 +64,7 @@ def restore(database: Path, backup: Path) -> Path | None:
             with closing(sqlite3.connect(database)) as target:
                 source.backup(target)
     except (OSError, TypeError, sqlite3.Error) as error:
-        raise InputError(_("{path} cannot be restored: {cause}.", path=backup, cause=error)) from None
+        raise InputError(_("{path} cannot be restored: {cause}.", path=backup, cause=cause_of(error))) from None
     return aside
 
 

@@ -16,6 +16,7 @@ from otryad.engine.resolution import Record
 from otryad.engine.state import BULKY_FIELDS, AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 T = TypeVar("T")
@@ -30,7 +31,7 @@ def _undamaged() -> Iterator[None]:
     try:
         yield
     except msgspec.DecodeError as error:
-        raise DamagedError(str(error)) from None
+        raise DamagedError(cause_of(error)) from None
 
 
 def encode(value: object) -> str:
@@ -69,7 +70,7 @@ def decode_setting(key: str, body: str, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(body, type=kind)
     except msgspec.ValidationError as error:
-        raise InputError(_("The game's setting «{key}» is damaged: {cause}.", key=key, cause=error)) from None
+        raise InputError(_("The game's setting «{key}» is damaged: {cause}.", key=key, cause=cause_of(error))) from None
 
 
 @cached

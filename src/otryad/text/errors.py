@@ -1,6 +1,5 @@
 """Errors that are the input's fault, not the program's."""
 
-import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -27,22 +26,6 @@ def at(place: str, *, field: str | None = None) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}", field=field or error.field) from None
-
-
-def cause_of(error: OSError) -> str:
-    """The system's own words are English on Linux, whatever the reader's language."""
-    causes = {
-        errno.EACCES: _("permission is denied, or another program has it open"),
-        errno.EADDRNOTAVAIL: _("this computer has no such address"),
-        errno.EEXIST: _("a file of that name is in the way"),
-        errno.EISDIR: _("it is a folder"),
-        errno.ENAMETOOLONG: _("the name is too long"),
-        errno.ENOENT: _("there is no such file or folder"),
-        errno.ENOSPC: _("the disk is full"),
-        errno.ENOTDIR: _("part of the path is not a folder"),
-        errno.EROFS: _("the disk is read-only"),
-    }
-    return causes.get(error.errno or 0) or error.strerror or str(error)
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InputError:

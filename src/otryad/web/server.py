@@ -7,7 +7,7 @@ import uvicorn
 from litestar import Litestar
 
 from otryad.text import InputError, translator
-from otryad.text.errors import cause_of
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 USUAL_PORT = 8765
@@ -27,7 +27,7 @@ def listen(host: str, port: int | None) -> socket.socket:
         if code == errno.EADDRINUSE:
             message = _("Port {port} is in use. Choose another with --port, or leave the option out.", port=port)
         else:
-            cause = cause_of(error) if isinstance(error, OSError) else error
+            cause = cause_of(error)
             message = _("Cannot listen on {host}: {cause}.", host=host, cause=cause)
         raise InputError(message) from None
     # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms for an ACK.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from otryad.text import InputError, translator
-from otryad.text.errors import cause_of
+from otryad.text.causes import cause_of
 
 _ = translator(__name__)
 KEY_FILE = "desk.key"

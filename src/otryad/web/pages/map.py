@@ -14,6 +14,7 @@ from otryad.games.layers import LEVELS
 from otryad.games.rostering import stamp
 from otryad.report.picture import pieces, symbols
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.text.errors import at
 from otryad.text.scalars import read_number
 from otryad.text.spelling import number, signed
@@ -80,7 +81,7 @@ def paint(visit: Visit) -> Reply:
     try:
         painting = msgspec.json.decode(visit.text("painting"), type=_Painting)
     except msgspec.DecodeError as error:
-        raise InputError(_("This value does not fit: {cause}.", cause=error)) from None
+        raise InputError(_("This value does not fit: {cause}.", cause=cause_of(error))) from None
     return _back(visit, mapping.paint(visit.store, visit.game, painting.daubs, clash=painting.clash))
 
 
