@@ -83,6 +83,12 @@ def test_an_error_points_at_the_place(expr, position):
     assert str(error.value).endswith("\n" + " " * (position + 1) + "^")
 
 
+@pytest.mark.parametrize("expr", ["1d10 - выстрел", "1d20 2 выстрела"])
+def test_a_tail_that_may_be_a_comment_is_told_how_to_be_one(expr):
+    with pytest.raises(InputError, match="a comment goes after #"):
+        roll(expr)
+
+
 @pytest.mark.parametrize(
     "expr",
     [

@@ -76,7 +76,7 @@ class _Parser:
         if bare_keep:
             raise self.error(_("«k» after dice is ambiguous; to keep the highest, write kh"))
         if not spaced or _NOT_WORDS.match(self.text, self.place) or _POOL.match(self.text, self.place):
-            raise self.error(_("a sign such as + or − is expected"))
+            raise self.error(_("a sign such as + or − is expected; a comment goes after #"))
         return self.original[self.place :]
 
     def sum(self, depth: int) -> Node:
@@ -114,6 +114,8 @@ class _Parser:
                 if not self.take(")"):
                     raise self.error(_("a closing bracket is expected"))
                 return Brackets(inner)
+        if self.terms and self.text[self.place : self.place + 1].isalpha():
+            raise self.error(_("a number or dice are expected after the sign; a comment goes after #"))
         raise self.error(_("a number or dice such as 2d6 are expected"))
 
     def number(self, found: re.Match[str]) -> int:
