@@ -8,6 +8,7 @@ from otryad.engine.registry import load_system
 from otryad.engine.state import Unit
 from otryad.engine.tally import Tally
 from otryad.engine.telling import Cast
+from otryad.engine.values import convert
 from otryad.games import drafts, lifecycle, posts, publishing
 from otryad.report.compose import joined
 from otryad.report.markup import FORMATS
@@ -15,6 +16,7 @@ from otryad.report.messages import render
 from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, describe_turns, series
 from otryad.report.status import status_table
+from tests.support import Scene
 
 ROSTER = "name;player;x\nAnn;yes;0\nFoe ×9;no;5000"
 
@@ -95,3 +97,14 @@ def test_the_status_table_gives_a_square_once(system_id, sample):
 def test_numbers_in_brackets_are_left_as_they_are():
     (message,) = render(Post(title="", results=[Line("", "[−7; 1,5] [1][b] [1=x]")]), FORMATS["dm"])
     assert message == "[−7; 1,5] [1]［b］ ［1=x］"
+
+
+def test_a_line_does_not_open_with_its_own_name_twice():
+    scene = Scene(load_system("skirmish"))
+    scene.add("fox", "red", health=1)
+    scene.add("foe", "blue", x=100)
+    scene.add("pal", "red", x=-100)
+    struck = convert({"id": "fox", "unit": "fox", "action": "fire", "target": "foe"}, scene.system.order)
+    shot = convert({"id": "foe", "unit": "foe", "action": "fire", "target": "fox"}, scene.system.order)
+    scene.play(struck, shot, dice={"foe": [1, 1]}, amendments=[draft.Strike("fox", why="asleep")])
+    assert "fox: is killed." in scene.post()

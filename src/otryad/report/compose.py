@@ -120,8 +120,19 @@ def _results(system: AnySystem, phrases: list[Phrase], cast: Cast[Any]) -> list[
     lines = []
     for _place, run in groupby(phrases, place):
         own = list(run)
-        lines.append(_line(Phrase(own[0].unit, _stopped(joined(phrase.text for phrase in own))), cast))
+        text = _stopped(joined(phrase.text for phrase in own))
+        lines.append(_line(Phrase(own[0].unit, _without_own_name(text, own[0].unit, cast)), cast))
     return lines
+
+
+def _without_own_name(text: str, unit: str | None, cast: Cast[Any]) -> str:
+    """«Fox: is killed», not «Fox: Fox is killed». The line may be about «Fox 2», though."""
+    name = cast.name(unit)
+    if not text.startswith(f"{name} "):
+        return text
+    if any(len(other.name) > len(name) and text.startswith(other.name) for other in cast.units.values()):
+        return text
+    return text.removeprefix(f"{name} ")
 
 
 def joined(phrases: Iterable[str]) -> str:
