@@ -109,7 +109,7 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return (
             self.least <= len(picks) <= self.most
             and (self.repeats or len(set(picks)) == len(picks))
-            and (not self.options or all(pick in self.options for pick in picks))
+            and (not self.options or set(picks).issubset(self.options))
         )
 
 

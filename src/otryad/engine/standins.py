@@ -1,6 +1,6 @@
 """Orders for the units that have none, so that nobody stalls a round."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,8 +23,8 @@ def _feed_moves(system: System[B, U, O], battle: B, ordered: Collection[str]) ->
     for unit in list(battle.units.values()):
         if unit.can_act and unit.id not in ordered:
             view = system.view(battle, side_reader(unit.side, npc=not unit.player))
-            yield from (replace(order, source=Source.DOCTRINE) for order in system.doctrine(view, [unit]))
-    yield from (replace(order, source=Source.DOCTRINE) for order in system.closing_orders(battle))
+            yield from _by_doctrine(system.doctrine(view, [unit]))
+    yield from _by_doctrine(system.closing_orders(battle))
 
 
 def _round_orders(
@@ -45,9 +45,13 @@ def _round_orders(
                     table.record(Absent(audience=unit.own_side, unit=unit.id, stand_in=WhenAway.DOCTRINE))
             elif order := _by_default(system, table, view, unit, battle.last_orders.get(unit.id)):
                 yield replace(order, source=Source.DEFAULT)
-        for order in system.doctrine(view, left_to_doctrine):
-            order.source = Source.DOCTRINE
-            yield order
+        yield from _by_doctrine(system.doctrine(view, left_to_doctrine))
+
+
+def _by_doctrine(orders: Iterable[O]) -> Iterator[O]:
+    for order in orders:
+        order.source = Source.DOCTRINE
+        yield order
 
 
 def _by_default(system: System[B, U, O], table: Table, view: B, unit: U, last: O | None) -> O | None:
