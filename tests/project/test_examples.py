@@ -12,7 +12,7 @@ MANUAL = [page for page in (*DOCS.parent.glob("README*.md"), *sorted(DOCS.glob("
 GAMES = {"Barricade": "skirmish", "Баррикада": "skirmish", "Bridge": "wanzer", "Мост": "wanzer"}
 FILES = {
     "thread.txt": "Jack: I fire at Gunner\nBull: I charge Cultist 1\nkotofey77: wait\nDoc: wait\nFox: wait",
-    "тема.txt": "Джек: стреляю в Пулемётчика\nБык: штурмую первого культиста",
+    "тема.txt": "Джек: стреляю в Пулемётчика\nБык: штурмую первого культиста\nkotofey77: жду\nДок: жду\nЛиса: жду",
     "story.txt": "The smoke clears.",
     "пост.txt": "Дым рассеялся.",
     "enemies.csv": "name,side,count\nMutant,Cult,3",

@@ -1,19 +1,27 @@
-"""Each figure in docs/limits.md is followed by a comment that names the constant or the field that sets it."""
+"""On the pages of limits, each figure is followed by a comment that names the constant or the field that sets it."""
 
 import re
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pytest
 from msgspec import Struct
 
 import otryad
 from otryad.engine.forms import fields_of
 
-PAGE = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
-STATED = {
-    name: float(figure.replace(",", "")) * (1_000_000 if in_megabytes else 1)
-    for figure, in_megabytes, name in re.findall(r"([\d,.]+)( MB)? <!-- (\S+) -->", PAGE)
-}
+DOCS = Path(__file__).parents[2] / "docs"
+PUNCTUATION = {"limits.md": str.maketrans("", "", ","), "limits.ru.md": str.maketrans(",", ".", " ")}
+
+
+def stated(page):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    figures = {
+        name: float(figure.translate(PUNCTUATION[page])) * (1_000_000 if in_megabytes else 1)
+        for figure, in_megabytes, name in re.findall(r"(\d[\d,. ]*?)( MB| МБ)? <!-- (\S+) -->", text)
+    }
+    assert len(figures) == text.count("<!--")
+    return figures
 
 
 def limit(name):
@@ -23,9 +31,9 @@ def limit(name):
     return fields_of(holder)[last].high if is_struct else getattr(holder, last)
 
 
-def test_the_page_gives_the_figures_that_the_code_has():
-    assert len(STATED) == PAGE.count("<!--")
-    assert {name: limit(name) for name in STATED} == STATED
+@pytest.mark.parametrize("page", PUNCTUATION)
+def test_the_page_gives_the_figures_that_the_code_has(page):
+    assert stated(page) == {name: limit(name) for name in stated("limits.md")}
 
 
 def test_every_limit_is_on_the_page():
@@ -36,4 +44,4 @@ def test_every_limit_is_on_the_page():
         for path in package.rglob("*.py")
         for name in re.findall(r"(?m)^(MAX_\w+) =", path.read_text(encoding="utf-8"))
     }
-    assert constants - STATED.keys() == set()
+    assert constants - stated("limits.md").keys() == set()
