@@ -77,7 +77,7 @@ def test_a_russian_page_leads_to_an_english_twin_only_for_a_section(page):
 
 def test_the_buttons_named_in_russian_are_on_the_desk():
     """A label is bold and begins with a capital. Bold text that ends a sentence or opens a list is only stress."""
-    desk = (SOURCE / "web/ru.po").read_text(encoding="utf-8")
+    desk = "".join(file.read_text(encoding="utf-8") for file in (SOURCE / "web/ru.po", *SOURCE.rglob("words.toml")))
     missing = [
         (page.name, label)
         for page in TWINS.values()
