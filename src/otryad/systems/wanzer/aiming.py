@@ -28,8 +28,11 @@ def suits(action: Action, weapon: Weapon) -> bool:
 
 def wielded(attempt: Attempt, mount: Mount) -> Weapon | None:
     """The weapon on a mount, as the move's skills make it."""
-    order = attempt.order
-    weapon = weapons.weapon_on(attempt.battle, attempt.unit, mount, order.ammo if mount is order.weapon else None)
+    battle, unit, order = attempt.battle, attempt.unit, attempt.order
+    if order.ammo and mount is order.weapon:
+        weapon = weapons.loaded_with(battle, unit, mount, order.ammo)
+    else:
+        weapon = weapons.weapon_on(battle, unit, mount)
     for skill in attempt.skills:
         if weapon and skill in hooks.wield:
             (weapon,) = hooks.wield.fire((skill,), attempt, weapon)
@@ -57,10 +60,10 @@ def take_aim(attempt: Attempt, weapon: Weapon, target: Machine | None, band: Ran
     if problem := weapons.hitch(unit, weapon):
         attempt.require(False, *problem, weapon=name)
     _load(attempt, weapon)
-    in_reach = weapons.reaches(battle, weapon, band, target)
-    attempt.require(in_reach, "rule.max_range", "out_of_reach", weapon=name, range=band)
-    if target and weapons.needs_line(weapon) and attempt.order.range is None and attempt.way is None:
-        attempt.require(has_line(battle, unit, target), "addition.map", "no_line")
+    if not weapons.reaches(battle, weapon, band, target):
+        attempt.require(False, "rule.max_range", "out_of_reach", weapon=name, range=band)
+    if target and not has_line(battle, unit, target) and attempt.order.range is None and attempt.way is None:
+        attempt.require(not weapons.needs_line(weapon), "addition.map", "no_line")
     if RANK[band] < RANK[weapon.nearest]:
         attempt.awkward = True
         if weapons.is_barred(battle, weapon, band):
@@ -76,7 +79,7 @@ def take_aim(attempt: Attempt, weapon: Weapon, target: Machine | None, band: Ran
 
 def _load(attempt: Attempt, weapon: Weapon) -> None:
     """An empty gun fires only if loaded at once: by a skill, or with a type that the order takes from the pack."""
-    battle, unit, mount, name = attempt.battle, attempt.unit, weapon.mount, f"items:{weapon.item}"
+    battle, unit, mount = attempt.battle, attempt.unit, weapon.mount
     if mount is None:
         return
     ammo = attempt.order.ammo if mount is attempt.order.weapon else None
@@ -87,9 +90,9 @@ def _load(attempt: Attempt, weapon: Weapon) -> None:
         check_ammo(attempt, mount)
     left = weapons.reloads_for(battle, unit, mount)
     if left and (weapons.in_pack(battle, unit, ammo) or any(hooks.loads_at_once.fire(attempt.skills, attempt, mount))):
-        attempt.loads.append(mount)
+        attempt.loads += (mount,)
     else:
-        attempt.require(False, "rule.ammo", "empty" if left else "no_ammo", weapon=name)
+        attempt.require(False, "rule.ammo", "empty" if left else "no_ammo", weapon=f"items:{weapon.item}")
 
 
 def check_ammo(attempt: Attempt, mount: Mount) -> None:
@@ -159,11 +162,11 @@ def hits_on(
     also: Iterable[str] = (),
 ) -> list[Hit]:
     """One for each machine that is caught, the target's first, and for each that is `also` named."""
-    victims = {victim.id: victim for victim in caught(battle, attacker, weapon, mark)}
-    for other in also:
-        if other in battle.units:
-            victims[other] = battle.units[other]
-    return [make_hit(attacker, victim, weapon, band, key) for victim in victims.values()]
+    victims = caught(battle, attacker, weapon, mark)
+    for other in map(battle.units.get, also):
+        if other and other not in victims:
+            victims.append(other)
+    return [make_hit(attacker, victim, weapon, band, key) for victim in victims]
 
 
 def hits_of(attempt: Attempt) -> list[Hit]:

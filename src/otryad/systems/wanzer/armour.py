@@ -84,10 +84,10 @@ def harmless_outdoors(battle: Operation, victim: Machine, weapon: Weapon) -> boo
     return Tag.VACUUM in weapon.tags and not is_indoors(battle, victim)
 
 
-def damage_on_arrival(battle: Operation, victim: Machine, hit: Hit) -> Tally:
+def damage_on_arrival(battle: Operation, victim: Machine, weapon: Weapon, damage: Tally) -> Tally:
     """Smoke does nothing, and nor does a vacuum bomb in the open, whatever was added to them."""
-    if Tag.SMOKE in hit.weapon.tags:
-        return hit.damage.copy().add("tag.smoke", -hit.damage.total)
-    if harmless_outdoors(battle, victim, hit.weapon):
-        return hit.damage.copy().add("tag.vacuum", -hit.damage.total, "in_the_open")
-    return hit.damage
+    if Tag.SMOKE in weapon.tags:
+        return damage.copy().add("tag.smoke", -damage.total)
+    if harmless_outdoors(battle, victim, weapon):
+        return damage.copy().add("tag.vacuum", -damage.total, "in_the_open")
+    return damage

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from otryad.engine.audience import GM_ONLY
@@ -33,22 +34,26 @@ class WaitingError(Exception):
 
 
 class Attempt:
-    """Made afresh each time that an exchange is looked at. A `trial` is a dry run, which records nothing."""
+    """Made afresh each time that an exchange is looked at. A `trial` is a dry run, which records nothing.
+
+    `partner` is the NPC who makes the move together with him.
+    """
+
+    # What the move will cost and do once it is made; none of it outlives the roll.
+    supply = 0
+    loads: tuple[Mount, ...] = ()
+    way: Way | None = None
+    was_moving = planning = at_defenceless = awkward = False
+    # The GM's price and his words, from when he names it until the move changes anything.
+    price: tuple[str, str] | None = None
 
     def __init__(self, table: Table, battle: Operation, exchange: Exchange, *, trial: bool = False) -> None:
         self.table, self.battle, self.exchange, self.trial = table, battle, exchange, trial
         self.order = exchange.order
         self.unit = battle.units[self.order.unit]
         self.target = battle.units.get(self.order.target or "")
+        self.partner = battle.units.get(self.order.together_with or "")
         self.skills = list(exchange.skills)
-        # What the move will cost and do once it is made; none of it outlives the roll.
-        self.supply = 0
-        self.loads: list[Mount] = []
-        self.way: Way | None = None
-        self.was_moving = self.unit.is_moving
-        self.planning = False
-        self.at_defenceless = False
-        self.awkward = False
 
     @classmethod
     def of(cls, table: Table, battle: Operation, order: Order, *, trial: bool = False) -> "Attempt":
@@ -64,11 +69,6 @@ class Attempt:
     def mover(self) -> Machine | None:
         """Whose move onlookers take it for. Damage that simply lands is nobody's."""
         return None if self.unit.hidden or self.order.action is Action.DEAL_DAMAGE else self.unit
-
-    @property
-    def partner(self) -> Machine | None:
-        """The NPC who makes the move together with him."""
-        return self.battle.units.get(self.order.together_with or "")
 
     @property
     def is_rolled(self) -> bool:
@@ -150,8 +150,9 @@ class Attempt:
         exchange, key = self.exchange, question.name
         picks = exchange.said.get(key)
         if picks is None or not question.accepts(picks):
-            revision = f"v{exchange.revision + 1}" if exchange.revision else ""
-            slot = "-".join(filter(None, (exchange.id, question.slot, revision)))
+            slot = f"{exchange.id}-{question.slot}" if question.slot else exchange.id
+            if exchange.revision:
+                slot += f"-v{exchange.revision + 1}"
             picks = self.table.ask(replace(question, slot=slot))
             if picks is None:
                 raise WaitingError
@@ -189,8 +190,7 @@ def choice(
     )
 
 
-@dataclass(slots=True)
-class Outcome:
+class Outcome(Struct):
     """What a result gives: `count` picks of `options`, or as few as `least`; `holds` to bank; a `gift` for an ally."""
 
     options: tuple[str, ...] = ()
@@ -207,8 +207,7 @@ class Outcome:
         return 0 if pick not in self.picks else 2 if pick == self.doubled else 1
 
 
-@dataclass(slots=True)
-class Blow:
+class Blow(Struct, gc=False):
     """A hit as it lands."""
 
     attempt: Attempt
@@ -236,7 +235,7 @@ class Move:
     modifiers: Callable[[Attempt, Tally], None] = _nothing
     commit: Callable[[Attempt], None] = _nothing
     offer: Callable[[Attempt], Outcome] = field(default=lambda attempt: Outcome())
-    apply: Callable[[Attempt, Outcome], None] = _nothing
+    apply: Callable[[Attempt, Outcome], None] | None = None
     applies_on_miss: Callable[[Attempt, Outcome], bool] = field(default=lambda attempt, outcome: False)
     bank: Callable[[Attempt, int], None] | None = None
     finish: Callable[[Attempt], None] = _nothing

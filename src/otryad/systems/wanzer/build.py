@@ -2,11 +2,13 @@
 
 from otryad.systems.wanzer.catalogue import Catalogue, Item, Part
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.terms import ARM_OF, ARMS, HANDS, MOUNTS, Frame, Kind, Mount, Plating, Stat, Tag
+from otryad.systems.wanzer.terms import ARM_OF, ARMS, FRAMES, HANDS, MOUNTS, Frame, Kind, Mount, Plating, Stat, Tag
 
 LOWEST, HIGHEST = -3, 3
-_FRAME_OF = {Stat.SPEED: Frame.LEGS, Stat.AGILITY: Frame.LEGS}
-_FRAMES = tuple(Frame)
+_FRAME_OF = {
+    **dict.fromkeys((Stat.POWER, Stat.GUIDANCE, Stat.SCAN, Stat.STEALTH), Frame.TORSO),
+    **dict.fromkeys((Stat.SPEED, Stat.AGILITY), Frame.LEGS),
+}
 _FITS = {Frame.TORSO: "torso", Frame.RIGHT_ARM: "arm", Frame.LEFT_ARM: "arm", Frame.LEGS: "legs"}
 
 
@@ -26,12 +28,12 @@ def part(catalogue: Catalogue, machine: Machine, frame: Frame) -> Part | None:
 
 
 def parts(catalogue: Catalogue, machine: Machine) -> list[Part]:
-    return [fitted for frame in _FRAMES if (fitted := part(catalogue, machine, frame))]
+    return [fitted for frame in FRAMES if (fitted := part(catalogue, machine, frame))]
 
 
 def frame_skills(catalogue: Catalogue, machine: Machine) -> list[str]:
     """The skills that its interface could learn from the frames that it has."""
-    fitted = (part(catalogue, machine, frame) for frame in _FRAMES if frame not in machine.lost)
+    fitted = (part(catalogue, machine, frame) for frame in FRAMES if frame not in machine.lost)
     return list(dict.fromkeys(each.skill for each in fitted if each and each.skill))
 
 
@@ -57,9 +59,9 @@ def loadout(catalogue: Catalogue, machine: Machine) -> list[Item]:
 
 def stat(catalogue: Catalogue, machine: Machine, which: Stat, arm: Frame | None = None) -> int:
     """A stat on the sheet, pack included. Accuracy is that of an `arm`, or else of the better one that works."""
-    if which is Stat.ACCURACY and arm is None:
+    frame = _FRAME_OF.get(which, arm)
+    if frame is None:
         return max((stat(catalogue, machine, which, each) for each in ARMS if each not in machine.lost), default=LOWEST)
-    frame = arm if arm and which is Stat.ACCURACY else _FRAME_OF.get(which, Frame.TORSO)
     if frame in machine.mended:
         return LOWEST
     value: int | None = getattr(machine, which)
@@ -80,7 +82,7 @@ def extension(catalogue: Catalogue, machine: Machine) -> str | None:
 def plates(catalogue: Catalogue, machine: Machine) -> list[tuple[Frame, Plating]]:
     """Each point of its own armour, with the frame that bears it. A vehicle is all torso."""
     points = [(Frame.TORSO, plating) for plating in catalogue.models[machine.model].armour]
-    points += [(frame, each.armour) for frame in _FRAMES if (each := part(catalogue, machine, frame)) and each.armour]
+    points += [(frame, each.armour) for frame in FRAMES if (each := part(catalogue, machine, frame)) and each.armour]
     return [(frame, kind) for frame, kind in points if machine.is_intact(frame) and frame not in machine.stripped]
 
 

@@ -179,3 +179,7 @@ class Catalogue(state.Catalogue, frozen=True, dict=True):
     @cached_property
     def usual_models(self) -> dict[Kind, str]:
         return {model.kind: key for key, model in reversed(self.models.items())}
+
+    @cached_property
+    def taken_for(self) -> dict[str, str]:
+        return {key: self.usual_models[model.kind] for key, model in self.models.items()}

@@ -63,16 +63,13 @@ def skills_for(battle: Operation, order: Order) -> list[str]:
     machine = battle.units.get(order.unit)
     if machine is None or order.action not in MOVES:
         return []
-    combined = tuple(key for key in order.skills if hooks.skill(key).combines)
-    aimed = replace(order, frame=order.frame or Frame.TORSO)
-    costly = battle.switches.passives_cost_combo
-    return [
-        key
-        for key in machine.known_skills
-        if (skill := hooks.skill(key)).is_declared or skill.at is not None or (costly and skill.passive)
-        if skill.suits(order.action)
-        if is_legal(battle, replace(aimed, skills=tuple(dict.fromkeys((*combined, key)))))
-    ]
+    suiting = hooks.suiting(machine.known_skills, order.action, battle.switches.passives_cost_combo)
+    return [key for key in suiting if is_legal(battle, _with_skill(order, key))]
+
+
+def _with_skill(order: Order, key: str) -> Order:
+    combined = (each for each in order.skills if hooks.skill(each).combines)
+    return replace(order, skills=tuple(dict.fromkeys((*combined, key))), frame=order.frame or Frame.TORSO)
 
 
 def _plan(attempt: Attempt) -> None:
@@ -112,7 +109,7 @@ def _check_people(attempt: Attempt) -> None:
         attempt.require(sees(unit, other), "addition.secrets", "unseen")
         if not other.can_act and order.action in (*ATTACKS, Action.HELP_HINDER, Action.DEFEND, Action.TECH_WORK):
             attempt.refuse("rule.eject", "target_gone")
-    if order.action in ATTACKS and not unit.player:
+    if unit.jammed and order.action in ATTACKS and not unit.player:
         attempt.require(Jam.INFO not in unit.jammed, "special.emp_attack", "passive")
 
 

@@ -1,6 +1,8 @@
 """Plain tactics for either side, from what that side can see."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,6 +18,7 @@ from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.position import adjacent, range_between, way_beside, way_towards
+from otryad.systems.wanzer.remembering import remembered
 from otryad.systems.wanzer.rolling import is_crippled
 from otryad.systems.wanzer.sight import foes_in_sight
 from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
@@ -46,7 +49,7 @@ def _order(view: Operation, me: Machine, action: Action, **details: Any) -> Orde
 
 
 def _move(view: Operation, me: Machine) -> Order | None:
-    foes = sorted(foes_in_sight(view, me), key=lambda foe: distance(me, foe))
+    foes = sorted(foes_in_sight(view, me), key=partial(distance, me))
     if view.combat_round > view.catalogue.durations.patience + me.player:
         return _order(view, me, Action.WITHDRAW)
     if not foes:
@@ -55,14 +58,22 @@ def _move(view: Operation, me: Machine) -> Order | None:
         return _order(view, me, Action.WAIT)
     if me.prone and not is_crippled(me):
         return _order(view, me, Action.STAND_UP)
-    arms = weapons.arsenal(view, _topped_up(view, me) if me.empty and me.spare_ammo else me)
+    arms, toolkit, emp = _means(view, _topped_up(view, me) if me.empty and me.spare_ammo else me)
     return (
-        _repair(view, me)
-        or _pulse(view, me, foes[0])
+        (toolkit and _repair(view, me))
+        or (emp and _pulse(view, me, foes[0], emp))
         or _attack(view, me, foes, arms)
         or _reload(view, me)
         or _close_in(view, me, foes, arms)
     )
+
+
+@remembered(*weapons.READINESS)
+def _means(view: Operation, me: Machine) -> tuple[Sequence[Weapon], Mount | None, Mount | None]:
+    """Its arsenal, the hand with its toolkit, and the shoulder with an EMP gun that is ready."""
+    guns = (weapons.weapon_on(view, me, mount) for mount in SHOULDERS)
+    emp = next((gun.mount for gun in guns if gun and Tag.EMP in gun.tags and weapons.is_ready(me, gun)), None)
+    return weapons.arsenal(view, me), build.toolkit(view.catalogue, me), emp
 
 
 def _topped_up(view: Operation, me: Machine) -> Machine:
@@ -77,8 +88,6 @@ def _topped_up(view: Operation, me: Machine) -> Machine:
 
 
 def _repair(view: Operation, me: Machine) -> Order | None:
-    if not build.toolkit(view.catalogue, me):
-        return None
     hurt = (
         ally for ally in view.units.values() if ally.side == me.side and ally is not me and (ally.damage or ally.lost)
     )
@@ -86,20 +95,15 @@ def _repair(view: Operation, me: Machine) -> Order | None:
     return next((job for job in jobs if is_legal(view, job)), None)
 
 
-def _pulse(view: Operation, me: Machine, foe: Machine) -> Order | None:
-    for mount in SHOULDERS:
-        item = build.item(view.catalogue, me, mount)
-        gun = weapons.weapon_on(view, me, mount) if item and item.effects and not foe.jammed else None
-        if gun and weapons.is_ready(me, gun):
-            order = _order(view, me, Action.EMP_ATTACK, target=foe.id, weapon=mount)
-            return order if is_legal(view, order) else None
-    return None
+def _pulse(view: Operation, me: Machine, foe: Machine, gun: Mount) -> Order | None:
+    order = _order(view, me, Action.EMP_ATTACK, target=foe.id, weapon=gun)
+    return order if not foe.jammed and is_legal(view, order) else None
 
 
 def _worth(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> int:
     """Its damage less the foe's armour, which may come to less than nothing."""
     hit = make_hit(me, foe, weapon, band, "")
-    damage = damage_on_arrival(view, foe, hit).total
+    damage = damage_on_arrival(view, foe, weapon, hit.damage).total
     return damage - armour_against(view, foe, hit).total if damage or not weapon.damage else _USELESS
 
 
@@ -112,7 +116,7 @@ def _attack(view: Operation, me: Machine, foes: list[Machine], arms: Sequence[We
             continue
         if foe.shrugged and not foe.cover and "model" in foe.assumed and Jam.INFO not in me.jammed:
             return _order(view, me, Action.ANALYSE, target=foe.id)
-        rank, action, weapon, salvo = max(ways, key=lambda way: way[0])
+        rank, action, weapon, salvo = max(ways, key=itemgetter(0))
         if rank < 1 and (loading := _reload(view, me)):
             return loading
         hides = me.ambush_holds > 0 and action is Action.OPEN_FIRE
@@ -159,9 +163,8 @@ def _spares_friends(view: Operation, me: Machine, weapon: Weapon, foe: Machine, 
 
 def _with_skill(view: Operation, me: Machine, order: Order, foe: Machine) -> Order:
     """The first skill that can be declared with it. Riders are taken when they are offered."""
-    for key in me.known_skills if hooks.combo_left(me) else ():
-        skill = hooks.skill(key)
-        if skill.is_declared and skill.suits(order.action):
+    for key in hooks.suiting(me.known_skills, order.action):
+        if hooks.skill(key).is_declared and hooks.combo_left(me):
             skilled = replace(order, skills=(key,), frame=Frame.TORSO)
             plan = rehearse(view, skilled)
             if plan and all(_spares_friends(view, me, aim.weapon, foe, aim.range) for aim in plan.exchange.aims[1:]):
@@ -194,12 +197,20 @@ def _has_hope(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: 
     return weapons.reaches(view, weapon, band, foe) and _worth(view, me, weapon, foe, band) >= least
 
 
-def _most_spare(view: Operation, unit_id: str) -> tuple[Frame, ...]:
+def _most_spare(look: Callable[[], Operation], question: Question) -> tuple[Frame, ...]:
     """The frames that it can best do without. A two-handed weapon is no use with one arm."""
-    held = (build.item(view.catalogue, view.units[unit_id], hand) for hand in HANDS)
-    if any(item and Tag.TWO_HANDED in item.tags for item in held):
-        return Frame.LEGS, Frame.LEFT_ARM, Frame.RIGHT_ARM
+    if Frame.LEGS in question.options and Frame.LEFT_ARM in question.options:
+        view = look()
+        held = (build.item(view.catalogue, view.units[question.unit], hand) for hand in HANDS)
+        if any(item and Tag.TWO_HANDED in item.tags for item in held):
+            return Frame.LEGS, Frame.LEFT_ARM, Frame.RIGHT_ARM
     return Frame.LEFT_ARM, Frame.LEGS, Frame.RIGHT_ARM
+
+
+@lru_cache(maxsize=256)
+def _by_liking(options: tuple[str, ...], foe_has_cover: bool) -> tuple[str, ...]:
+    liking = {**_LIKING, Pick.CONTROL: -1} if foe_has_cover else _LIKING
+    return tuple(sorted(options, key=lambda option: liking.get(option, len(liking))))
 
 
 def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]:
@@ -210,10 +221,10 @@ def answer(look: Callable[[], Operation], question: Question) -> tuple[str, ...]
     if code == "react_before":
         options = tuple(option for option in options if option != "skills:sacrifice_block")
     elif code == "sacrifice_or_eject":
-        options = tuple(frame for frame in _most_spare(look(), question.unit) if frame in options)
+        options = tuple(frame for frame in _most_spare(look, question) if frame in options)
     elif code in _BY_LIKING:
         foe = look().units.get(question.other or "") if Pick.CONTROL in options else None
-        liking = {**_LIKING, Pick.CONTROL: -1} if foe and foe.cover else _LIKING
-        options = tuple(sorted(options, key=lambda option: liking.get(option, len(liking))))
-    count = 1 if code in ("picks_up_to", "guard") else question.most
-    return (options * max(1, question.least))[: max(question.least, min(count, len(options)))] or ("—",)
+        options = _by_liking(options, bool(foe and foe.cover))
+    if question.most == 1 or code in ("picks_up_to", "guard"):
+        return options[:1] or ("—",)
+    return options[: question.most] if len(options) >= question.least else (options * question.least)[: question.least]

@@ -84,6 +84,9 @@ class Stage(StrEnum):
     DONE = "done"
 
 
+UNDER_WAY = frozenset(Stage) - {Stage.DONE}
+
+
 class Exchange(Struct, kw_only=True, omit_defaults=True):
     """A move from its roll until nothing more waits on it. Without a roll it has no `total`, and simply succeeds.
 

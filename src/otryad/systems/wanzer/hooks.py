@@ -38,13 +38,18 @@ class Hook(Generic[P, R]):
     def __contains__(self, skill: str) -> bool:
         return skill in self._handlers
 
+    def among(self, skills: Sequence[str]) -> list[str]:
+        return [skill for skill in skills if skill in self._handlers]
+
     def of(self, skill: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return lambda handler: self._handlers.setdefault(skill, handler)
 
     def fire(self, skills: Sequence[str], /, *args: P.args, **kwargs: P.kwargs) -> list[R]:
-        if self._handlers.keys().isdisjoint(skills):
-            return []
-        return [self._handlers[skill](*args, **kwargs) for skill in skills if skill in self._handlers]
+        results = []
+        for skill in skills:
+            if skill in self._handlers:
+                results.append(self._handlers[skill](*args, **kwargs))
+        return results
 
 
 # In the order in which they fire. A handler that asks a question must do so before it changes anything.
@@ -140,6 +145,25 @@ def passives(battle: Operation, machine: Machine) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _passive_among(skills: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(key for key in skills if skill(key).passive)
+
+
+@lru_cache(maxsize=1024)
+def suiting(skills: tuple[str, ...], action: Action, with_passives: bool = False) -> tuple[str, ...]:
+    """Those that could be named with such a move: to declare, or to ride on its result."""
+    return tuple(
+        key
+        for key in skills
+        if (each := skill(key)).is_declared or each.at is not None or (with_passives and each.passive)
+        if each.suits(action)
+    )
+
+
+@lru_cache(maxsize=1024)
+def riders_among(skills: tuple[str, ...], action: Action, total: int) -> tuple[str, ...]:
+    """Those that could ride on such a move with this total."""
+    return tuple(
+        key for key in skills if (at := skill(key).at) is not None and total >= at and skill(key).suits(action)
+    )
 
 
 def combo_left(machine: Machine) -> int:

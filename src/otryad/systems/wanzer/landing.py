@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
 from otryad.engine.events import Question
 from otryad.systems.wanzer import harm, hooks, weapons
 from otryad.systems.wanzer.aiming import pick_weapon, strike_back
@@ -24,7 +22,7 @@ def land(attempt: Attempt) -> None:
     while hits:
         hit = hits[0]
         victim = units.get(hit.target)
-        if victim is None or not victim.can_act or hit.step == len(_STEPS):
+        if hit.step == len(_STEPS) or victim is None or not victim.can_act:
             del hits[0]
         else:
             _STEPS[hit.step](Blow(attempt, hit, victim, units.get(hit.attacker or "")))
@@ -97,7 +95,7 @@ def spend_guard(attempt: Attempt, guard: Machine, attacker: Machine | None, pick
 def _react(blow: Blow, hook: "hooks.Hook[[Blow], None]", code: str) -> None:
     """Offer the victim his reactions. One skill a move binds him too, and a reaction provokes none."""
     attempt, hit, victim = blow.attempt, blow.hit, blow.victim
-    known = [key for key in victim.known_skills if key in hook]
+    known = hook.among(victim.known_skills)
     if not known or hit.reaction or victim.id in attempt.exchange.reacted or not hooks.combo_left(victim):
         return
     has_used_one = victim is attempt.unit and any(not hooks.skill(key).combines for key in attempt.skills)
@@ -122,16 +120,16 @@ def _wound(blow: Blow) -> None:
         return cancel(blow)
     if Tag.EMP in hit.weapon.tags:
         return _pulse(blow)
-    provoked = [
-        each for each in victim.provoked if attacker and each[1] in (attacker.id, attacker.ward, attacker.beside)
-    ]
-    damage, armour = hit.damage, armour_against(battle, victim, hit)
-    for rule, _foe in provoked:
-        damage = damage.copy().add(rule, 1)
-    damage = damage_on_arrival(battle, victim, replace(hit, damage=damage))
+    damage, armour, unanswered = hit.damage, armour_against(battle, victim, hit), []
+    for rule, foe in victim.provoked:
+        if attacker and foe in (attacker.id, attacker.ward, attacker.beside):
+            damage = damage.copy().add(rule, 1)
+        else:
+            unanswered.append((rule, foe))
+    damage = damage_on_arrival(battle, victim, hit.weapon, damage)
     net = max(0, damage.total - armour.total)
     frame = _frame_given_up(blow, net)
-    victim.provoked = tuple(each for each in victim.provoked if each not in provoked)
+    victim.provoked = tuple(unanswered)
     readers = victim.own_side + (attacker.own_side if attacker and not victim.hidden else ())
     table.record(Damaged(audience=readers, unit=victim.id, weapon=hit.weapon.item, damage=damage, armour=armour))
     if frame:
@@ -201,7 +199,7 @@ def _riders(blow: Blow) -> None:
 def _critical(blow: Blow) -> None:
     """At 2 on the NPC scale something may well come off, or shut down."""
     attempt, victim = blow.attempt, blow.victim
-    if not harm.on_npc_scale(victim) or not victim.damage - blow.hit.net < harm.CRITICAL <= victim.damage:
+    if not (victim.damage - blow.hit.net < harm.CRITICAL <= victim.damage and harm.on_npc_scale(victim)):
         return
     options = (NOTHING, *harm.limbs(attempt.battle, victim), "shut_down")
     pick = attempt.gm_chooses(victim, "rule.npc_harm", "critical", options, blow.hit.id)

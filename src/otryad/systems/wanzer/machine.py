@@ -1,5 +1,6 @@
 """A pilot with his machine: what the hangar gave it, and all that a battle does to it."""
 
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -29,6 +30,11 @@ class Opening(Struct, frozen=True, array_like=True):
     rule: str
     against: str
     fleeting: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _each_once(skills: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(skills))
 
 
 class Machine(Pilot, kw_only=True):
@@ -153,7 +159,7 @@ class Machine(Pilot, kw_only=True):
     @property
     def known_skills(self) -> tuple[str, ...]:
         """Those that it can use in battle."""
-        return tuple(dict.fromkeys(self.skills + self.slotted)) if self.skills else self.slotted
+        return _each_once(self.skills + self.slotted) if self.skills else self.slotted
 
     def is_intact(self, frame: Frame) -> bool:
         return frame not in self.lost and frame not in self.mended

@@ -7,21 +7,17 @@ from otryad.systems.wanzer.exchange import SUCCESS_AT
 
 def choose_rider(attempt: Attempt, move: Move) -> list[str]:
     """Offer the skills that ride on this result, if the move has room for one. One that the order named is taken."""
-    unit, exchange = attempt.unit, attempt.exchange
-    if not unit.known_skills and not attempt.order.skills:
-        return []
-    named = [key for key in attempt.order.skills if hooks.skill(key).at is not None]
-    has_room = hooks.combo_left(unit) and all(hooks.skill(key).combines for key in attempt.skills)
-    if exchange.failed or not (named or has_room):
-        return []
+    unit, order, exchange = attempt.unit, attempt.order, attempt.exchange
+    named = order.skills and tuple(key for key in order.skills if hooks.skill(key).at is not None)
     total = SUCCESS_AT if exchange.total is None else exchange.total
-    fitting = [
-        key
-        for key in named or unit.known_skills
-        if (at := hooks.skill(key).at) is not None and total >= at and hooks.skill(key).fits(attempt)
-    ]
+    in_reach = hooks.riders_among(named or unit.known_skills, order.action, total)
+    if not in_reach or exchange.failed or not hooks.combo_left(unit):
+        return []
+    if not (named or all(hooks.skill(key).combines for key in attempt.skills)):
+        return []
+    fitting = [key for key in in_reach if hooks.skill(key).when(attempt)]
     if named or not fitting:
-        return fitting if hooks.combo_left(unit) else []
+        return fitting
     options = (*(f"skills:{key}" for key in fitting), NOTHING)
     # Help may bring more skills within reach, and then he is asked afresh.
     question = choice(

@@ -15,6 +15,8 @@ from otryad.systems.wanzer.terms import FLIERS, RANGES, RANK, Going, Range
 
 BEST_COVER = 2
 _DIAGONAL = 1.5
+_APART = 3
+"""No two points of neighbouring squares are this many squares apart."""
 
 
 class Way(NamedTuple):
@@ -41,9 +43,10 @@ def band_of(battle: Operation, metres: float) -> Range:
 
 def range_between(battle: Operation, one: Located, other: Located) -> Range:
     """On a map, neighbouring squares are adjacent however large they are."""
-    if (land := _map(battle)) and land.adjacent(one, other):
+    metres, ground = distance(one, other), battle.ground
+    if ground and metres < _APART * ground.square and survey(ground, battle.catalogue.terrain).adjacent(one, other):
         return Range.ADJACENT
-    return band_of(battle, distance(one, other))
+    return band_of(battle, metres)
 
 
 def adjacent(battle: Operation, one: Located, other: Located) -> bool:
@@ -57,8 +60,8 @@ def has_line(battle: Operation, one: Machine, other: Machine) -> bool:
 
 def cover_against(battle: Operation, machine: Machine, attacker: Located) -> int:
     land = _map(battle)
-    by_map = land.cover(machine, attacker) if land and not flies(battle, machine) else 0
-    return min(BEST_COVER, max(machine.cover, by_map))
+    by_map = land.cover(machine, attacker) if land else 0
+    return min(BEST_COVER, by_map) if by_map > machine.cover and not flies(battle, machine) else machine.cover
 
 
 def is_above(battle: Operation, machine: Machine, target: Machine | None) -> bool:

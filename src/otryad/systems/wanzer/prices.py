@@ -1,6 +1,7 @@
 """The GM's answer to a roll: a price on 7-9, and a hard move on a miss."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from otryad.engine.events import Details, Question
 from otryad.field.plane import distance
@@ -33,14 +34,15 @@ def name_price(attempt: Attempt, move: str) -> tuple[str, str]:
     }
     code = "hard_move_incoming" if incoming or reply else "hard_move" if missed else "price"
     damage = incoming[0].damage.total if incoming else reply[0].damage if reply else 0
-    options = tuple([kind for kind, fits in offered.items() if fits])
+    options = tuple(compress(offered, offered.values()))
     details: Details = {"move": move, "damage": damage}
-    (kind,) = attempt.ask(Question(unit=unit.id, rule=_rule(attempt), code=code, options=options, details=details))
-    return kind, attempt.gm_tells(unit, _rule(attempt), "what_happens", attempt.result) if kind == NARRATED else ""
+    rule = _rule(missed)
+    (kind,) = attempt.ask(Question(unit=unit.id, rule=rule, code=code, options=options, details=details))
+    return kind, attempt.gm_tells(unit, rule, "what_happens", attempt.result) if kind == NARRATED else ""
 
 
-def _rule(attempt: Attempt) -> str:
-    return "rule.hard_move" if attempt.result is Result.MISS else "rule.partial"
+def _rule(missed: bool) -> str:
+    return "rule.hard_move" if missed else "rule.partial"
 
 
 def _means(attempt: Attempt, foe: Machine) -> list[Weapon]:
@@ -56,10 +58,9 @@ def _reply(attempt: Attempt) -> list[Weapon]:
 
 
 def _at_gms_call(attempt: Attempt) -> Iterator[Machine]:
-    side = attempt.unit.side
-    return (
-        foe for foe in attempt.battle.units.values() if foe.side != side and not foe.player and _means(attempt, foe)
-    )
+    for foe in attempt.battle.units.values():
+        if foe.side != attempt.unit.side and not foe.player and _means(attempt, foe):
+            yield foe
 
 
 def _loaded_gun(attempt: Attempt) -> Mount | None:
@@ -72,7 +73,7 @@ def _loaded_gun(attempt: Attempt) -> Mount | None:
 
 def charge(attempt: Attempt, move: str) -> None:
     unit, threat = attempt.unit, attempt.exchange.threat
-    kind, words = name_price(attempt, move)
+    kind, words = attempt.price or name_price(attempt, move)
     if kind == NARRATED:
         attempt.note(unit, "hard_move" if attempt.result is Result.MISS else "price", text=words)
     elif kind == SETBACK:
@@ -96,12 +97,12 @@ def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
     if at_once and target and _reply(attempt):
         able[target.id] = target
     options = sorted(able, key=lambda key: ((able[key] is target) != missed, distance(able[key], unit)))
-    foe = able[attempt.gm_chooses(unit, _rule(attempt), "which_foe", options)]
+    foe = able[attempt.gm_chooses(unit, _rule(missed), "which_foe", options)]
     aim = pick_weapon(attempt, foe, unit, "price")
     if aim is None:
         return
     # Those who fight together share a miss.
-    partners = (order.together_with,) if order.together_with and attempt.result is Result.MISS else ()
+    partners = (order.together_with,) if order.together_with and missed else ()
     hits = unrolled_hits(attempt, foe, aim, "price", partners)
     for hit in hits:
         hit.trade = foe is target and order.action in _TRADES

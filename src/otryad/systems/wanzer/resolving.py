@@ -10,7 +10,7 @@ from otryad.systems.wanzer.attempt import NOTHING, Attempt, Move, RefusedError, 
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import declare, is_legal, skills_for
 from otryad.systems.wanzer.events import Acted, Offered
-from otryad.systems.wanzer.exchange import Aim, Exchange, Stage
+from otryad.systems.wanzer.exchange import UNDER_WAY, Aim, Exchange, Hit, Stage
 from otryad.systems.wanzer.landing import land
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
@@ -38,14 +38,14 @@ def make_move(table: Table, battle: Operation, order: Order) -> Exchange | None:
     if order.action in ATTACKS and not order.stay_hidden:
         give_away(table, unit)
     exchange.audience = seen_by(battle, unit)
-    _roll(attempt, move, replace(attempt.order, dice=order.dice))
+    _roll(attempt, move, replace(attempt.order, dice=order.dice) if order.dice else attempt.order)
     if missed and attempt.is_rolled:
         table.record(Offered(audience=unit.own_side, unit=unit.id, skills=tuple(missed)))
     _pay(attempt, move)
     move.commit(attempt)
     _bring_partner(attempt)
     # A roll that only lingered for late help is past it once its maker has moved again.
-    battle.exchanges = [each for each in battle.exchanges if each.stage is not Stage.DONE or each.order.unit != unit.id]
+    battle.exchanges = [each for each in battle.exchanges if each.order.unit != unit.id or each.stage in UNDER_WAY]
     battle.exchanges.append(exchange)
     return exchange
 
@@ -75,22 +75,23 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
             roll.label = f"roll.{order.action}"
             exchange.total, exchange.total_for = attempt.table.total(roll), attempt.table.total_known_to(roll)
             rolling.use_up_forwards(attempt)
+    result, rolled = exchange.result, attempt.is_rolled
     attempt.table.record(
         Acted(
             audience=exchange.audience,
             unit=unit.id,
             action=order.action,
             target=order.target,
-            weapons=tuple(aim.weapon.item for aim in exchange.aims if aim.weapon.mount),
+            weapons=tuple([aim.weapon.item for aim in exchange.aims if aim.weapon.mount]),
             mode=order.mode,
             partner=order.together_with,
             hinders=order.action is Action.HELP_HINDER and hinders(attempt),
-            result=exchange.result if unit.player or exchange.failed else None,
-            rolled=attempt.is_rolled,
+            result=result if unit.player or exchange.failed else None,
+            rolled=rolled,
             total=exchange.told_total,
         )
     )
-    if attempt.is_rolled and attempt.result is Result.MISS:
+    if rolled and result is Result.MISS:
         unit.xp += 1
         attempt.note(unit, "xp", private=True)
 
@@ -123,9 +124,12 @@ def _pay(attempt: Attempt, move: Move) -> None:
         quick = gun and emptied and any(hooks.loads_at_once.fire(attempt.skills, attempt, gun))
         if gun and quick and weapons.reloads_for(battle, unit, gun):
             weapons.reload(table, battle, unit, gun, None, at_once=True)
-    unit.supply_spent += min(attempt.supply, build.supply(battle.catalogue, unit)) if attempt.supply else 0
-    unit.answers = max(0, unit.answers - order.informed)
-    unit.ambush_holds = max(0, unit.ambush_holds - order.take_aim - order.stay_hidden)
+    if attempt.supply:
+        unit.supply_spent += min(attempt.supply, build.supply(battle.catalogue, unit))
+    if order.informed:
+        unit.answers = max(0, unit.answers - 1)
+    if unit.ambush_holds:
+        unit.ambush_holds = max(0, unit.ambush_holds - order.take_aim - order.stay_hidden)
     if order.action not in _TAKING_NO_TIME:
         unit.openings = unit.openings and tuple(each for each in unit.openings if not each.fleeting)
         unit.moving = move.sets_moving or order.jet == "speed"
@@ -136,7 +140,7 @@ def carry_on(table: Table, battle: Operation, exchange: Exchange) -> None:
     """Take an exchange as far as the answers given so far allow."""
     attempt = Attempt(table, battle, exchange)
     try:
-        while exchange.stage is not Stage.DONE:
+        while exchange.stage in UNDER_WAY:
             step, following = _STAGES[exchange.stage]
             step(attempt)
             exchange.stage = following
@@ -149,16 +153,18 @@ def _take_effect(attempt: Attempt) -> None:
     if exchange.failed and not unit.player:
         return
     _let_rival_interfere(attempt)
-    if _has_price(attempt, move) and (move.price_first or attempt.result is Result.MISS):
-        prices.name_price(attempt, move.rule)
+    missed = exchange.result is Result.MISS
+    if (move.price_first or missed) and _has_price(attempt, move):
+        attempt.price = prices.name_price(attempt, move.rule)
     rider = choose_rider(attempt, move)
     attempt.skills += rider
     outcome = outcome_of(attempt, move)
     outcome.picks = choose_picks(attempt, move, outcome)
-    applies = attempt.result is not Result.MISS or move.applies_on_miss(attempt, outcome)
+    applies = not missed or move.applies_on_miss(attempt, outcome)
     partner = attempt.partner
     partners_aim = _partners_aim(attempt, partner) if partner and applies else None
-    if applies:
+    if applies and move.apply:
+        attempt.price = None
         move.apply(attempt, outcome)
     exchange.skills, exchange.picks = list(attempt.skills), outcome.picks
     for key in rider:
@@ -182,8 +188,10 @@ def _partners_aim(attempt: Attempt, partner: Machine) -> Aim | None:
 def _turn_into_threats(attempt: Attempt) -> None:
     """An NPC's attack can be evaded or hindered. With a pilot's help it is sure to hit another NPC."""
     exchange, units = attempt.exchange, attempt.battle.units
-    sure = [hit for hit in exchange.hits if exchange.aided and not units[hit.target].player]
-    unsure = [hit for hit in exchange.hits if hit not in sure]
+    sure: list[Hit] = []
+    unsure: list[Hit] = []
+    for hit in exchange.hits:
+        (sure if exchange.aided and not units[hit.target].player else unsure).append(hit)
     for threat in threats_of(exchange.id, unsure):
         announce(attempt.table, attempt.battle, threat, said=True)
     exchange.hits = sure
@@ -216,7 +224,7 @@ def _land_and_finish(attempt: Attempt) -> None:
 def _has_price(attempt: Attempt, move: Move) -> bool:
     if not attempt.unit.player:
         return False
-    result = attempt.result
+    result = attempt.exchange.result
     return (result is Result.MISS or (result is Result.PARTIAL and move.price)) and attempt.unit.can_act
 
 

@@ -14,6 +14,7 @@ from otryad.systems.wanzer.terms import ARM_OF, RANK, Frame, Going, Jam, Mount, 
 from otryad.systems.wanzer.weapons import is_barred
 
 _TOTAL = attrgetter("total")
+_ON_FOOT = (Stat.SPEED, Stat.AGILITY)
 HINDRANCE = -2
 ROLLER_SPEED, ROLLER_POWER = 1, -2
 
@@ -29,7 +30,7 @@ def is_crippled(machine: Machine) -> bool:
 
 
 def fails_outright(attempt: Attempt) -> bool:
-    return attempt.exchange.stat in (Stat.SPEED, Stat.AGILITY) and is_crippled(attempt.unit)
+    return attempt.exchange.stat in _ON_FOOT and is_crippled(attempt.unit)
 
 
 def boosted(attempt: Attempt, stat: Stat, mount: Mount | None = None) -> Tally:
@@ -42,7 +43,9 @@ def boosted(attempt: Attempt, stat: Stat, mount: Mount | None = None) -> Tally:
         tally.add("rule.roller", ROLLER_POWER, "roller")
     if unit.rolling and stat is Stat.SPEED and going_at(battle, unit) is Going.FLAT:
         tally.add("rule.roller", ROLLER_SPEED, "roller")
-    return tally.add("special.jetpack", int(attempt.order.jet == stat.value), "jetpack")
+    if attempt.order.jet == str(stat):
+        tally.add("special.jetpack", 1, "jetpack")
+    return tally
 
 
 def tally_of(attempt: Attempt, move: Move, stat: Stat) -> Tally:
@@ -72,14 +75,18 @@ def _for_weapon(attempt: Attempt, stat: Stat, aim: Aim) -> Tally:
 
 def _circumstances(attempt: Attempt, tally: Tally) -> None:
     unit, order, target = attempt.unit, attempt.order, attempt.target
-    tally.add("tag.prone", -unit.prone)
+    if unit.prone:
+        tally.add("tag.prone", -1)
     tally.add("tag.forward", unit.forward, "forward")
     for opening in openings_used(attempt):
         tally.add(opening.rule, 1, "opening")
     tally.add("move.help_hinder", unit.helped, "help")
-    tally.add("move.help_hinder", HINDRANCE * unit.hindered, "hindrance")
-    tally.add("rule.act_on_answers", int(order.informed), "informed")
-    tally.add("move.ambush", int(order.take_aim), "from_ambush")
+    if unit.hindered:
+        tally.add("move.help_hinder", HINDRANCE, "hindrance")
+    if order.informed:
+        tally.add("rule.act_on_answers", 1, "informed")
+    if order.take_aim:
+        tally.add("move.ambush", 1, "from_ambush")
     if target and target.side != unit.side and Jam.COMPUTERS in target.jammed:
         tally.add("special.emp_attack", 1, "glitch")
     if is_screened(attempt):

@@ -1,16 +1,18 @@
 """Who knows what. A machine's weapons and state are plain to see; its design is not, until it is analysed."""
 
-from msgspec.structs import replace
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import astuple
 
 from otryad.engine import audience
 from otryad.engine.audience import EVERYONE, Audience, Reader
 from otryad.engine.knowledge import outline, view_of
 from otryad.engine.table import Table
 from otryad.systems.wanzer.battle import Operation
-from otryad.systems.wanzer.build import kind_of
 from otryad.systems.wanzer.events import Noted
 from otryad.systems.wanzer.machine import Machine
-from otryad.systems.wanzer.remembering import remembered
+from otryad.systems.wanzer.remembering import picker
 
 _IN_PLAIN_SIGHT = (
     *("right_hand", "left_hand", "right_shoulder", "left_shoulder", "boss", "damage", "wrecked", "withdrawn", "dead"),
@@ -22,6 +24,8 @@ _ONCE_STUDIED = (
     *("model", "torso", "right_arm", "left_arm", "legs", "pack", "right_hand_plating", "left_hand_plating"),
     *("skills", "slotted", "steady", "stripped"),
 )
+_LOOKS = ("id", "name", "side", "player", "gender", "x", "y", *_IN_PLAIN_SIGHT)
+_looks_of = picker(_LOOKS)
 
 
 def seen_by(battle: Operation, machine: Machine) -> Audience:
@@ -29,7 +33,10 @@ def seen_by(battle: Operation, machine: Machine) -> Audience:
 
 
 def design_known_to(machine: Machine) -> Audience:
-    return sum(map(audience.side, machine.studied_by), machine.own_side)
+    readers = machine.own_side
+    for side in machine.studied_by:
+        readers += audience.side(side)
+    return readers
 
 
 def sees(observer: Machine, other: Machine) -> bool:
@@ -79,12 +86,16 @@ def give_away(table: Table, machine: Machine) -> None:
 
 def view(battle: Operation, reader: Reader) -> Operation:
     """Exchanges stay out of it: a total there may hold a modifier that the GM keeps secret."""
-    known = {}
+    known, taken_for = {}, battle.catalogue.taken_for
     for machine in battle.units.values():
         if reader.may_read(machine.own_side):
             known[machine.id] = machine
-        elif not machine.hidden:
-            known[machine.id] = _from_outside(battle, machine, reader)
+        elif machine.hidden:
+            continue
+        elif machine.studied_by and reader.may_read(design_known_to(machine)):
+            known[machine.id] = outline(machine, _ONCE_STUDIED)
+        else:
+            known[machine.id] = _stranger(taken_for[machine.model], _looks_of(astuple(machine)))
     threats = [
         threat.as_seen(source_seen=threat.source in known) for threat in battle.live_threats if threat.target in known
     ]
@@ -98,12 +109,7 @@ def view(battle: Operation, reader: Reader) -> Operation:
     )
 
 
-def _from_outside(battle: Operation, machine: Machine, reader: Reader) -> Machine:
-    if machine.studied_by and reader.may_read(design_known_to(machine)):
-        return outline(machine, _ONCE_STUDIED)
-    return replace(_stranger(battle, machine), x=machine.x, y=machine.y)
-
-
-@remembered("id", "name", "side", "player", "gender", "model", *_IN_PLAIN_SIGHT)
-def _stranger(battle: Operation, machine: Machine) -> Machine:
-    return outline(machine, _IN_PLAIN_SIGHT, model=battle.catalogue.usual_models[kind_of(battle.catalogue, machine)])
+@lru_cache(maxsize=1024)
+def _stranger(model: str, looks: tuple[Any, ...]) -> Machine:
+    """A forecast takes a view before every move, and few machines have changed since the last. Views share these."""
+    return outline(Machine(**dict(zip(_LOOKS, looks, strict=True))), _IN_PLAIN_SIGHT, model=model)

@@ -40,6 +40,7 @@ class Frame(StrEnum):
     LEGS = "legs"
 
 
+FRAMES = tuple(Frame)
 ARMS = (Frame.RIGHT_ARM, Frame.LEFT_ARM)
 LIMBS = (*ARMS, Frame.LEGS)
 

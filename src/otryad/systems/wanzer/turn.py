@@ -10,7 +10,7 @@ from otryad.systems.wanzer.attempt import choice
 from otryad.systems.wanzer.battle import Operation
 from otryad.systems.wanzer.declaring import skills_for
 from otryad.systems.wanzer.downtime import feed as downtime
-from otryad.systems.wanzer.exchange import SUCCESS_AT, Exchange, Stage, Threat
+from otryad.systems.wanzer.exchange import SUCCESS_AT, UNDER_WAY, Exchange, Stage, Threat
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import Action, Order
@@ -49,7 +49,7 @@ def settle(table: Table, battle: Operation) -> None:
         before = now
         table.forget_open_questions()
         for exchange in list(battle.exchanges):
-            if exchange.stage is Stage.DONE:
+            if exchange.stage not in UNDER_WAY:
                 continue
             if _has_lapsed(battle, exchange):
                 exchange.stage, exchange.total = Stage.DONE, None
@@ -57,7 +57,7 @@ def settle(table: Table, battle: Operation) -> None:
                 carry_on(table, battle, exchange)
         for threat in list(battle.threats):
             _meet(table, battle, threat)
-    battle.exchanges = [each for each in battle.exchanges if each.stage is not Stage.DONE or _lingers(battle, each)]
+    battle.exchanges = [each for each in battle.exchanges if each.stage in UNDER_WAY or _lingers(battle, each)]
 
 
 def _lingers(battle: Operation, exchange: Exchange) -> bool:
@@ -66,12 +66,11 @@ def _lingers(battle: Operation, exchange: Exchange) -> bool:
 
 
 def _progress(battle: Operation) -> list[object]:
-    waiting = [
-        (each.id, each.stage, len(each.hits), len(each.said))
-        for each in battle.exchanges
-        if each.stage is not Stage.DONE
-    ]
-    return [*waiting, *battle.threats]
+    progress: list[object] = [*battle.threats]
+    for each in battle.exchanges:
+        if each.stage in UNDER_WAY:
+            progress.append((each.id, each.stage, len(each.hits), len(each.said)))
+    return progress
 
 
 def _has_lapsed(battle: Operation, exchange: Exchange) -> bool:
@@ -118,7 +117,7 @@ def _how_to_meet(battle: Operation, threat: Threat, target: Machine) -> Question
         )  # fmt: skip
     ways = []
     if not target.is_defenceless:
-        ways = [EVADE, *(f"skills:{key}" for key in skills_for(battle, _evasion(threat)))]
+        ways = [EVADE, *[f"skills:{key}" for key in skills_for(battle, _evasion(threat))]]
     code = "threatened" if threat.source else "endangered"
     return choice(target, "addition.threat", code, (*ways, TAKE_IT), slot=threat.id, other=threat.source)
 

@@ -15,7 +15,7 @@ from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, TWIN, Jam, 
 FIST = "fist"
 _HARMLESS = frozenset((Tag.EMP, Tag.SMOKE, Tag.SHIELD))
 _CARRIED = ("model", "pack", "lost", "mended", *MOUNTS, *(f"{mount}_ammo" for mount in MOUNTS))
-_READINESS = (*_CARRIED, "empty", "hot", "cooling", "ruined", "jammed", "prone")
+READINESS = (*_CARRIED, "empty", "hot", "cooling", "ruined", "jammed", "prone")
 
 
 def retagged(weapon: Weapon, add: tuple[Tag, ...] = (), remove: tuple[Tag, ...] = ()) -> Weapon:
@@ -23,8 +23,12 @@ def retagged(weapon: Weapon, add: tuple[Tag, ...] = (), remove: tuple[Tag, ...] 
 
 
 @remembered(*_CARRIED)
-def weapon_on(battle: Operation, machine: Machine, mount: Mount, ammo: str | None = None) -> Weapon | None:
-    """What is on a mount, with its ammunition's tags. A wanzer's free hand is a fist."""
+def weapon_on(battle: Operation, machine: Machine, mount: Mount) -> Weapon | None:
+    return loaded_with(battle, machine, mount, build.ammo_id(battle.catalogue, machine, mount))
+
+
+def loaded_with(battle: Operation, machine: Machine, mount: Mount, ammo: str | None) -> Weapon | None:
+    """What is on a mount, with that ammunition's tags. A wanzer's free hand is a fist."""
     catalogue = battle.catalogue
     key = build.item_id(machine, mount)
     if key is None:
@@ -32,7 +36,6 @@ def weapon_on(battle: Operation, machine: Machine, mount: Mount, ammo: str | Non
             return None
         key = FIST
     item, pack = catalogue.items[key], build.pack(catalogue, machine)
-    ammo = ammo or build.ammo_id(catalogue, machine, mount)
     added = catalogue.ammo[ammo].tags if ammo else ()
     if battle.switches.all_mortars_area and item.family == "mortar":
         added += (Tag.AREA,)
@@ -79,7 +82,7 @@ def hitch(machine: Machine, weapon: Weapon) -> tuple[str, str] | None:
 
 
 def is_hot(machine: Machine, weapon: Weapon) -> bool:
-    return Tag.OVERHEAT in weapon.tags and (weapon.mount in machine.hot or weapon.mount in machine.cooling)
+    return (weapon.mount in machine.hot or weapon.mount in machine.cooling) and Tag.OVERHEAT in weapon.tags
 
 
 def is_ready(machine: Machine, weapon: Weapon) -> bool:
@@ -101,14 +104,14 @@ def needs_line(weapon: Weapon) -> bool:
     return Tag.ARTILLERY not in weapon.tags and Tag.GUIDED not in weapon.tags
 
 
-@remembered(*_READINESS)
+@remembered(*READINESS)
 def arsenal(battle: Operation, machine: Machine) -> tuple[Weapon, ...]:
     """The ready weapons that deal damage."""
     mounted = (weapon_on(battle, machine, mount) for mount in MOUNTS)
     return tuple(each for each in mounted if each and _HARMLESS.isdisjoint(each.tags) and is_ready(machine, each))
 
 
-@remembered(*_READINESS)
+@remembered(*READINESS)
 def rated_for(battle: Operation, machine: Machine, band: Range, moving: bool) -> tuple[Weapon, ...]:
     """Those of the arsenal that can be used at that range, with their tags there: the heaviest first, a fist last."""
     usable = [

@@ -14,7 +14,7 @@ from otryad.systems.wanzer.downtime.events import GoodsMoved
 from otryad.systems.wanzer.downtime.moves import Picks, PilotMove, Step, audience_of, is_over, squad_sides
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Order
-from otryad.systems.wanzer.terms import HANDS, LIMBS, MOUNTS, Frame, Mount
+from otryad.systems.wanzer.terms import FRAMES, HANDS, LIMBS, MOUNTS, Frame, Mount
 
 STOCK, SALVAGE = "rule.stock", "rule.salvage"
 NOTHING_LEFT = 5
@@ -30,7 +30,7 @@ def named_goods(catalogue: Catalogue, order: Order) -> list[Goods]:
 
 def mounted(catalogue: Catalogue, machine: Machine, place: str) -> Goods | None:
     """What could be taken off that place and used again. What is destroyed, melted or patched up is scrap."""
-    if place in tuple(Frame):
+    if place in FRAMES:
         whole = machine.is_standing if place == Frame.TORSO else machine.is_intact(Frame(place))
         part = build.frame_id(catalogue, machine, Frame(place))
         return Goods(part=part) if part and whole else None
@@ -48,7 +48,8 @@ def find(pile: Iterable[Goods], wanted: Goods) -> Goods | None:
     fitting = (
         goods
         for goods in pile
-        if goods.key == wanted.key and (wanted.plating is None or goods.plating in (None, wanted.plating))
+        if (goods.gear, goods.part) == (wanted.gear, wanted.part)
+        if wanted.plating is None or goods.plating in (None, wanted.plating)
     )
     return min(
         fitting, key=lambda goods: (goods.owner is None, goods.side is None, goods.plating is None), default=None

@@ -18,8 +18,9 @@ def _prepare_evasion(attempt: Attempt) -> None:
         for threat in attempt.battle.threats
         if threat.target == unit.id and not threat.scan and order.target in (None, threat.source)
     ]
-    told = Threat(id=order.id, source=order.target, target=unit.id, weapon=Weapon(HAZARD, 0, order.tags))
-    exchange.threat = min(own, key=lambda threat: threat.id != order.id, default=told)
+    own = own or [Threat(id=order.id, source=order.target, target=unit.id, weapon=Weapon(HAZARD, 0, order.tags))]
+    attempt.was_moving = unit.is_moving
+    exchange.threat = min(own, key=lambda threat: threat.id != order.id)
     source = attempt.battle.units.get(exchange.threat.source or "")
     if source and not source.hidden:
         order.target, attempt.target = source.id, source
