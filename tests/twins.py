@@ -29,25 +29,25 @@ class Twins:
     def rounds_alike(self, seed, lurkers_side):
         """Odd seeds are on a map. In every other pair of them, the doctrine plays the NPCs."""
         chance = random.Random(seed)
-        plain, secretive = self._stage(chance, lurkers_side, on_map=seed % 2)
+        plain, secretive = self.stage(chance, lurkers_side, on_map=seed % 2)
         for compared in range(ROUNDS):
-            given = {name: self._order(chance, name) for name in (PLAYERS if seed % 4 < 2 else CAST)}
+            given = {name: self.order(chance, name) for name in (PLAYERS if seed % 4 < 2 else CAST)}
             one, other = (
                 resolve(self.system, battle, Draft(given), seeded_dice(seed, battle)) for battle in (plain, secretive)
             )
             plain, secretive = one.after, other.after
             if self.is_disclosed(secretive) or (plain.over, plain.winner) != (secretive.over, secretive.winner):
                 return compared
-            assert self._all_that_joe_gets(one) == self._all_that_joe_gets(other), f"seed {seed}"
+            assert self.all_that_joe_gets(one) == self.all_that_joe_gets(other), f"seed {seed}"
         return ROUNDS
 
-    def _stage(self, chance, lurkers_side, on_map):
+    def stage(self, chance, lurkers_side, on_map):
         scene = Scene(self.system)
         if on_map:
             rows = ["".join(chance.choices(self.signs, k=WIDTH)) for _row in range(HEIGHT)]
             scene.battle.ground = read_map(self.system, scene.battle, {"rows": rows})
         for name, side in (CAST | {LURKER: lurkers_side}).items():
-            x, y = self._spot(chance)
+            x, y = self.spot(chance)
             hidden = name == LURKER
             sheet = self.sheet(chance, hidden) | {"commander": chance.random() < 0.3}
             scene.add(name, side, x=x, y=y, player=name in PLAYERS, hidden=hidden, **sheet)
@@ -55,18 +55,18 @@ class Twins:
         scene.battle.units = {LURKER: plain.units.pop(LURKER)} | scene.battle.units
         return plain, scene.battle
 
-    def _spot(self, chance):
+    def spot(self, chance):
         return [self.system.maps.square * chance.randrange(length) for length in (WIDTH, HEIGHT)]
 
-    def _order(self, chance, name):
+    def order(self, chance, name):
         """Legal or not, and naming the lurker whether he exists or not."""
         action = chance.choice([*fields_of(self.system.order)["action"].options, "fire", "fire"])
         target, other = chance.choices([*CAST, LURKER], k=2)
-        way = chance.choice([{}, {"to": self._spot(chance)}, {"towards": other}])
+        way = chance.choice([{}, {"to": self.spot(chance)}, {"towards": other}])
         fields = {"id": name, "unit": name, "action": action, "target": target} | way | self.details(chance, other)
         return convert(fields, self.system.order)
 
-    def _all_that_joe_gets(self, played):
+    def all_that_joe_gets(self, played):
         """His status, pictures, odds, warnings and errors are all made from this view and these events."""
         reader = reader_for(played.after, played.after.units["joe"])
         view = msgspec.structs.replace(self.system.known(played.after, reader), catalogue=None)

@@ -170,6 +170,12 @@ def test_in_random_battles_a_hidden_npc_on_any_side_changes_nothing_until_he_is_
             "stealth": 20 * hidden,
         },
         lambda chance, other: {"at_will": chance.random() < 0.3, "after": chance.choice([None, other])},
-        lambda battle: any(LURKER in known for known in (*battle.contacts.values(), *battle.last_known.values())),
+        is_found_or_has_fired,
     )
-    assert sum(twins.rounds_alike(seed, side) for seed in range(16)) > 10
+    # In the last two he is a sniper whom a shell has put in a panic.
+    assert sum(twins.rounds_alike(seed, side) for seed in (*range(16), 38, 319)) > 10
+
+
+def is_found_or_has_fired(battle):
+    found = any(LURKER in known for known in (*battle.contacts.values(), *battle.last_known.values()))
+    return found or not battle.units[LURKER].hidden

@@ -71,8 +71,8 @@ class InspireKeys(Struct):
 
 
 class SprintKeys(Struct):
-    movement: Annotated[int, Meta(ge=1, le=1000)]
     agility: Dice = 0
+    movement: Annotated[int, Meta(ge=0, le=1000)] = 0
     attempt: Annotated[int, Meta(ge=1, le=4)] = 1
 
 

@@ -1,8 +1,9 @@
 """Gaining and losing contact. A squad keeps an enemy while any of its men has a line of sight to him."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from otryad.engine import audience
+from otryad.engine.audience import Audience
 from otryad.engine.table import Table
 from otryad.field.plane import Located, Point
 from otryad.field.survey import Survey
@@ -15,12 +16,12 @@ from otryad.systems.armymen.views import from_outside
 
 
 def watchers(battle: Battle) -> dict[str, list[Soldier]]:
-    """Those who can keep watch, by circle."""
+    """Those who can keep watch, by circle. Sorted, or which side goes first would depend on who is there unseen."""
     circles: dict[str, list[Soldier]] = {}
     for soldier in battle.units.values():
         if soldier.can_act:
             circles.setdefault(circle_of(soldier), []).append(soldier)
-    return circles
+    return dict(sorted(circles.items()))
 
 
 def make_contact(battle: Battle, watcher: Soldier, other: Soldier) -> None:
@@ -33,19 +34,33 @@ def give_away(table: Table, battle: Battle, soldier: Soldier) -> None:
     """An attack shows the attacker to every enemy with a line of sight to him."""
     come_out(battle, soldier)
     field = mapped(battle)
+    _show(table, battle, soldier, lambda other: other.can_act and (field is None or field.sees(other, soldier)))
+
+
+def join(table: Table, battle: Battle, helper: Soldier, helped: Soldier) -> None:
+    """Whoever sees one of them sees both, or a man would be bandaged by nobody, or bandage the air."""
+    if helper.own_side != helped.own_side:
+        come_out(battle, helper)
+        come_out(battle, helped)
+    _show(table, battle, helper, lambda other: knows(battle, other, helped))
+    _show(table, battle, helped, lambda other: knows(battle, other, helper))
+
+
+def _show(table: Table, battle: Battle, soldier: Soldier, notices: Callable[[Soldier], bool]) -> None:
+    told: Audience = ()
     for other in battle.units.values():
-        could_notice = other.side != soldier.side and other.can_act and not knows(battle, other, soldier)
-        if could_notice and (field is None or field.sees(other, soldier)):
+        if other.side != soldier.side and not knows(battle, other, soldier) and notices(other):
             make_contact(battle, other, soldier)
-            if not other.is_lurking:
-                table.record(Revealed(audience=other.own_side, unit=soldier.id, at=square_of(soldier)))
+            told += () if other.is_lurking else other.own_side
+    if told:
+        table.record(Revealed(audience=told, unit=soldier.id, at=square_of(soldier)))
 
 
 def unseen_beside(battle: Battle, soldier: Soldier, spot: Point) -> list[Soldier]:
-    """The enemies whom he would find next to him there."""
+    """The enemies whom he would find next to him there. Only so is a fallen one ever found."""
     x, y, side = spot.x, spot.y, soldier.side
     near = (other for other in battle.units.values() if -2 < other.x - x < 2 and -2 < other.y - y < 2)
-    foes = (other for other in near if other.side != side and other.can_act and squares(other, spot) <= 1)
+    foes = (other for other in near if other.side != side and squares(other, spot) <= 1)
     return [foe for foe in foes if not knows(battle, soldier, foe) and in_line_of_sight(battle, spot, foe)]
 
 

@@ -6,6 +6,7 @@ from otryad.engine.tally import Tally
 from otryad.systems.armymen.aiming import difficulty
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import UNLISTED
+from otryad.systems.armymen.contacts import join
 from otryad.systems.armymen.events import Crafted
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sheet import perks
@@ -32,6 +33,7 @@ def craft(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
         is_mechanic = any(perk.mends_vehicles for perk in perks(battle, soldier))
         if not _gm_agrees(table, soldier, order, "craft.needs_skill", "mechanic", is_mechanic):
             return
+    join(table, battle, soldier, client)
     soldier.materials = max(0, soldier.materials - 1)
     made, works = try_making(
         table, battle, soldier, recipe.difficulty if order.difficulty is None else order.difficulty, order

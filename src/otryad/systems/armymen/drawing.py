@@ -18,6 +18,8 @@ def strokes(event: Event) -> Iterator[Stroke]:
             yield Stroke("shot", event.unit, event.target, hit=event.hits > 0)
         case events.Fought():
             yield Stroke("blow", event.unit, event.target, hit=event.loser == event.target)
+        case events.Assailed():
+            yield Stroke("shot", None, event.unit, hit=event.hit)
         case events.Launched():
             yield Stroke("shot", event.unit, path=(event.at,), hit=event.hit)
         case events.Exploded():
@@ -32,7 +34,7 @@ def markers(view: Battle) -> Iterator[Marker]:
 
 
 def figure(view: Battle, soldier: Soldier) -> Figure:
-    if soldier.last_seen is not None:
+    if soldier.last_seen is not None and soldier.can_act:  # One who was seen to fall is drawn where he fell.
         return "last_seen"
     if soldier.vehicle:
         return "vehicle"

@@ -17,7 +17,7 @@ class Spotted(Event, kw_only=True, tag="spotted"):
 
 
 class Revealed(Event, kw_only=True, tag="revealed"):
-    """His own attack has shown him to the audience."""
+    """What he did has shown him to the audience."""
 
     at: Point
 
@@ -52,9 +52,10 @@ class Sprinted(Event, kw_only=True, tag="sprinted"):
 
 
 class Waited(Event, kw_only=True, tag="waited"):
-    """With `for_target`, he was ready to fire and had nobody to fire at."""
+    """With `for_target`, he was ready to fire and had nobody to fire at. With `in_place`, his move led nowhere."""
 
     for_target: bool = False
+    in_place: bool = False
 
 
 class Forestalled(Event, kw_only=True, tag="forestalled"):
@@ -91,9 +92,10 @@ class Assailed(Echo, kw_only=True, tag="assailed"):
 
 
 class Busy(Echo, kw_only=True, tag="busy"):
-    """What he is seen to do, without its object or its result."""
+    """What he is seen to do, without its result. `target` is the man whom he bandages."""
 
     action: str
+    target: str | None = None
 
 
 class Launched(Event, kw_only=True, tag="launched"):

@@ -93,7 +93,7 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
     if mine:
         path = path[: mine[0] + 1]
     met = unseen_beside(battle, soldier, path[-1])
-    if not mine and any(squares(foe, path[-1]) == 0 for foe in met):
+    if not mine and any(foe.can_act and squares(foe, path[-1]) == 0 for foe in met):
         # He would spot any neighbour, so stopping a square short for this one tells him nothing more.
         path = path[:-1]
         met = unseen_beside(battle, soldier, path[-1])

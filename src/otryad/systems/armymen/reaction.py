@@ -42,22 +42,25 @@ def by_reaction(
 def with_waiting(
     table: Table, battle: Battle, ranked: Sequence[Soldier], orders: Mapping[str, Order]
 ) -> Iterator[Soldier]:
-    """One who out-rolled the man he waits for acts right after him; or last of all, if that man never acts."""
+    """One who out-rolled the man he waits for acts right after him; or last of all, if that man never acts.
+
+    Waiting for one who is out of sight always puts him last: when that one acts, and whether at all, is a secret.
+    """
     waiting: dict[str, list[Soldier]] = {}
-    come_up: set[str] = set()
+    last: list[Soldier] = []
+    active, come_up = {soldier.id for soldier in ranked}, set()
     for soldier in ranked:
         come_up.add(soldier.id)
         order = orders.get(soldier.id)
         awaited = as_known(battle, soldier, order.after) if order and order.after else None
-        if awaited and awaited.id not in come_up and soldier.holds_field:
-            waiting.setdefault(awaited.id, []).append(soldier)
+        in_sight = awaited is not None and awaited is battle.units.get(awaited.id)
+        if awaited and not (in_sight and awaited.id in come_up) and soldier.holds_field:
+            (waiting.setdefault(awaited.id, []) if in_sight and awaited.id in active else last).append(soldier)
             table.record(LetGoFirst(audience=soldier.own_side, unit=soldier.id, other=awaited.id))
         else:
             yield from _and_followers(soldier, waiting)
-    for soldier in ranked if waiting else ():
-        order = orders.get(soldier.id)
-        if order and order.after and order.after not in come_up and soldier in waiting.get(order.after, ()):
-            yield from _and_followers(soldier, waiting)
+    for soldier in last:
+        yield from _and_followers(soldier, waiting)
 
 
 def _and_followers(soldier: Soldier, waiting: dict[str, list[Soldier]]) -> Iterator[Soldier]:

@@ -87,7 +87,9 @@ def seeing_only(battle: Battle, one: Soldier, others: Audience) -> Audience:
     return without(battle, seen_by(battle, one), others)
 
 
-def show_busy(table: Table, battle: Battle, soldier: Soldier, action: str, told: Audience) -> None:
+def show_busy(
+    table: Table, battle: Battle, soldier: Soldier, action: str, told: Audience, target: str | None = None
+) -> None:
     """Let those who see him, but were not `told` the whole of it, see what he is at."""
     if onlookers := seeing_only(battle, soldier, told):
-        table.record(Busy(audience=onlookers, unit=soldier.id, action=action))
+        table.record(Busy(audience=onlookers, unit=soldier.id, action=action, target=target))

@@ -40,4 +40,4 @@ def sprint(table: Table, battle: Battle, soldier: Soldier, movement: int, order:
 
 
 def sprint_bonus(total: int, movement: int) -> int:
-    return max(0, total) // max(1, movement) * 2
+    return max(0, total) // movement * 2 if movement else 0

@@ -101,8 +101,11 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
         move(table, battle, soldier, order)
     if was_able and not soldier.can_act:
         return False
-    if order.action is Action.WAIT and not soldier.has_moved and order.posture in (None, posture):
-        table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
+    if not soldier.has_moved:
+        if order.action is Action.WAIT and order.posture in (None, posture):
+            table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
+        elif order.action is Action.MOVE and soldier.posture is posture:
+            table.record(Waited(audience=soldier.own_side, unit=soldier.id, in_place=True))
     return True
 
 

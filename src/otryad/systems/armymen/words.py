@@ -46,13 +46,13 @@ def tell(event: Event, cast: Cast[Battle]) -> Iterator[Phrase]:
         yield Phrase(event.unit, _shaken(event, cast), mechanics=True)
     elif text := _sighting(event, cast) or _moving(event, cast) or _fighting(event, cast) or _doing(event, cast):
         yield Phrase(event.unit, text)
-        if isinstance(event, events.Fired | events.Fought) and _fells_a_player(event, cast):
+        if isinstance(event, events.Fired | events.Fought) and _harms_a_player(event, cast):
             yield Phrase(event.target, _harm(event.shape, event.target, cast))  # He reads his own line first.
 
 
-def _fells_a_player(event: events.Fired | events.Fought, cast: Cast[Battle]) -> bool:
+def _harms_a_player(event: events.Fired | events.Fought, cast: Cast[Battle]) -> bool:
     target, has_lost = cast.units.get(event.target), isinstance(event, events.Fired) or event.loser == event.target
-    return target is not None and target.player and has_lost and event.shape in _DOWN
+    return target is not None and target.player and has_lost and event.shape is not None
 
 
 def condition(battle: Battle, soldier: Soldier) -> str:
@@ -60,7 +60,7 @@ def condition(battle: Battle, soldier: Soldier) -> str:
     if soldier.last_seen is not None:
         where = _square(battle, soldier)
         parts.append(_("last seen at {where} in round {n}", where=where, n=soldier.last_seen))
-    elif soldier.can_act:
+    elif soldier.can_act or (soldier.shape is Shape.OUT and not soldier.assumed):  # First aid must find him.
         parts.append(_square(battle, soldier))
     if soldier.is_standing and not soldier.assumed:
         parts.append(f"{soldier.health_left}/{soldier.health}")
@@ -80,10 +80,11 @@ def _state(battle: Battle, soldier: Soldier) -> Iterator[str]:
         yield _("Morale {n}", n=soldier.morale_left)
     if soldier.posture is Posture.PEEKING:
         yield _("peeking out")
-    elif is_covered(battle, soldier):
-        yield _("in cover") if soldier.cover else _("by cover")
-    elif soldier.posture is not Posture.STANDING:
-        yield _("prone") if soldier.posture is Posture.PRONE else _("sitting")
+    else:
+        if soldier.posture is not Posture.STANDING:
+            yield _("prone") if soldier.posture is Posture.PRONE else _("sitting")
+        if is_covered(battle, soldier):
+            yield _("in cover") if soldier.cover else _("by cover")
     if soldier.heir:
         yield _("acting commander")
     spotted = is_in_plain_view(battle, soldier) or any(soldier.id in seen for seen in battle.contacts.values())
@@ -164,6 +165,8 @@ def _moving(event: Event, cast: Cast[Battle]) -> str | None:
             return _.plural("sprints for {n} extra square", "sprints for {n} extra squares", event.squares)
         case events.Sprinted():
             return _("the sprint fails")
+        case events.Waited(in_place=True):
+            return _("stays put")
         case events.Waited():
             return _("has nobody to fire at") if event.for_target else _("waits")
         case events.Forestalled():
@@ -241,7 +244,8 @@ def _melee(event: events.Fought, cast: Cast[Battle]) -> str:
 def _doing(event: Event, cast: Cast[Battle]) -> str | None:
     match event:
         case events.Busy():
-            return cast.glossary.term("label", f"busy.{event.action}")
+            doing = cast.glossary.term("label", f"busy.{event.action}")
+            return f"{doing} ({cast.name(event.target)})" if event.target else doing
         case events.Planted():
             weapon, where = cast.value(f"weapons:{event.weapon}"), _square(cast.battle, event.at)
             return _("plants the {weapon} at {where}", weapon=weapon, where=where)

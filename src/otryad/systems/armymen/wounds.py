@@ -4,11 +4,12 @@ from otryad.engine.events import Question
 from otryad.engine.table import Roll, Table, barred
 from otryad.engine.tally import Tally
 from otryad.systems.armymen.battle import Battle
+from otryad.systems.armymen.contacts import join
 from otryad.systems.armymen.events import Aided, Damaged
 from otryad.systems.armymen.ground import squares
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sheet import perks
-from otryad.systems.armymen.sight import comrades, knows, seeing_both, show_busy
+from otryad.systems.armymen.sight import comrades, knows, show_busy
 from otryad.systems.armymen.soldier import Shape, Soldier
 from otryad.systems.armymen.targets import neighbour
 
@@ -73,9 +74,10 @@ def give_aid(table: Table, battle: Battle, soldier: Soldier, order: Order) -> No
     if any(at_fault and barred(table, soldier, order, "addition.aid", code) for code, at_fault in faults):
         return
     dice = battle.catalogue.additions.aid_dice + sum(perk.aid for perk in perks(battle, soldier))
-    told = seeing_both(battle, soldier, patient) if patient.is_lurking else soldier.own_side
+    join(table, battle, soldier, patient)
+    told = soldier.own_side
     rolled = table.total(Roll(soldier.id, "aid", dice, 6, Tally(), told, other=patient.id, order=order))
     healed = max(0, min(patient.wounds, rolled))
     patient.wounds, patient.aided = patient.wounds - healed, True
     table.record(Aided(audience=told, unit=soldier.id, target=patient.id, healed=healed))
-    show_busy(table, battle, soldier, Action.AID, told)
+    show_busy(table, battle, soldier, Action.AID, told, patient.id)
