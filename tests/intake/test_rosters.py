@@ -272,3 +272,35 @@ def test_a_template_is_filled_in_and_added_to_a_game(cli, tmp_path):
     cli("roster", "g", "--add", "-", stdin="имя\tБББ\nЗоя\t1")
     cli("roster", "g", "--save", tmp_path / "b.csv")
     assert [unit.name for unit in units((tmp_path / "b.csv").read_bytes()).values()][::2] == ["Thunder", "Зоя"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "sides"),
+    [
+        ("Гром;Гвардия;да\nДжек;;да\nВожак;Культ;нет\nКультист;;нет", "Гвардия Гвардия Культ Культ"),
+        ("Джек;;да\nКультист;;нет\nГром;Гвардия;да\nВожак;Культ;нет", "Гвардия Культ Гвардия Культ"),
+        ("Гром;Гвардия;да\nСанитар;Гвардия;нет\nКультист;;нет", "Гвардия Гвардия Enemy"),
+        ("Вожак;Культ;нет\nОрк;Орда;нет\nГоблин;;нет", "Культ Орда Орда"),
+    ],
+)
+def test_a_blank_side_joins_those_of_its_kind_and_the_gm_is_told(rows, sides):
+    setup = from_cells(load_system("skirmish"), f"имя;сторона;игрок\n{rows}")
+    assert [unit.side for unit in setup.battle.units.values()] == sides.split()
+    (notice,) = setup.notices
+    assert "left blank" in notice
+
+
+def test_a_blank_side_is_not_taken_from_a_hidden_unit():
+    setup = from_cells(load_system("skirmish"), "name;side;hidden\nSniper;Ghosts;yes\nGuard;;no")
+    assert [unit.side for unit in setup.battle.units.values()] == ["Ghosts", "Enemy"]
+
+
+@pytest.mark.parametrize("slip", ["-//-", "Гвaрдия"])
+def test_a_third_side_is_pointed_out(slip):
+    (notice,) = from_cells(load_system("skirmish"), f"имя;сторона\nГром;Гвардия\nДжек;{slip}\nВожак;Культ").notices
+    assert f"«Гвардия», «{slip}», «Культ»" in notice
+
+
+def test_a_value_that_is_no_word_gets_the_choices_in_the_readers_language():
+    with speaking("ru"), pytest.raises(InputError, match="бронежилет"):
+        from_cells(load_system("skirmish"), "имя;броня\nГром;1")

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import astuple
@@ -28,7 +28,7 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
     """
     if len(battle.units) + sum(row.get("count", 1) for row in rows) > MAX_UNITS:
         raise InputError(_("A battle holds at most {n} units.", n=MAX_UNITS))
-    sheets = [[_with_side(battle, row) for _copy in range(row.get("count", 1))] for row in rows]
+    sheets = [[dict(sheet) for _copy in range(row.get("count", 1))] for row, sheet in _with_sides(battle, rows)]
     # Hidden units take their numbers and places last, so that they leave no gap among the others.
     in_turn = sorted(zip(rows, sheets, strict=True), key=lambda pair: bool(pair[0].get("hidden")))
     names = {fold(unit.name) for unit in battle.units.values()}
@@ -50,15 +50,27 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
     return [_unit(system, battle, sheet) for copies in sheets for sheet in copies]
 
 
-def _with_side(battle: Battle[U, Any], row: Row) -> dict[str, Any]:
-    sheet = {key: value for key, value in row.items() if key != "count"}
-    if sheet.get("owner"):
-        sheet.setdefault("player", True)
-    if "side" not in sheet:
-        player = sheet.get("player", False)
-        alike = (unit.side for unit in battle.units.values() if unit.player == player and not unit.hidden)
-        sheet["side"] = next(alike, _("Squad") if player else _("Enemy"))
-    return sheet
+def _with_sides(battle: Battle[U, Any], rows: Sequence[Row]) -> Iterator[tuple[Row, Row]]:
+    """Each row with its sheet. People write a side once for a group, so a row without one joins the players, or the
+    enemy, named last above it. Nobody takes his side from a hidden unit: that would give it away."""
+    sheets: list[dict[str, Any]] = [
+        {"player": bool(row.get("owner"))} | {key: value for key, value in row.items() if key != "count"}
+        for row in rows
+    ]
+    present: list[dict[str, Any]] = [
+        {"side": unit.side, "player": unit.player, "hidden": unit.hidden} for unit in battle.units.values()
+    ]
+    friendly = {fold(each["side"]) for each in present + sheets if each["player"] and "side" in each}
+
+    def sets_an_example(sheet: Row) -> bool:
+        return "side" in sheet and not sheet.get("hidden") and (sheet["player"] or fold(sheet["side"]) not in friendly)
+
+    usual = {True: _("Squad"), False: _("Enemy")}
+    usual |= {each["player"]: each["side"] for each in reversed(present + sheets) if sets_an_example(each)}
+    for row, sheet in zip(rows, sheets, strict=True):
+        if sets_an_example(sheet):
+            usual[sheet["player"]] = sheet["side"]
+        yield row, {"side": usual[sheet["player"]]} | sheet
 
 
 def _free_names(row: Row, taken: set[str]) -> list[str]:

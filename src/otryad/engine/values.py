@@ -123,7 +123,7 @@ class Form:
         choices = self.choices(field)
         if found := index_spellings(choices).get(fold(text)):
             return found
-        by_id = text.isascii() and field.source != "units"
+        by_id = text.isascii() and any(map(str.isalpha, text)) and field.source != "units"
         raise unknown(_("value"), text, (key if by_id else str(words or key) for key, words in choices.items()))
 
     def _read_point(self, text: str) -> Point:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from otryad.dice.sources import new_secret
-from otryad.engine.muster import muster
+from otryad.engine.muster import Row, muster
 from otryad.engine.state import AnyBattle, Unit
 from otryad.engine.system import AnySystem
 from otryad.games.access import reading, writing
@@ -15,8 +15,10 @@ from otryad.intake.scenarios import read_scenario
 from otryad.intake.templates import write_roster
 from otryad.store import archive, journal
 from otryad.store.database import Store
-from otryad.text import translator
+from otryad.text import speaking, translator
 from otryad.text.errors import unknown
+from otryad.text.language import LANGUAGES
+from otryad.text.spelling import fold, shorten
 
 _ = translator(__name__)
 
@@ -29,10 +31,23 @@ class Setup(NamedTuple):
 
 
 def from_sample(system: AnySystem, name: str | None = None, packs: Sequence[bytes] = ()) -> Setup:
-    path = system.samples.get(name or next(iter(system.samples), ""))
-    if path is None:
-        raise unknown(_("sample"), name or "", system.samples)
+    """`name` is a sample's id, or its title in either language."""
+    name = name or next(iter(system.samples), "")
+    path = system.samples.get(name) or system.samples[_sample_titled(system, name)]
     return from_scenario(system, path.read_bytes(), packs)
+
+
+def sample_titles(system: AnySystem) -> dict[str, str]:
+    return {name: from_sample(system, name).battle.title or name for name in system.samples}
+
+
+def _sample_titled(system: AnySystem, wanted: str) -> str:
+    for code in LANGUAGES:
+        with speaking(code):
+            for name, title in sample_titles(system).items():
+                if fold(wanted) in (name, fold(title)):
+                    return name
+    raise unknown(_("sample"), wanted, system.samples if wanted.isascii() else sample_titles(system).values())
 
 
 def from_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -> Setup:
@@ -62,7 +77,22 @@ def _enlist(system: AnySystem, battle: AnyBattle, data: bytes | str) -> list[str
     roster = read_roster(system, battle, data)
     newcomers = muster(system, battle, roster.rows)
     battle.units |= {unit.id: unit for unit in newcomers}
-    return roster.notices + remarks(system, battle, newcomers)
+    return roster.notices + _doubts_about_sides(roster.rows, newcomers, battle) + remarks(system, battle, newcomers)
+
+
+def _doubts_about_sides(rows: Sequence[Row], newcomers: Sequence[Unit], battle: AnyBattle) -> list[str]:
+    """A blank or mistyped side would set comrades shooting at each other."""
+    doubts = []
+    stated = ["side" in row for row in rows for _copy in range(row.get("count", 1))]
+    guessed = [f"{unit.name} — {unit.side}" for unit, told in zip(newcomers, stated, strict=True) if not told]
+    if guessed and any(stated):
+        doubts.append(
+            _("Where the side was left blank, it was guessed: {units}.", units=shorten(", ".join(guessed), 300))
+        )
+    if len(sides := dict.fromkeys(unit.side for unit in battle.units.values())) > 2:
+        names = shorten(", ".join(f"«{side}»" for side in sides), 300)
+        doubts.append(_("There are more than two sides, and each fights all the others: {sides}.", sides=names))
+    return doubts
 
 
 def roster_template(system: AnySystem, kind: str = "csv") -> bytes:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from otryad.engine.system import AnySystem
 from otryad.games.access import reading, writing
-from otryad.games.lifecycle import from_sample, list_games
+from otryad.games.lifecycle import list_games
 from otryad.store.database import Store
 from otryad.text.spelling import fold
 
@@ -62,7 +62,3 @@ def set_archived(store: Store, game: str, *, archived: bool) -> None:
     """An archived game only leaves the desk's list of those to continue."""
     with writing(store, game) as journal:
         journal.put_setting(_ARCHIVED, archived)
-
-
-def sample_titles(system: AnySystem) -> dict[str, str]:
-    return {name: from_sample(system, name).battle.title or name for name in system.samples}

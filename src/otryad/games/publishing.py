@@ -20,7 +20,7 @@ def publish(store: Store, game: str, *, seen: int | None = None, once: bool = Fa
         if once and seen is None and not journal.has_draft() and journal.round not in journal.first_rounds():
             raise StaleError(
                 _(
-                    "Round {n} is already published, and the next has no draft yet. Give orders, or resolve it, first.",
+                    "Round {n} is already published. To go on, give orders or resolve the next round.",
                     n=journal.round - 1,
                 )
             )

@@ -1,7 +1,7 @@
 """A game's battles so far, what has lasted from them, and the next one."""
 
 from otryad.games import campaigns
-from otryad.games.overview import sample_titles
+from otryad.games.lifecycle import sample_titles
 from otryad.games.posts import known_battle
 from otryad.text import translator
 from otryad.web.setups import read_setup

@@ -6,7 +6,7 @@ from litestar.response import Redirect
 
 from otryad.engine.registry import load_system, system_ids
 from otryad.games import lifecycle
-from otryad.games.overview import has_game, is_archived, overview, sample_titles, set_archived
+from otryad.games.overview import has_game, is_archived, overview, set_archived
 from otryad.store import archive
 from otryad.text import translator
 from otryad.web.addresses import game_url
@@ -19,7 +19,7 @@ _ = translator(__name__)
 @page("/")
 def start(visit: Visit) -> Reply:
     systems = {system_id: load_system(system_id) for system_id in system_ids()}
-    samples = {system_id: sample_titles(system) for system_id, system in systems.items()}
+    samples = {system_id: lifecycle.sample_titles(system) for system_id, system in systems.items()}
     games = lifecycle.list_games(visit.store)
     # A game whose system is no longer installed cannot be opened, but is still listed.
     archived = [each for each in games if each.system in systems and is_archived(visit.store, each.name)]
