@@ -194,3 +194,48 @@ def test_an_export_never_replaces_the_database(cli, home, name):
     cli("new", "g", "skirmish", "--sample")
     assert "database" in cli("export", "g", home / name, code=2).err
     assert cli("status", "g", "--json").json["round"] == 1
+
+
+def test_a_seeded_feed_repeats_whatever_others_did_first(cli):
+    def rolls(game, *earlier):
+        cli("new", game, "wanzer", "--sample", "--seed", 2)
+        first, second = [unit["name"] for unit in cli("status", game, "--json").json["units"] if unit["player"]][:2]
+        for action in earlier:
+            cli("order", game, second, action)
+        for action in ("action=assess", "action=evade"):
+            cli("order", game, first, action)
+        return [roll for roll in cli("resolve", game, "--json").json["rolls"] if roll["unit"] == first]
+
+    alone, after_another = rolls("a"), rolls("b", "action=assess")
+    assert len({roll["name"] for roll in alone}) == 2
+    assert [(roll["name"], roll["faces"]) for roll in alone] == [
+        (roll["name"], roll["faces"]) for roll in after_another
+    ]
+
+
+def test_a_sample_is_known_by_its_title_and_its_opening_gives_the_conditions(cli):
+    cli("new", "g", "armymen", "--sample-name", "ночной штурм")
+    opening = cli("post", "g", "--format", "text").out
+    assert opening.startswith("Night Assault")
+    assert (": night" in opening, ": rain" in opening) == (True, True)
+    assert "Ночной" not in cli("new", "h", "armymen", "--sample-name", "siege", code=2).err
+
+
+def test_a_new_name_is_announced_beside_the_old(cli):
+    cli("new", "g", "skirmish", "--sample")
+    cli("gm", "set", "g", "Jack", "name=John", "--why", "a typo")
+    assert "a typo (Jack, name: John)" in cli("post", "g", "--format", "text").out
+
+
+def test_a_dash_is_not_a_file_to_write(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("new", "g", "skirmish", "--sample")
+    assert "standard input" in cli("export", "g", "-", code=2).err
+    assert not (tmp_path / "-").exists()
+
+
+def test_our_additions_are_found_by_that_word_in_russian(cli, monkeypatch):
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    ours = {rule["id"] for rule in cli("rules", "wanzer", "--json").json if rule["origin"] == "addition"}
+    assert ours
+    assert ours <= {rule["id"] for rule in cli("rules", "wanzer", "дополнение", "--json").json}

@@ -69,7 +69,7 @@ def test_a_users_page_has_a_russian_twin_with_the_same_outline(page):
     assert re.findall(r"(?m)^#+ ", russian) == re.findall(r"(?m)^#+ ", english)
 
 
-@pytest.mark.parametrize("page", sorted({*TWINS.values()} - {cli_reference.PAGES["ru"]}), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sorted(TWINS.values()), ids=lambda page: page.name)
 def test_a_russian_page_leads_to_an_english_twin_only_for_a_section(page):
     whole_pages = [page.parent / file for file, _hash, anchor in links(page)[1:] if not anchor]
     assert [target.name for target in whole_pages if target in TWINS] == []

@@ -4,7 +4,10 @@ from msgspec import Struct
 
 from otryad.engine.glossary import Rule
 from otryad.engine.system import AnySystem
+from otryad.text import translator
 from otryad.text.spelling import fold
+
+_ = translator(__name__)
 
 
 class RuleEntry(Struct):
@@ -48,5 +51,6 @@ def _names_of(key: str, rule: Rule) -> str:
 
 
 def _text_of(key: str, rule: Rule) -> str:
-    ruling = rule.ruling.spellings() if rule.ruling else ()
-    return fold(" ".join((_names_of(key, rule), rule.switch or "", *rule.text.spellings(), *ruling)))
+    ruling = (_("our ruling"), *rule.ruling.spellings()) if rule.ruling else ()
+    ours = _("our addition") if rule.origin == "addition" else ""
+    return fold(" ".join((_names_of(key, rule), rule.switch or "", ours, *rule.text.spellings(), *ruling)))

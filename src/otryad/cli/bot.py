@@ -49,7 +49,7 @@ def invite(
         )
 
 
-@command(app, "seats", _("List a game's chats and unused codes."), "bot seats Barricade")
+@command(app, "seats", _("List a game's chats and unused codes."), _("bot seats Barricade"))
 def list_seats(game: Game, as_json: Json = False) -> None:
     from otryad.games import seats
 

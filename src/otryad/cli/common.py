@@ -74,6 +74,8 @@ def reading_file(path: Path, most_bytes: int) -> Iterator[bytes]:
 
 def write_file(path: Path, data: bytes) -> None:
     """Write beside the file and rename, so that a failure leaves any older one whole."""
+    if str(path) == "-":
+        raise InputError(_("Give the name of a file to write; - only stands for standard input."))
     if path.suffix.lower().startswith(".sqlite3"):
         raise InputError(_("{path} is named like the database of your games. Choose another name.", path=path))
     partial = path.parent / f".otryad-{os.getpid()}.part"

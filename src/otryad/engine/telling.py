@@ -29,7 +29,7 @@ class Cast(Generic[B]):
 
     def __init__(self, glossary: Glossary, before: B, after: B) -> None:
         self.glossary = glossary
-        self.battle = after
+        self.before, self.battle = before, after
         self.units: Mapping[str, Unit] = before.units | after.units
 
     def name(self, unit_id: str | None) -> str:

@@ -1,7 +1,8 @@
 """Taking orders: from a pasted thread, or field by field."""
 
-import secrets
+import hashlib
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -140,10 +141,17 @@ def give_order(
         if "text" in values and isinstance(words := fields.get("text"), str):
             values["text"] = plain_lines(words).strip()  # A form reads every text as one line.
         for unit_id in find_group(battle, units) or [""]:
-            order_id = (entry or secrets.token_hex(4)) if system.feed else unit_id
+            order_id = (entry or _new_entry(journal, unit_id)) if system.feed else unit_id
             orders.append(system.order(id=order_id, unit=unit_id, **values))
             journal.put("order", order_id, orders[-1], seen=seen)
         return _rows(journal, battle, orders)
+
+
+def _new_entry(journal: Journal, unit: str) -> str:
+    """A move's id names its dice, so it is not random, or a seeded game would not repeat; and nobody else shifts it."""
+    used = {entry.key for entry in journal.entries("order", round_number=journal.round)}
+    ids = (hashlib.sha256(f"{journal.round}.{unit}.{n}".encode()).hexdigest()[:8] for n in count())
+    return next(each for each in ids if each not in used)
 
 
 def withdraw_order(store: Store, game: str, order: str, *, seen: int | None = None) -> None:

@@ -16,6 +16,7 @@ from otryad.report.folding import folded
 from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, describe_turns, series, volleys
 from otryad.report.rulings import describe_objection, describe_question, describe_ruling, numbered_options
+from otryad.report.status import unusual_settings
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -62,12 +63,14 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
 
 
 def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
-    """The post before the first round: who is there."""
+    """The post before the first round: who is there, and in what conditions."""
     view = system.known(battle, reader_of(who, battle))
     post = Post(title=view.title or _("The battle begins"), status=status_lines(system, view))
     if view.number > 1:
         post.title = ". ".join(filter(None, (_("Battle {n}", n=view.number), view.title)))
         post.results = [Line("", _("The battle begins with round {n}.", n=view.round))]
+    if settings := unusual_settings(system, view):
+        post.results.append(Line("", _stopped(_capital("; ".join(settings)))))
     return post
 
 

@@ -16,8 +16,10 @@ _ = translator(__name__)
 
 def describe_ruling(system: AnySystem, event: Amended, cast: Cast[Any]) -> str:
     change = describe_change(system, event.amendment, cast) if event.amendment else ""
+    renamed = isinstance(event.amendment, draft.SetField) and event.amendment.field == "name"
+    was = cast.before.units.get(event.unit or "") if renamed else None
     about = [
-        cast.name(event.unit) if event.unit else "",
+        was.name if was else cast.name(event.unit) if event.unit else "",
         event.purpose and cast.glossary.term("label", event.purpose),
         change,
     ]

@@ -52,11 +52,16 @@ def status_heading(system: AnySystem, view: AnyBattle) -> str:
         winner = _("{side} wins.", side=view.winner) if view.winner else _("nobody wins.")
         parts = [_("The battle is over") + f": {winner}"]
     parts += [f"{system.glossary.term('field', key)}: {value}" for key, value in system.summary(view).items()]
+    return " · ".join(parts + unusual_settings(system, view))
+
+
+def unusual_settings(system: AnySystem, view: AnyBattle) -> list[str]:
+    parts = []
     for settings in (view.conditions, view.switches):
         form = Form(type(settings), system.glossary, view)
         changed = (field for field in form.fields.values() if getattr(settings, field.id) != field.default)
         parts += [f"{form.label(field.id)}: {form.show(field, getattr(settings, field.id))}" for field in changed]
-    return " · ".join(parts)
+    return parts
 
 
 def status_table(system: AnySystem, view: AnyBattle) -> tuple[list[str], list[list[str]]]:
