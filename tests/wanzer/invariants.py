@@ -17,8 +17,8 @@ def check(played):
         assert set(machine.jammed_until) <= set(machine.jammed)
         assert weapons.arsenal(battle, machine) == weapons.arsenal.__wrapped__(battle, machine)
         for band in RANGES:
-            afresh = weapons.rated_for.__wrapped__(battle, machine, band, moving=False)
-            assert weapons.rated_for(battle, machine, band, moving=False) == afresh
+            afresh = weapons.rated_for.__wrapped__(battle, machine, band, False)
+            assert weapons.rated_for(battle, machine, band, False) == afresh
         for mount in MOUNTS:
             assert weapons.weapon_on(battle, machine, mount) == weapons.weapon_on.__wrapped__(battle, machine, mount)
     moves = [event for event in played.record.events if isinstance(event, Rolled) and event.purpose == "move"]
