@@ -292,3 +292,14 @@ def test_the_pages_fit_a_phone_in_the_dark_and_in_russian(open_page, store, audi
     for path in ("armymen/roster", "armymen/draft", "wanzer/orders"):
         phone.goto(f"/games/{path}")
         audit(phone)
+
+
+def test_a_long_and_wide_table_keeps_its_headings_and_its_buttons_in_sight(open_page, store):
+    system = load_system("armymen")
+    lifecycle.new_game(store, "Game", system, lifecycle.from_cells(system, "name;player\nРядовой ×30;yes").battle)
+    desk = open_page(locale="ru")
+    desk.goto(f"{GAME}/roster?columns=sheet")
+    last = desk.locator(".sheet tbody tr").last
+    last.locator("input.text").first.focus()
+    expect(desk.locator(".sheet thead th").first).to_be_in_viewport()
+    expect(last.get_by_role("button")).to_be_in_viewport()

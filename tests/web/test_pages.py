@@ -353,3 +353,71 @@ def test_the_picture_is_fetched_again_when_only_an_arrow_has_changed(client, sam
 def test_a_change_marks_only_the_clauses_that_differ():
     pieces = Change("Jack", "runs 7,5 m; fires, a hit", "runs 7,5 m; fires, a miss").pieces()
     assert pieces == [("runs 7,5 m; fires, ", "", ""), ("", "a hit", "a miss")]
+
+
+def test_a_roster_of_bare_names_says_what_it_lacks_until_it_has_it(client, store):
+    client.act("/new", system="skirmish", source="nothing", name="Game")
+    client.act(f"{GAME}/roster/add", name="Mook ×2")
+    for tab in ("roster", "orders", "draft"):
+        page = words(client.read(f"{GAME}/{tab}"))
+        assert "nobody to fight" in page, tab
+        assert "Every player has an order" not in page
+    client.act(f"{GAME}/roster/add", name="Hero", player="yes")
+    assert [tab for tab in ("roster", "orders", "draft") if 'id="lacks"' in client.read(f"{GAME}/{tab}")] == []
+
+
+def test_the_list_of_players_says_what_the_draft_does_for_the_absent(client, store, sample):
+    sample()
+
+    def said_of(name):
+        return re.search(rf"{name} no order, so (.+?) Make a link", words(client.read(f"{GAME}/players")))[1]
+
+    assert said_of("Jack") == "keeps down", "there is nothing to repeat yet"
+    client.act(f"{GAME}/orders/paste", thread="Jack: I fire at Gunner")
+    client.act(f"{GAME}/draft/amend", kind="failure", roll="Jack.shot", why="smoke")
+    publish(client, store)
+    assert said_of("Jack") == "repeats the last order"
+    client.act(f"{GAME}/orders/doctrine", auto="yes")
+    assert said_of("Jack") == "follows the doctrine"
+
+
+@pytest.mark.parametrize("whole", ["yes", "no"])
+def test_a_reopened_round_is_marked_and_copied_as_it_was_previewed(client, store, sample, whole):
+    sample()
+    drafts.resolve_draft(store, "Game", auto=True)
+    publish(client, store)
+    assert 'id="reopened"' not in client.read(f"{GAME}/draft")
+    client.act(f"{GAME}/post/reopen")
+    assert all("Round 1 is reopened" in client.read(f"{GAME}/{tab}") for tab in ("orders", "draft"))
+    client.act(f"{GAME}/orders/paste", thread="Jack: I wait")
+    page = client.read(f"{GAME}/post", whole=whole)
+    button = re.search(r'(?s)/post/publish".*?</form>', page)[0]
+    done = client.act(f"{GAME}/post/publish", **dict(re.findall(r'name="(seen|whole)" value="(\w+)"', button)))
+    assert done["copy"].startswith("[b]Round 1") == (whole == "yes")
+    after = client.read(done["location"])
+    assert all(f">{escape(done['copy'])}</pre>" in each for each in (page, after))
+    assert ["not published yet" in each for each in (page, after)] == [True, False]
+    assert after.count(f'<a href="{GAME}/post?round=1"') == 1, "the publication that was replaced is no link"
+
+
+def test_the_draft_marks_a_hidden_unit_and_counts_the_guesses(client, store, sample):
+    sample()
+    client.act(f"{GAME}/orders/paste", thread="Fox: I take aim at the Ringleader, or maybe at the Gunner")
+    page = client.read(f"{GAME}/draft")
+    marked = re.findall(r'(?s)<h3>([^<]*)</h3>(?:(?!<h3>).)*?badge secret">hidden', page)
+    assert marked == [name for name, unit in units(store).items() if unit.hidden] == ["Zealot"]
+    assert "1 guess" in words(page[page.index('id="onward"') :])
+
+
+def test_the_next_battle_offers_a_sample_that_has_not_been_fought(client, store, sample):
+    sample()
+    client.act(f"{GAME}/draft/amend", kind="end", why="dusk")
+    publish(client, store)
+    assert '<option value="bridge" selected>' in client.read(f"{GAME}/campaign")
+
+
+def test_a_refused_order_gets_its_objection_and_no_table_of_zeros(client, store):
+    client.act("/new", system="wanzer", source="cells", name="Game", cells="name;player;x\nHero;yes;0\nFoe;no;90000")
+    hero, foe = (unit.id for unit in units(store).values())
+    odds = client.act(f"{GAME}/orders/weigh", _unit=hero, action="open_fire", target=foe)
+    assert ("note bad" in odds, 'id="outlook"' in odds) == (True, False)

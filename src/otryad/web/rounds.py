@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from otryad.engine.events import Absent
-from otryad.engine.state import Order, Source, Unit
+from otryad.engine.state import Order, Source, Unit, WhenAway
 from otryad.engine.values import Form
 from otryad.games.bench import Bench, bench, last_moves
+from otryad.games.lifecycle import lacks
 from otryad.games.orders import Taken
+from otryad.games.posts import history
 from otryad.games.publishing import upgrade_changes
 from otryad.report.worksheet import QuestionRow
 from otryad.text import translator
@@ -54,13 +56,14 @@ def show_orders(visit: Visit, taken: Taken | None = None) -> Reply:
     orders = {order.unit: order for order in now.played.record.orders}
     active = [unit for unit in now.battle.units.values() if unit.can_act or unit.id in now.draft.orders]
     units = paged(sorted(active, key=lambda unit: not unit.player), visit)
+    absent = stand_ins(now)
     chosen = [unit for unit in visit.request.query_params.getall("unit", []) if unit in now.battle.units]
     return visit.render_tab(
         "orders",
         "orders.html",
         **_common(visit, now, "orders", taken),
         units=units,
-        lines=[_order_line(now, form, unit, orders.get(unit.id)) for unit in units.items],
+        lines=[_order_line(now, form, unit, orders.get(unit.id), absent.get(unit.id, "")) for unit in units.items],
         unread={post.unit: post.text for post in taken.posts if post.fate == "unread"} if taken else {},
         groups=_groups(active),
         then_draft=visit.text("then") == "draft",
@@ -114,9 +117,18 @@ def choices_of(now: Bench) -> dict[str, Any]:
     }
 
 
+def stand_ins(now: Bench) -> dict[str, str]:
+    """What the draft does for each absent player. One who would repeat an order that cannot be repeated keeps down."""
+    played = {order.unit: WhenAway.DOCTRINE for order in now.draft.orders.values() if order.source is Source.DOCTRINE}
+    return {**played, **{each.unit: each.stand_in for each in now.played.record.events if isinstance(each, Absent)}}
+
+
 def _common(visit: Visit, now: Bench, tab: str, taken: Taken | None) -> dict[str, Any]:
     here = {"here": visit.url(tab)} if visit.request.method == "POST" else {}
-    return choices_of(now) | here | {"taken": taken, "thread": visit.text("thread"), "authors": _authors(visit)}
+    published = {step.round for step in history(visit.store, visit.game) if step.what == "publish"}
+    cautions = {"lacks": lacks(now.battle), "is_reopened": now.sheet.round in published}
+    pasted = {"taken": taken, "thread": visit.text("thread"), "authors": _authors(visit)}
+    return choices_of(now) | here | cautions | pasted
 
 
 def _prompts(now: Bench) -> list[Prompt]:
@@ -152,17 +164,14 @@ def _of_feed(visit: Visit, now: Bench) -> dict[str, Any]:
     }
 
 
-def _order_line(now: Bench, form: Form, unit: Unit, order: Order | None) -> OrderLine:
+def _order_line(now: Bench, form: Form, unit: Unit, order: Order | None, stand_in: str) -> OrderLine:
     has_target = not order or order.target or "target" in fields_read(now.system, form, order.action)
     return OrderLine(
         unit,
         now.system.condition(now.battle, unit),
         order,
         given=order is not None and unit.id in now.draft.orders and order.source is Source.PERSON,
-        stand_in=next(
-            (each.stand_in for each in now.played.record.events if isinstance(each, Absent) and each.unit == unit.id),
-            "",
-        ),
+        stand_in=stand_in,
         targets=targets(now.battle, unit) if has_target else {},
         details=story.order_details(now, order) if order else [],
         warnings=[each.text for each in now.sheet.warnings if each.order == unit.id and not each.allowed],

@@ -13,11 +13,14 @@ _ = translator(__name__)
 @page("/games/{game:str}/campaign")
 def show(visit: Visit) -> Reply:
     system, battle = known_battle(visit.store, visit.game)
+    chronicle, titles = campaigns.chronicle(visit.store, visit.game), sample_titles(system)
+    fought = {each.title for each in chronicle.battles}
     return visit.render_tab(
         "campaign",
         "campaign.html",
-        chronicle=campaigns.chronicle(visit.store, visit.game),
-        samples={system.id: sample_titles(system)},
+        chronicle=chronicle,
+        samples={system.id: titles},
+        fresh_sample=next((name for name, title in titles.items() if title not in fought), ""),
         survivors=[unit for unit in battle.units.values() if system.campaign.survives(unit)],
     )
 

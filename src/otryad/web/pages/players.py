@@ -7,9 +7,11 @@ from urllib.parse import urlsplit
 from litestar import Response
 
 from otryad.games import links, recruits, screens, seats
+from otryad.games.bench import bench
 from otryad.report.picture.files import MEDIA_TYPES
 from otryad.text import translator
 from otryad.web.guards import link_prefix
+from otryad.web.rounds import stand_ins
 from otryad.web.screen import show_screen
 from otryad.web.visit import Reply, Tab, Visit, action, page
 
@@ -88,6 +90,7 @@ def _show(visit: Visit, code: str = "") -> Reply:
         "players.html",
         here=visit.url("players"),
         attendance=links.attendance(visit.store, visit.game, _key(visit)),
+        stand_ins=stand_ins(bench(visit.store, visit.game)),
         pending=recruits.pending_sheets(visit.store, visit.game),
         seats=seats.list_seats(visit.store, visit.game),
         code=code,

@@ -18,6 +18,7 @@ _ = translator(__name__)
 @page("/games/{game:str}/post")
 def show(visit: Visit) -> Reply:
     shown = preview(visit.store, visit.game, _which(visit), whole=visit.flag("whole"))
+    history = posts.history(visit.store, visit.game)
     names = {
         "dm": "dm.am",
         "phpbb": "phpBB",
@@ -37,7 +38,8 @@ def show(visit: Visit) -> Reply:
         upgrade=publishing.upgrade_changes(visit.store, visit.game) if shown.is_draft else [],
         zones=zone_names(),
         suggested=usual_deadline(shown.habits.zone),
-        history=posts.history(visit.store, visit.game)[::-1],
+        history=history[::-1],
+        standing=list({step.round: step for step in history if step.what == "publish"}.values()),
         proof_warnings=proofs.reveal_warnings(visit.store, visit.game),
     )
 
@@ -75,14 +77,14 @@ def choose_format(visit: Visit) -> Reply:
 def publish(visit: Visit) -> Reply:
     """What is copied is always the public post, whoever the preview was showing."""
     number = publishing.publish(visit.store, visit.game, seen=visit.integer("seen") or 0)
-    posting = preview(visit.store, visit.game, Which(round=number)).posting
+    posting = preview(visit.store, visit.game, Which(round=number), whole=visit.flag("whole")).posting
     warnings = []
     if len(posting.messages) > 1:
         warnings.append(_("The post is in {n} parts, and only the first is copied.", n=len(posting.messages)))
     if posting.letters:
         warnings.append(_("Send the private messages apart: {names}.", names=", ".join(posting.letters)))
     notice = _("Round {n} is published and copied. Paste it on the forum.", n=number)
-    to = visit.url("post", round=number) + "#sending"
+    to = visit.url("post", round=number, whole="yes" if visit.flag("whole") else None) + "#sending"
     return visit.done(to, notice, warnings=warnings, copy=posting.messages[0])
 
 

@@ -46,6 +46,7 @@ def roster(visit: Visit) -> Reply:
         "roster",
         "roster.html",
         battle=battle,
+        lacks=lifecycle.lacks(battle),
         columns=chosen,
         headings=controls(form, only=("name", *sets[chosen])),
         units=units,

@@ -11,6 +11,7 @@
 //   [data-fill]                only fills the form with that id from data-set
 //   [data-try]                 fills its own live form with those values, whichever fields they bring up
 //   [data-copy]                copies the text of the element with that id; data-copy-picture, the PNG at a URL
+//   [data-copied]              is what its toast says then
 //   a[data-peek]               shows a rule in a dialog
 // After any redraw, the document gets a "desk:updated" event.
 
@@ -99,7 +100,7 @@ async function copyFrom({ dataset }) {
   if (pending.size > 0 || isSending()) await saved();
   const source = document.getElementById(dataset.copy);
   const copied = await (source ? copy(source.value ?? source.textContent) : copyPicture(dataset.copyPicture));
-  toast(copied ? words.copied : words.notCopied, { warning: !copied });
+  toast(copied ? (dataset.copied ?? words.copied) : words.notCopied, { warning: !copied });
 }
 
 async function saved() {

@@ -224,8 +224,8 @@ export class View {
     this.layers.grid.replaceChildren(shape("path", { class: "grid-line", d: lines(false) }), shape("path", { class: "grid-line major", d: lines(true) }));
     this.layers.rulers.replaceChildren(
       shape("path", { class: "margin", d: `M0 0H${this.width}V${MARGIN.top}H${MARGIN.left}V${this.height}H0Z` }),
-      ...across.labels.filter(([x]) => x > MARGIN.left).map(([x, words]) => shape("text", { class: "tick", x, y: 14 }, words)),
-      ...down.labels.filter(([y]) => y > MARGIN.top).map(([y, words]) => shape("text", { class: "tick", x: MARGIN.left / 2, y: y + 4 }, words)),
+      ...across.labels.filter(([x]) => x > MARGIN.left && x < this.width - 10).map(([x, words]) => shape("text", { class: "tick", x, y: 14 }, words)),
+      ...down.labels.filter(([y]) => y > MARGIN.top && y < this.height - 5).map(([y, words]) => shape("text", { class: "tick", x: MARGIN.left / 2, y: y + 4 }, words)),
     );
   }
 
