@@ -247,3 +247,8 @@ def test_a_catalogue_cannot_lose_what_is_referred_to(scene, section, key):
     del edited[section][key]
     with pytest.raises(InputError, match=f"{section} must have the entry {key}"):
         convert(edited, type(scene.battle.catalogue))
+
+
+def test_without_movement_the_calculator_gives_a_sprints_chance_and_no_squares():
+    run = calc("armymen", "sprint", dice=[6, 6], agility=2)
+    assert (run.chance, run.result) == (Fraction(13, 18), {"success": True, "squares": 0})

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from otryad.engine.draft import Draft, SetField
+from otryad.engine.draft import POSITION, Draft, SetField
 from otryad.engine.events import Objection
 from otryad.engine.resolution import resolve
 from otryad.engine.state import copy_battle
@@ -169,6 +169,20 @@ def test_a_man_who_fell_out_of_sight_is_found_by_walking_up_to_him():
     assert "killed" not in scene.post("joe")
     scene.play(order("joe", "move", to=[5, 0]))
     assert (scene.where("joe"), "foe (killed)" in scene.post("joe")) == ((5, 0), True)
+
+
+@pytest.mark.parametrize("after", [False, True])
+def test_where_the_gm_moves_a_seen_enemy_is_told_only_if_the_square_is_in_sight(after):
+    posts = []
+    for x in (5, 6, 2):
+        scene = Field()
+        scene.draw("....#...")
+        scene.face_off(3, foe={"player": False})
+        scene.play(amendments=[SetField("foe", "hidden", False, why="")])
+        scene.play(amendments=[SetField("foe", POSITION, [x, 0], why="he slips off", after=after)])
+        posts.append(scene.post("joe"))
+    assert posts[0] == posts[1]
+    assert "foe (C1)" in posts[2]
 
 
 def test_the_gm_reads_once_that_a_shooter_has_shown_himself_to_two_sides(fog):

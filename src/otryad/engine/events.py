@@ -42,6 +42,7 @@ class Rolled(Event, kw_only=True, tag="rolled"):
     difficulty: Tally | None = None
     passed: bool | None = None
     forced: bool | int | None = None
+    pool: Tally | None = None
 
 
 class Objection(Event, kw_only=True, tag="objection"):

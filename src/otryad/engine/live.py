@@ -87,6 +87,7 @@ class LiveTable(Table):
                 difficulty=roll.difficulty and roll.difficulty.copy(),
                 passed=total >= roll.needs if roll.under or roll.difficulty else None,
                 forced=forced,
+                pool=roll.pool and roll.pool.copy(),
             )
         )
         self._mark(roll, rulings)

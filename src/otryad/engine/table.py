@@ -20,6 +20,7 @@ class Roll(Struct, gc=False):
     Faces that the player rolled on the forum are taken from `order`, starting at its die `first_die`.
     Posts call it by its `label`, where the purpose is kept vague so that a correction does not rename it.
     Where the roller `wants_low`, as with scatter, a modifier by which the GM helps him is subtracted.
+    `pool` gives the reasons for the number of dice.
     """
 
     unit: str
@@ -36,6 +37,7 @@ class Roll(Struct, gc=False):
     first_die: int = 0
     label: str = ""
     wants_low: bool = False
+    pool: Tally | None = None
 
     def total(self, pips: int) -> int:
         """The dice with their modifiers; rolled under, the margin by which they passed."""

@@ -56,7 +56,9 @@ def series(events: Iterable[Event]) -> Iterator[list[Rolled] | Event]:
 
 
 def _are_turns(one: Rolled, other: Rolled) -> bool:
-    is_bare = not any(roll.under or roll.other or roll.difficulty or roll.tally.mods for roll in (one, other))
+    is_bare = not any(
+        each.under or each.other or each.difficulty or each.tally.mods or each.pool for each in (one, other)
+    )
     return is_bare and one.unit != other.unit and (one.purpose, one.label) == (other.purpose, other.label)
 
 
@@ -72,6 +74,8 @@ def describe_rolls(rolls: Sequence[Rolled], cast: Cast[Any]) -> str:
     heading = cast.glossary.term("label", first.label or first.purpose)
     if first.other:
         heading += f" → {cast.name(first.other)}"
+    if first.pool and len(first.pool.mods) > 1:
+        heading += " (" + _("dice: {working}", working=cast.working(first.pool)) + ")"
     if first.under:
         goal = cast.working(first.tally)
         return _("{heading}; {goal}; rolled {faces}", heading=heading, goal=goal, faces=_volley(rolls))

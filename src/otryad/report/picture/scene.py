@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from otryad.engine.audience import Reader
+from otryad.engine.forms import fields_of
 from otryad.engine.knowledge import told, units_of_player
 from otryad.engine.maps import Figure, Marker, Stroke, Terrain
 from otryad.engine.resolution import Round
@@ -74,7 +75,7 @@ def scene_for(system: AnySystem, battle: AnyBattle, played: Round | None, who: s
     reader = reader_of(who, battle, *([played.before] if played else []))
     view, maps = system.known(battle, reader), system.maps
     units = _present(system, view)
-    lost = (unit for unit in view.units.values() if maps.figure(view, unit) == "last_seen")
+    lost = [unit for unit in view.units.values() if maps.figure(view, unit) == "last_seen"]
     markers = [*(Marker("last_seen", unit.name, unit.x, unit.y, unit.side) for unit in lost), *maps.markers(view)]
     sides = _sides(units, markers)
     own = {unit.id for unit in units_of_player(view, view.units[who])} if who in view.units else set()
@@ -94,10 +95,12 @@ def scene_for(system: AnySystem, battle: AnyBattle, played: Round | None, who: s
     traces: list[Trace] = []
     if played and played.before.number == battle.number:
         strokes = [stroke for event in told(played.record.events, reader) for stroke in maps.strokes(event)]
-        traces = _Tracer(_present(system, system.known(played.before, reader)), units, sides, strokes).traces()
+        if reader.is_gm:  # He is told of each attack whole, and also as those saw it who missed the attacker.
+            strokes = [stroke for stroke in strokes if stroke.unit or not stroke.target]
+        traces = _Tracer(_present(system, system.known(played.before, reader)), units, lost, sides, strokes).traces()
     return Scene(
         title=view.title or system.name,
-        subtitle=_subtitle(view, played, reader, who),
+        subtitle=" · ".join([_subtitle(view, played, reader, who), *_conditions(system, view)]),
         ground=view.ground,
         terrain=maps.terrain(view),
         in_metres=maps.in_metres,
@@ -134,15 +137,25 @@ def _subtitle(view: AnyBattle, played: Round | None, reader: Reader, who: str) -
     return when + " · " + _("what {name} knows", name=view.units[who].name)
 
 
+def _conditions(system: AnySystem, view: AnyBattle) -> Iterator[str]:
+    """Those that are not the usual ones and have a word of their own, such as night or rain."""
+    for field in fields_of(type(view.conditions)).values():
+        if field.options and (value := getattr(view.conditions, field.id)) != field.default:
+            yield system.glossary.term("value", value)
+
+
 class _Tracer:
     """Finds the ends of strokes among the units that the reader knows of."""
 
-    def __init__(self, before: list[Unit], after: list[Unit], sides: list[str], strokes: list[Stroke]) -> None:
+    def __init__(
+        self, before: list[Unit], after: list[Unit], lost: list[Unit], sides: list[str], strokes: list[Stroke]
+    ) -> None:
         self._strokes = strokes
         self._now = {unit.id: End(Point(unit.x, unit.y), index) for index, unit in enumerate(after)}
+        self._last_seen = {unit.id: End(Point(unit.x, unit.y)) for unit in lost}
         self._paths = {each.unit: each.path for each in reversed(strokes) if each.kind == "move" and each.path}
         self._then = {unit.id: Point(unit.x, unit.y) for unit in before}
-        self._sides = {unit.id: sides.index(unit.side) for unit in before + after if unit.side in sides}
+        self._sides = {unit.id: sides.index(unit.side) for unit in before + after + lost if unit.side in sides}
 
     def traces(self) -> list[Trace]:
         """Shots between the same two ends make one line, which is a hit if any of them was."""
@@ -174,7 +187,7 @@ class _Tracer:
             return self._end(unit, self._then[unit])
         if at_start and unit in self._now and unit in self._paths:
             return self._end(unit, self._paths[unit][0])
-        return self._now.get(unit or "")
+        return self._now.get(unit or "") or self._last_seen.get(unit or "")
 
     def _end(self, unit: str | None, at: Point) -> End:
         now = self._now.get(unit or "")

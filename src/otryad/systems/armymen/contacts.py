@@ -113,6 +113,13 @@ def hide_or_reveal(battle: Battle, soldier: Soldier) -> None:
             battle.contacts.setdefault(audience.side(other.side)[0], {})[soldier.id] = ""
 
 
+def displace(battle: Battle, soldier: Soldier) -> None:
+    """The GM has moved him. Whoever cannot see the new square forgets him, rather than lose sight of him there."""
+    for circle, contacts in battle.contacts.items():
+        if soldier.id in contacts and not _keeps(battle, mapped(battle), circle, soldier):
+            del contacts[soldier.id]
+
+
 def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) -> bool:
     contacts = battle.contacts[circle]
     # Whoever saw him last most likely still does.

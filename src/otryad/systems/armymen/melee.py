@@ -19,23 +19,27 @@ def attack(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None
         fight(table, battle, soldier, target, order)
 
 
-def melee_dice(battle: Battle, soldier: Soldier) -> int:
-    return soldier.combat_skill + sum(perk.melee for perk in perks(battle, soldier))
+def melee_dice(battle: Battle, soldier: Soldier) -> Tally:
+    pool = Tally.of("stat.combat_skill", soldier.combat_skill, "combat_skill")
+    return pool.add("addition.skills", sum(perk.melee for perk in perks(battle, soldier)), "skill")
 
 
 def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, order: Order) -> None:
     """One who is panicking, or has not spotted his attacker, defends with half his dice."""
     # A reader cannot know whether he has been spotted, so odds from his view suppose that he has.
     unaware = not battle.is_view and not knows(battle, defender, attacker)
-    dice = melee_dice(battle, defender) if defender.can_act else 0
+    assault, defence = melee_dice(battle, attacker), melee_dice(battle, defender) if defender.can_act else Tally()
     if unaware or defender.is_panicking:
-        dice //= 2
+        defence.add(
+            "addition.melee", defence.total // 2 - defence.total, "panic" if defender.is_panicking else "unaware"
+        )
     defender.was_attacked = True
     come_out(battle, defender)
     give_away(table, battle, attacker)
     told = seeing_both(battle, attacker, defender)
-    blow = Roll(attacker.id, "melee", melee_dice(battle, attacker), 6, Tally(), told, other=defender.id, order=order)
-    margin = table.total(blow) - table.total(Roll(defender.id, "parry", dice, 6, Tally(), told, attacker.id))
+    blow = Roll(attacker.id, "melee", assault.total, 6, Tally(), told, other=defender.id, order=order, pool=assault)
+    parry = Roll(defender.id, "parry", defence.total, 6, Tally(), told, attacker.id, pool=defence)
+    margin = table.total(blow) - table.total(parry)
     winner, loser = (attacker, defender) if margin > 0 else (defender, attacker)
     damage = abs(margin)
     if margin and winner.blade:

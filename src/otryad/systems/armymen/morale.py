@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from otryad.engine.table import Roll, Table
-from otryad.engine.tally import Tally
+from otryad.engine.tally import Mod, Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import watchers
 from otryad.systems.armymen.events import NerveChanged, Shaken
@@ -17,7 +17,7 @@ _COUNTED = (Trigger.VEHICLES, Trigger.OUTNUMBERED)
 
 def morale_phase(table: Table, battle: Battle, called: Mapping[str, Collection[Trigger]]) -> None:
     """All check at once: a comrade who breaks in this phase still steadies the others."""
-    due: list[tuple[Soldier, dict[Trigger, int], int]] = []
+    due: list[tuple[Soldier, dict[Trigger, int], Tally | None]] = []
     for men in watchers(battle).values():
         foes, squad = known_foes(battle, men[0]), comrades(battle, men[0])
         vehicles, odds = sum(foe.vehicle is not None for foe in foes), len(foes) - len(squad)
@@ -27,7 +27,7 @@ def morale_phase(table: Table, battle: Battle, called: Mapping[str, Collection[T
                 if triggers or soldier.setbacks:
                     due.append((soldier, triggers, bonus_dice(battle, soldier, squad)))
                 elif soldier.stress:
-                    due.append((soldier, triggers, soldier.bonus))
+                    due.append((soldier, triggers, None))
     for soldier, triggers, bonus in due:
         was_panicking = soldier.is_panicking
         _bear(table, battle, soldier, triggers, bonus)
@@ -46,13 +46,13 @@ def _triggers(soldier: Soldier, vehicles: int, odds: int, called: Collection[Tri
     return dict.fromkeys(called, 1) | triggers if called else triggers
 
 
-def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trigger, int], bonus: int) -> None:
+def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trigger, int], bonus: Tally | None) -> None:
+    """Without a `bonus` to count, his turn was quiet."""
     persists = battle.switches.stress_persists
-    if not persists:
-        soldier.stress = 0
-    elif not triggers and not soldier.setbacks:
-        soldier.stress = max(0, soldier.stress - battle.catalogue.additions.recovery)
-    soldier.bonus = bonus
+    if bonus is None:
+        soldier.stress = max(0, soldier.stress - battle.catalogue.additions.recovery) if persists else 0
+        return
+    soldier.stress, soldier.bonus = soldier.stress if persists else 0, bonus.total
     if soldier.setbacks:
         _lose_dice(table, soldier, None, soldier.setbacks)
         soldier.setbacks = 0
@@ -64,21 +64,23 @@ def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trig
         check_morale(table, battle, soldier, trigger, triggers[trigger], bonus)
 
 
-def bonus_dice(battle: Battle, soldier: Soldier, squad: list[Soldier]) -> int:
+def bonus_dice(battle: Battle, soldier: Soldier, squad: list[Soldier]) -> Tally:
     """For cover, for each steady comrade near, and for recent wins."""
     near = battle.catalogue.additions.comrades_within
     steady = sum(other is not soldier and squares(other, soldier) <= near and not other.is_panicking for other in squad)
-    return steady + soldier.wins + (battle.catalogue.morale.cover if is_covered(battle, soldier) else 0)
+    bonus = Tally().add("morale.cover", battle.catalogue.morale.cover if is_covered(battle, soldier) else 0, "cover")
+    return bonus.add("morale.comrades", steady, "comrades").add("morale.successes", soldier.wins, "wins")
 
 
-def check_morale(table: Table, battle: Battle, soldier: Soldier, trigger: Trigger, count: int, bonus: int) -> bool:
+def check_morale(table: Table, battle: Battle, soldier: Soldier, trigger: Trigger, count: int, bonus: Tally) -> bool:
     """Fortitude and the bonus in d6, less the dice already lost, must exceed the threat."""
     threat, times = battle.catalogue.morale.threats[trigger], count if trigger in _COUNTED else 1
-    soldier.bonus = bonus
+    soldier.bonus = bonus.total
     rule = f"morale.{trigger}"
     needed = Tally.of(rule, threat.over * times, trigger.value).add(rule, 1, "must_exceed")
-    dice = max(0, soldier.fortitude + bonus - soldier.stress)
-    if table.passes(Roll(soldier.id, "morale", dice, 6, Tally(), soldier.own_side, trigger.value, difficulty=needed)):
+    pool = Tally([Mod("morale.roll", soldier.fortitude, "fortitude"), *bonus.mods], soldier.fortitude + bonus.total)
+    dice, told = max(0, pool.add("morale.erosion", -soldier.stress, "dice_lost").total), soldier.own_side
+    if table.passes(Roll(soldier.id, "morale", dice, 6, Tally(), told, trigger.value, difficulty=needed, pool=pool)):
         return True
     _lose_dice(table, soldier, trigger, threat.loss * times)
     return False

@@ -7,7 +7,7 @@ from otryad.engine.system import Review
 from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Perk
-from otryad.systems.armymen.contacts import hide_or_reveal
+from otryad.systems.armymen.contacts import displace, hide_or_reveal
 from otryad.systems.armymen.ground import landmark_covers
 from otryad.systems.armymen.soldier import ORDINARY, Soldier, Stat
 from otryad.text import translator
@@ -45,6 +45,8 @@ def adjust(battle: Battle, soldier: Soldier, field_id: str) -> None:
         soldier.health = _full_health(battle, soldier.endurance, soldier.vehicle)
     elif field_id == "hidden":
         hide_or_reveal(battle, soldier)
+    elif field_id in ("x", "y"):
+        displace(battle, soldier)
     elif field_id == "given_up":
         soldier.has_bargained = False
 
