@@ -261,9 +261,11 @@ def test_the_feed_takes_a_move_its_pick_and_a_correction(desk, store, sample, to
     assert [order.dice for order in bench(store, "Game").draft.orders.values()] == [(1, 1)]
 
 
-def test_the_calculator_shows_the_chance_as_it_is_filled_in(desk, audit):
-    desk.goto("/calculator?system=skirmish&check=check")
-    desk.locator("[name=stat]").fill("6")
+def test_the_calculator_shows_the_chance_as_it_is_filled_in_and_leads_back(desk, sample, audit):
+    sample()
+    desk.goto(f"{GAME}/roster?columns=state")
+    desk.get_by_role("link", name="Calculator").click()
+    desk.locator("[name=stat]").press_sequentially("6")
     expect(desk.locator("#chance")).to_contain_text("60%")
     desk.get_by_label("Dice already rolled").fill("3")
     desk.keyboard.press("Enter")
@@ -273,6 +275,9 @@ def test_the_calculator_shows_the_chance_as_it_is_filled_in(desk, audit):
     desk.get_by_label("Just dice").fill("2д6+3")
     expect(desk.locator("#spread")).to_contain_text("On average: 10")
     audit(desk)
+    desk.get_by_role("link", name="Rules").click()
+    desk.get_by_role("link", name="← Game").click()
+    desk.wait_for_url("**/roster?columns=state")
 
 
 def test_the_other_pages_have_no_serious_accessibility_fault(desk, store, sample, audit):

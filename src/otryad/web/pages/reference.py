@@ -14,7 +14,7 @@ from otryad.text import InputError, translator
 from otryad.text.errors import at
 from otryad.text.scalars import read_faces
 from otryad.web.visit import Reply, Visit, action, page
-from otryad.web.widgets import controls, stated
+from otryad.web.widgets import Control, controls, stated
 
 _ = translator(__name__)
 FIRST_SYSTEM = "skirmish"
@@ -108,6 +108,12 @@ def _chance(system: AnySystem, check: str, keys: dict[str, object]) -> Fraction 
     return None
 
 
+def _ready_to_type(form: Form, control: Control) -> Control:
+    """A usual zero is only a hint, or a 6 typed beside it would make 60."""
+    is_usual_zero = control.value == "0" and control.kind != "choice" and form.fields[control.name].default == 0
+    return control._replace(value="", placeholder="0") if is_usual_zero else control
+
+
 def _calculator(
     visit: Visit,
     *,
@@ -125,7 +131,7 @@ def _calculator(
         system_id=system.id,
         checks={key: system.glossary.term("label", key) for key in system.checks},
         check=check,
-        controls=controls(form, form.read_all(sent)),
+        controls=[_ready_to_type(form, control) for control in controls(form, form.read_all(sent))],
         goal=_goal(system, check),
         chance=chance if lines else _chance(system, check, {}),
         lines=lines,

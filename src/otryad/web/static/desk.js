@@ -46,9 +46,19 @@ function followChoices() {
 }
 
 function dress() {
+  if (words.csrf) offerWayBack();
   followChoices();
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
   for (const time of document.querySelectorAll("time[datetime]")) time.textContent = format.format(new Date(time.dateTime));
+}
+
+// The calculator and the rules belong to no game, so they lead back to the one that this tab came from.
+function offerWayBack() {
+  const [name, link] = [document.querySelector("[data-game]")?.dataset.game, document.getElementById("resume")];
+  if (name) sessionStorage.setItem("game", JSON.stringify({ name, href: location.href }));
+  else if (!link) sessionStorage.removeItem("game");
+  const last = JSON.parse(sessionStorage.getItem("game"));
+  if (link && last) Object.assign(link, { href: last.href, textContent: `← ${last.name}`, hidden: false });
 }
 
 function fill(form, opener) {
