@@ -83,6 +83,25 @@ def test_a_foes_design_stays_secret_until_it_stops_something():
     assert "armour ?" in seen[0][0]
 
 
+def test_a_hit_discloses_how_much_armour_stopped_it_but_not_what_kind():
+    def seen(**sheet):
+        stage = Stage()
+        stage.pilot(right_hand="rifle_large", right_hand_ammo="he_shell")
+        stage.npc(left_hand="shield_light", **sheet)
+        stage.fire()
+        return stage.post("ace")
+
+    assert seen(armour="I") == seen(left_hand_plating="impact") == seen(skills=["break_in"]) != seen()
+
+
+def test_the_doctrine_does_not_betray_a_hidden_comrade_by_repairing_him(stage):
+    stage.pilot()
+    stage.npc(right_hand="mg_small", left_hand="multitool")
+    stage.npc("lurker", y=5, hidden=True, damage=1)
+    (order,) = SYSTEM.doctrine(stage.battle, [stage["foe"]])
+    assert (order.action, order.target) == ("open_fire", "ace")
+
+
 def test_a_blast_that_catches_a_hidden_machine_does_not_betray_it():
     posts = []
     for lurking in (False, True):
@@ -150,6 +169,7 @@ def test_an_open_move_lapses_when_the_gm_removes_somebody_in_it(stage, gone):
     assert stage.asked == ["picks"]
     stage.play(amendments=[RemoveUnit(gone, why="called away")])
     assert (stage.asked, stage.battle.exchanges) == ([], [])
+    assert stage.notes == (["lapsed"] if gone == "foe" else [])
 
 
 @pytest.mark.parametrize(("rifle", "frame"), [("rifle_medium", "left_arm"), ("rifle_large", "legs")])

@@ -394,6 +394,75 @@ def test_what_a_jammed_pilot_cannot_do(stage, jam, action, code):
     assert stage.is_refused(code)
 
 
+@pytest.mark.parametrize(
+    ("jam", "left"),
+    [
+        ("jam_arms", ["rocket_light"]),
+        ("jam_guidance", ["mg_small"]),
+        ("jam_info", []),
+        ("jam_legs", ["mg_small", "rocket_light"]),
+    ],
+)
+def test_a_pulse_stops_the_announced_attacks_of_what_it_jams(stage, jam, left):
+    stage.pilot(right_shoulder="emp_light")
+    stage.npc(right_hand="mg_small", left_shoulder="rocket_light")
+    for mount in ("right_hand", "left_shoulder"):
+        stage.do("foe", "open_fire", "ace", weapon=mount)
+    stage.do("ace", "emp_attack", "foe", SUCCESS, picks=[jam])
+    assert [threat.weapon.item for threat in stage.battle.threats] == left
+
+
+def test_an_announced_attack_is_lost_with_its_arm(stage):
+    stage.pilot(right_hand="rifle_small", skills=["focus"])
+    stage.npc(right_hand="mg_small", left_shoulder="rocket_light")
+    for mount in ("right_hand", "left_shoulder"):
+        stage.do("foe", "open_fire", "ace", weapon=mount)
+    stage.fire((6, 6), skills=["focus"], frame="left_arm")
+    assert [threat.weapon.item for threat in stage.battle.threats] == ["mg_small"]
+
+
+@pytest.mark.parametrize(("jammed", "damage"), [([], 2), (["jam_info"], 0)])
+def test_a_passive_npc_does_not_hit_back(stage, jammed, damage):
+    stage.pilot(right_hand="mg_small")
+    stage.npc(right_hand="mg_medium", jammed=jammed)
+    stage.assault()
+    assert stage["ace"].damage == damage
+
+
+def test_jammed_legs_stop_the_rollers(stage):
+    stage.pilot(extension="roller", rolling=True)
+    stage.gm("add_tag", "ace", mark="jam_legs")
+    assert not stage["ace"].is_moving
+    stage.do("ace", "roller")
+    assert stage.is_refused("immobile")
+
+
+def test_the_gm_says_whom_a_dead_friend_or_foe_signal_confuses(stage):
+    stage.pilot(right_shoulder="emp_light")
+    stage.npc()
+    stage.do("ace", "emp_attack", "foe", SUCCESS, picks=["jam_iff"])
+    stage.overrule("mistaken", "the rookie turns his gun on it")
+    assert "the rookie turns his gun on it" in stage.post()
+
+
+@pytest.mark.parametrize(("helped", "threats"), [(0, 0), (1, 1)])
+def test_a_helped_npc_succeeds_even_through_smoke(stage, helped, threats):
+    stage.pilot(right_shoulder="mortar_light", right_shoulder_ammo="smoke_bomb")
+    stage.npc(right_hand="mg_small", helped=helped)
+    stage.fire()
+    stage.do("foe", "open_fire", "ace")
+    assert len(stage.battle.threats) == threats
+
+
+def test_an_npcs_attack_can_be_met_before_the_gm_has_ruled_on_its_skill(stage):
+    stage.pilot()
+    stage.npc(right_shoulder="rocket_light", skills=["stinger"])
+    stage.do("foe", "open_fire", "ace")
+    assert (stage.asked, stage.battle.threats[0].hits[0].damage.total) == (["threatened"], 3)
+    stage.overrule("rider", "nothing")
+    assert (stage.battle.threats[0].hits[0].damage.total, stage["foe"].used_skills) == (2, ())
+
+
 def test_a_pulse_needs_a_gun_and_supply(stage):
     stage.pilot()
     stage.pilot("dry", right_shoulder="emp_light", supply_spent=4)

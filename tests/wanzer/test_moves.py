@@ -82,6 +82,39 @@ def test_on_nine_or_less_the_gm_says_whether_the_ambush_is_found(hidden, dice, f
     assert hidden["ace"].hidden == found
 
 
+@pytest.mark.parametrize(("dice", "holds", "exposed"), [(PARTIAL, 2, False), (PARTIAL, 1, True), (MISS, 2, True)])
+def test_a_foe_attacks_an_ambush_as_a_price_only_by_finding_it(hidden, dice, holds, exposed):
+    hidden["ace"].ambush_holds = holds
+    hidden.fire(dice, stay_hidden=True)
+    assert ("threat" in hidden.options) == exposed
+    hidden.say(hidden.options[0])
+    assert hidden["ace"].hidden != exposed
+
+
+def test_the_post_recalls_an_ambush_whose_holds_are_gone(hidden):
+    hidden["ace"].ambush_holds = 1
+    hidden.do("foe", "assess")
+    hidden.say("lie_low")
+    assert "in ambush (stealth holds: 0)" in hidden.post("ace")
+
+
+def test_a_scan_is_no_threat_to_defend_against(hidden):
+    hidden.pilot("mate", y=5)
+    hidden.do("foe", "assess")
+    hidden.do("mate", "defend", "ace", SUCCESS)
+    assert hidden.is_refused("no_threat")
+
+
+@pytest.mark.parametrize(("pick", "seen"), [("soften", False), ("interpose", True), ("punish", True)])
+def test_a_guard_who_takes_a_hit_or_returns_one_leaves_his_ambush(hidden, pick, seen):
+    hidden.pilot("mate", y=5)
+    hidden.do("foe", "open_fire", "mate")
+    hidden.do("ace", "defend", "mate", PARTIAL)
+    hidden.say("take_it")
+    hidden.say(pick)
+    assert hidden["ace"].hidden != seen
+
+
 def test_an_ambush_ends_with_its_last_hold_or_with_a_step(stage):
     stage.pilot()
     stage.pilot("mate")

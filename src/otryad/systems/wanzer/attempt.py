@@ -129,6 +129,10 @@ class Attempt:
         """One pick by a machine's player, or by the GM for an NPC. A single option needs no asking."""
         return options[0] if len(options) == 1 else self.ask(choice(machine, rule, code, options, slot=slot))[0]
 
+    def own_choice(self, question: Question) -> str:
+        """A pick by whoever makes the move. An NPC's first option stands, so that its attack can be met at once."""
+        return self.ask(question if self.unit.player else replace(question, default=question.options[:1]))[0]
+
     def gm_chooses(
         self, about: Machine, rule: str, code: str, options: Sequence[str], slot: str = "", *, assume: bool = True
     ) -> str:

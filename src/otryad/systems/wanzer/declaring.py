@@ -12,7 +12,7 @@ from otryad.systems.wanzer.moves import MOVES
 from otryad.systems.wanzer.orders import ATTACKS, Action, Order
 from otryad.systems.wanzer.position import adjacent, range_between
 from otryad.systems.wanzer.sight import sees
-from otryad.systems.wanzer.terms import RANK, Frame, Jam, Range, Tag
+from otryad.systems.wanzer.terms import RANK, Frame, Range, Tag
 
 _ARMED = (Action.OPEN_FIRE, Action.ASSAULT, Action.EMP_ATTACK)
 
@@ -109,8 +109,8 @@ def _check_people(attempt: Attempt) -> None:
         attempt.require(sees(unit, other), "addition.secrets", "unseen")
         if not other.can_act and order.action in (*ATTACKS, Action.HELP_HINDER, Action.DEFEND, Action.TECH_WORK):
             attempt.refuse("rule.eject", "target_gone")
-    if unit.jammed and order.action in ATTACKS and not unit.player:
-        attempt.require(Jam.INFO not in unit.jammed, "special.emp_attack", "passive")
+    if order.action in ATTACKS and unit.is_passive:
+        attempt.require(False, "special.emp_attack", "passive")
 
 
 def _take_skills(attempt: Attempt) -> None:

@@ -25,12 +25,12 @@ from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Ja
 
 _FAVOURITES = (
     *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
-    *(Pick.NO_DELAY, Pick.JAM_ARMS, Pick.JAM_GUIDANCE, Pick.JAM_COMPUTERS, Pick.MEND, Pick.SOFTEN, Pick.HARDER),
+    *(Pick.NO_DELAY, Pick.JAM_ARMS, Pick.JAM_GUIDANCE, Pick.JAM_COMPUTERS, Pick.MEND, Pick.SOFTEN),
     *("snag_slow", "skills:dodge", "skills:pendulum", "left_arm"),
 )
 _LIKING: dict[str, int] = {option: rank for rank, option in enumerate(_FAVOURITES)}
 _USELESS = -100
-_BY_LIKING = ("picks", "picks_again", "picks_up_to", "guard", "snag", "threatened", "double_which", "stinger")
+_BY_LIKING = ("picks", "picks_again", "picks_up_to", "guard", "snag", "threatened", "double_which")
 
 
 def orders(view: Operation, machines: Sequence[Machine]) -> Iterator[Order]:
@@ -54,7 +54,7 @@ def _move(view: Operation, me: Machine) -> Order | None:
         return _order(view, me, Action.WITHDRAW)
     if not foes:
         return _order(view, me, Action.EMERGE if me.hidden else Action.WAIT)
-    if me.cowed or (Jam.INFO in me.jammed and not me.player):
+    if me.cowed or me.is_passive:
         return _order(view, me, Action.WAIT)
     if me.prone and not is_crippled(me):
         return _order(view, me, Action.STAND_UP)
@@ -88,9 +88,9 @@ def _topped_up(view: Operation, me: Machine) -> Machine:
 
 
 def _repair(view: Operation, me: Machine) -> Order | None:
-    hurt = (
-        ally for ally in view.units.values() if ally.side == me.side and ally is not me and (ally.damage or ally.lost)
-    )
+    # Working on a hidden comrade would show where he is.
+    allies = (ally for ally in view.units.values() if ally.side == me.side and ally is not me and not ally.hidden)
+    hurt = (ally for ally in allies if ally.damage or ally.lost)
     jobs = (_order(view, me, Action.TECH_WORK, target=ally.id) for ally in hurt if adjacent(view, me, ally))
     return next((job for job in jobs if is_legal(view, job)), None)
 

@@ -11,7 +11,8 @@ from otryad.systems.wanzer.build import kind_of
 from otryad.systems.wanzer.events import Struck
 from otryad.systems.wanzer.machine import NPC_HITS, Machine
 from otryad.systems.wanzer.sight import note, seen_by
-from otryad.systems.wanzer.terms import LIMBS, Frame, Jam, Kind, Tag
+from otryad.systems.wanzer.terms import ARM_OF, LIMBS, SILENCED_BY, Frame, Jam, Kind, Tag
+from otryad.systems.wanzer.threats import call_off
 
 CRITICAL, FIFTY_FIFTY = 2, 3
 SACRIFICE_FROM = 4
@@ -88,6 +89,7 @@ def lose_frame(attempt: Attempt, machine: Machine, frame: Frame, code: str = "fr
         machine.mended = tuple(each for each in machine.mended if each is not frame)
         machine.rolling &= frame is not Frame.LEGS
         attempt.note(machine, code, frame)
+        call_off(attempt.table, attempt.battle, machine, [mount for mount, arm in ARM_OF.items() if arm is frame])
 
 
 def falls(attempt: Attempt, machine: Machine, slot: str) -> bool:
@@ -107,9 +109,13 @@ def topple(attempt: Attempt, machine: Machine) -> None:
 def jam(
     table: Table, battle: Operation, machine: Machine, effects: Iterable[str], rounds: int, by: Machine | None = None
 ) -> None:
-    """The systems stay off until the GM has ended that many combat rounds."""
+    """The systems stay off until the GM has ended that many combat rounds, and their attacks come to nothing."""
     jams = tuple(map(Jam, effects))
     for each in jams:
         machine.jammed_until[each] = max(machine.jammed_until.get(each, 0), battle.combat_round + rounds - 1)
     machine.jammed = tuple(dict.fromkeys(machine.jammed + jams))
     note(table, machine, "jammed", *(f"state.{each}" for each in jams), n=rounds, mover=by)
+    if Jam.LEGS in jams:
+        machine.moving = machine.rolling = False
+    silenced = [mount for each in jams for mount in SILENCED_BY.get(each, ())]
+    call_off(table, battle, machine, None if machine.is_passive else silenced)

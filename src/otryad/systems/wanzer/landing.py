@@ -10,7 +10,7 @@ from otryad.systems.wanzer.attempt import NOTHING, Attempt, Blow, choice
 from otryad.systems.wanzer.events import Damaged
 from otryad.systems.wanzer.machine import Machine, Opening
 from otryad.systems.wanzer.position import adjacent, is_indoors
-from otryad.systems.wanzer.sight import sees
+from otryad.systems.wanzer.sight import give_away, sees
 from otryad.systems.wanzer.terms import Frame, Jam, Pick, Tag
 
 TAKE_DAMAGE = "take_damage"
@@ -83,6 +83,8 @@ def spend_guard(attempt: Attempt, guard: Machine, attacker: Machine | None, pick
         ]
         aim = pick_weapon(attempt, guard, attacker, key) if Pick.PUNISH in picks else None
     guard.defend_holds = max(0, guard.defend_holds - len(picks))
+    if Pick.INTERPOSE in picks or Pick.PUNISH in picks:
+        give_away(attempt.table, guard)
     if picks:
         attempt.note(guard, "guarded", *picks, n=guard.defend_holds)
     for ally in allies:

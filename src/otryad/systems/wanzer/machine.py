@@ -153,6 +153,11 @@ class Machine(Pilot, kw_only=True):
         return self.prone or self.defenceless
 
     @property
+    def is_passive(self) -> bool:
+        """An NPC whose information systems are jammed neither attacks nor hits back."""
+        return bool(self.jammed) and not self.player and Jam.INFO in self.jammed
+
+    @property
     def slots(self) -> int:
         return COMBO_AND_SLOTS - self.combo
 

@@ -158,5 +158,9 @@ ACTION_GROUPS: dict[str, tuple[str, ...]] = {
     "rolled_moves": _ALL[: _ALL.index(Action.RELOAD)],
     "free_moves": _ALL[_ALL.index(Action.RELOAD) : _ALL.index(Action.THREATEN)],
     "gm_moves": GM_ACTIONS + _GM_DOWNTIME,
-    "pilot_moves": tuple(action for action in _ALL[_ALL.index(Action.START) :] if action not in _GM_DOWNTIME),
+    # Once a battle is over, the order form opens on the first of these.
+    "pilot_moves": (
+        Action.OVERHAUL,
+        *(action for action in _ALL[_ALL.index(Action.START) :] if action not in (*_GM_DOWNTIME, Action.OVERHAUL)),
+    ),
 }

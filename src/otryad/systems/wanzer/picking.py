@@ -24,7 +24,7 @@ def choose_rider(attempt: Attempt, move: Move) -> list[str]:
         unit, "rule.combo", "rider", options, slot=str(len(fitting)), details={"n": hooks.combo_left(unit)}
     )
     try:
-        (pick,) = attempt.ask(question)
+        pick = attempt.own_choice(question)
     except WaitingError:
         # A question costs a post, so the picks are asked for beside it, unless a skill could change them.
         if not any(key in hooks.outcome for key in fitting):

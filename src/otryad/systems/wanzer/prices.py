@@ -11,7 +11,8 @@ from otryad.systems.wanzer.attempt import Attempt
 from otryad.systems.wanzer.exchange import Weapon
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action
-from otryad.systems.wanzer.terms import Jam, Mount, Result
+from otryad.systems.wanzer.sight import give_away
+from otryad.systems.wanzer.terms import Mount, Result
 from otryad.systems.wanzer.threats import announce, threats_of
 
 HARM, THREAT, SETBACK, TOPPLE, MISFIRE, NARRATED = "harm", "threat", "setback", "topple", "misfire", "narrated"
@@ -47,9 +48,7 @@ def _rule(missed: bool) -> str:
 
 def _means(attempt: Attempt, foe: Machine) -> list[Weapon]:
     """What that foe could hit him with now."""
-    if foe.hidden or foe.cowed or (foe.jammed and Jam.INFO in foe.jammed):
-        return []
-    return weapons.weapons_against(attempt.battle, foe, attempt.unit)
+    return [] if foe.hidden or foe.cowed else weapons.weapons_against(attempt.battle, foe, attempt.unit)
 
 
 def _reply(attempt: Attempt) -> list[Weapon]:
@@ -58,8 +57,12 @@ def _reply(attempt: Attempt) -> list[Weapon]:
 
 
 def _at_gms_call(attempt: Attempt) -> Iterator[Machine]:
+    """The foes who could attack him. An ambush is safe from them until a miss, or until its holds are gone."""
+    unit = attempt.unit
+    if unit.hidden and unit.ambush_holds and attempt.result is not Result.MISS:
+        return
     for foe in attempt.battle.units.values():
-        if foe.side != attempt.unit.side and not foe.player and _means(attempt, foe):
+        if foe.side != unit.side and not foe.player and _means(attempt, foe):
             yield foe
 
 
@@ -101,6 +104,7 @@ def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
     aim = pick_weapon(attempt, foe, unit, "price")
     if aim is None:
         return
+    give_away(attempt.table, unit)
     # Those who fight together share a miss.
     partners = (order.together_with,) if order.together_with and missed else ()
     hits = unrolled_hits(attempt, foe, aim, "price", partners)

@@ -97,8 +97,8 @@ def _roll(attempt: Attempt, move: Move, order: Order) -> None:
 
 
 def _is_blinded(attempt: Attempt) -> bool:
-    """Smoke usually counts as a hindrance, and that is the end of an NPC's attack."""
-    if attempt.order.action not in ATTACKS or not rolling.is_screened(attempt):
+    """Smoke usually counts as a hindrance, and that is the end of an NPC's attack unless a pilot has helped it."""
+    if attempt.order.action not in ATTACKS or attempt.unit.helped or not rolling.is_screened(attempt):
         return False
     return attempt.gm_chooses(attempt.unit, "tag.smoke", "blinded", ("yes", "no")) == "yes"
 

@@ -131,6 +131,9 @@ class Jam(StrEnum):
     IFF = "jam_iff"
 
 
+SILENCED_BY = {Jam.ARMS: HANDS, Jam.GUIDANCE: SHOULDERS}
+
+
 class Pick(StrEnum):
     """The options on the moves' own lists."""
 

@@ -1,6 +1,6 @@
 """Attacks that the GM has announced, from the warning to the moment they land."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from otryad.engine.audience import EVERYONE
 from otryad.engine.table import Table
@@ -10,6 +10,7 @@ from otryad.systems.wanzer.exchange import Exchange, Hit, Stage, Threat
 from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.orders import Action, Order
 from otryad.systems.wanzer.sight import note, seen_by
+from otryad.systems.wanzer.terms import Mount
 
 HAZARD = "hazard"
 
@@ -55,9 +56,13 @@ def let_land(battle: Operation, key: str, victim: Machine, hits: list[Hit]) -> N
     battle.exchanges.append(Exchange(id=key, order=order, audience=EVERYONE, stage=Stage.CLOSING, hits=hits))
 
 
-def call_off(table: Table, battle: Operation, source: Machine) -> bool:
-    """Drop the attacks that a machine has in the air, and say whether there were any."""
-    own = [threat for threat in battle.threats if threat.source == source.id]
+def call_off(table: Table, battle: Operation, source: Machine, mounts: Container[Mount | None] | None = None) -> bool:
+    """Drop the attacks that a machine has in the air, or those from these mounts, and say whether there were any."""
+    own = [
+        threat
+        for threat in battle.threats
+        if threat.source == source.id and (mounts is None or threat.weapon.mount in mounts)
+    ]
     for threat in own:
         battle.threats.remove(threat)
         if target := battle.units.get(threat.target):

@@ -52,7 +52,7 @@ def settle(table: Table, battle: Operation) -> None:
             if exchange.stage not in UNDER_WAY:
                 continue
             if _has_lapsed(battle, exchange):
-                exchange.stage, exchange.total = Stage.DONE, None
+                _drop(table, battle, exchange)
             else:
                 carry_on(table, battle, exchange)
         for threat in list(battle.threats):
@@ -80,6 +80,14 @@ def _has_lapsed(battle: Operation, exchange: Exchange) -> bool:
     if unit is None or (order.target and order.target not in battle.units):
         return True
     return exchange.stage is Stage.OPEN and not unit.can_act and order.action is not Action.WITHDRAW
+
+
+def _drop(table: Table, battle: Operation, exchange: Exchange) -> None:
+    """Its questions go with it, so a player who is still in the battle is told."""
+    exchange.stage, exchange.total = Stage.DONE, None
+    unit = battle.units.get(exchange.order.unit)
+    if unit and unit.player and unit.can_act:
+        note(table, unit, "lapsed", private=True)
 
 
 def _meet(table: Table, battle: Operation, threat: Threat) -> None:

@@ -10,7 +10,7 @@ from otryad.systems.wanzer.machine import Machine
 from otryad.systems.wanzer.position import flies, has_line, range_between
 from otryad.systems.wanzer.remembering import remembered
 from otryad.systems.wanzer.sight import note
-from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, TWIN, Jam, Kind, Mount, Range, Tag
+from otryad.systems.wanzer.terms import ARM_OF, HANDS, MOUNTS, RANK, SILENCED_BY, TWIN, Kind, Mount, Range, Tag
 
 FIST = "fist"
 _HARMLESS = frozenset((Tag.EMP, Tag.SMOKE, Tag.SHIELD))
@@ -72,7 +72,7 @@ def hitch(machine: Machine, weapon: Weapon) -> tuple[str, str] | None:
         return None
     if mount in machine.ruined:
         return "tag.overheat", "melted"
-    if machine.jammed and (Jam.ARMS if mount in HANDS else Jam.GUIDANCE) in machine.jammed:
+    if machine.jammed and any(mount in SILENCED_BY.get(jam, ()) for jam in machine.jammed):
         return "special.emp_attack", "weapon_jammed"
     if Tag.TWO_HANDED in tags and ARM_OF[TWIN[mount]] in machine.lost:
         return "tag.two_handed", "needs_both_arms"
@@ -129,7 +129,7 @@ def bears_on(battle: Operation, machine: Machine, weapon: Weapon, foe: Machine, 
 def weapons_against(battle: Operation, machine: Machine, foe: Machine, band: Range | None = None) -> list[Weapon]:
     """What it could hurt the foe with at once, the heaviest first. A fist counts only if there is nothing else."""
     usable: list[Weapon] = []
-    if machine.can_act:
+    if machine.can_act and not machine.is_passive:
         band = band or range_between(battle, machine, foe)
         for weapon in rated_for(battle, machine, band, in_motion(battle, machine)):
             if not (usable and weapon.item == FIST) and bears_on(battle, machine, weapon, foe, band):

@@ -189,7 +189,7 @@ def _carried(machine: Machine, cast: Cast[Operation]) -> Iterator[str]:
         "questions": machine.assess_holds + machine.analyse_holds,
         "answers": machine.answers,
         "defend_holds": machine.defend_holds,
-        "ambush_holds": machine.ambush_holds,
+        "ambush_holds": str(machine.ambush_holds) if machine.hidden and machine.player else "",
         "combo": machine.used_skills and f"{len(machine.used_skills)}/{machine.combo}",
     }
     return (cast.glossary.term("message", f"has.{key}").format(n=value) for key, value in counts.items() if value)

@@ -41,7 +41,7 @@ def _prepare_guard(attempt: Attempt) -> None:
     if ward:
         band = attempt.range_to(ward)
         attempt.require(band is Range.ADJACENT, "move.defend", "not_adjacent", range=band)
-        in_danger = [threat.target for threat in battle.live_threats]
+        in_danger = [threat.target for threat in battle.live_threats if not threat.scan]
         in_danger += [hit.target for exchange in battle.exchanges for hit in exchange.hits]
         attempt.require(ward.id in in_danger, "move.defend", "no_threat")
 

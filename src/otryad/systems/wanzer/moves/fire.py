@@ -53,9 +53,16 @@ def _pulse(attempt: Attempt, outcome: Outcome) -> None:
         usual = by_result(attempt, durations.emp_on_success, durations.emp_on_partial)
         options = dict.fromkeys(f"rounds_{n}" for n in (usual, durations.emp_on_partial, durations.emp_on_success))
         rounds = attempt.gm_chooses(target, "rule.emp_duration", "emp_rounds", list(options), attempt.result)
+        confusion = (
+            attempt.gm_tells(target, "special.emp_attack", "mistaken", optional=True)
+            if Jam.IFF in outcome.picks
+            else ""
+        )
         harm.jam(
             attempt.table, attempt.battle, target, outcome.picks, int(rounds.removeprefix("rounds_")), attempt.mover
         )
+        if confusion:
+            attempt.note(target, "mistaken", text=confusion)
 
 
 MOVES = {

@@ -100,6 +100,7 @@ def _prepare_roller(attempt: Attempt) -> None:
     if not attempt.unit.rolling:
         attempt.require(build.extension(attempt.battle.catalogue, attempt.unit) == "roller", "rule.roller", "no_roller")
         check_afoot(attempt)
+        _check_legs(attempt)
 
 
 def _switch_roller(attempt: Attempt) -> None:

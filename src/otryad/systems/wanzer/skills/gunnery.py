@@ -4,7 +4,7 @@ from otryad.engine.tally import Tally
 from otryad.systems.wanzer import build, harm, hooks, weapons
 from otryad.systems.wanzer.aiming import take_aim, with_mode
 from otryad.systems.wanzer.armour import Armour
-from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome
+from otryad.systems.wanzer.attempt import Attempt, Blow, Outcome, choice
 from otryad.systems.wanzer.exchange import TRIUMPH_AT, Hit, Weapon
 from otryad.systems.wanzer.hooks import declared, rider
 from otryad.systems.wanzer.orders import ATTACKS, Action
@@ -92,9 +92,12 @@ def kill_zone(attempt: Attempt, hit: Hit) -> None:
 @rider(*DEALING_DAMAGE, when=lambda attempt: attempt.has(Tag.GUIDED) and not attempt.has(Tag.SALVO))
 @hooks.dealt
 def stinger(attempt: Attempt, hit: Hit) -> None:
-    options = (Pick.PAST_COVER, Pick.HARDER)
+    options = (Pick.HARDER, Pick.PAST_COVER)
     named = [pick for pick in attempt.order.picks if pick in options]
-    if attempt.choose(attempt.unit, "skill.stinger", "stinger", named if len(named) == 1 else options) == Pick.HARDER:
+    pick = (
+        named[0] if len(named) == 1 else attempt.own_choice(choice(attempt.unit, "skill.stinger", "stinger", options))
+    )
+    if pick == Pick.HARDER:
         hit.damage.add("skill.stinger", 1)
     else:
         hit.past_cover = True
