@@ -409,11 +409,12 @@ def test_the_draft_marks_a_hidden_unit_and_counts_the_guesses(client, store, sam
     assert "1 guess" in words(page[page.index('id="onward"') :])
 
 
-def test_the_next_battle_offers_a_sample_that_has_not_been_fought(client, store, sample):
+def test_a_finished_battle_is_listed_so_and_another_sample_is_offered_next(client, store, sample):
     sample()
     client.act(f"{GAME}/draft/amend", kind="end", why="dusk")
     publish(client, store)
     assert '<option value="bridge" selected>' in client.read(f"{GAME}/campaign")
+    assert "Game Skirmish (d10) · Battle over" in words(client.read("/"))
 
 
 def test_a_refused_order_gets_its_objection_and_no_table_of_zeros(client, store):
@@ -421,3 +422,15 @@ def test_a_refused_order_gets_its_objection_and_no_table_of_zeros(client, store)
     hero, foe = (unit.id for unit in units(store).values())
     odds = client.act(f"{GAME}/orders/weigh", _unit=hero, action="open_fire", target=foe)
     assert ("note bad" in odds, 'id="outlook"' in odds) == (True, False)
+
+
+def test_a_bouts_rolls_are_in_the_open_with_the_reasons_for_their_dice(client, store):
+    cells = "name;player;x\nHero;yes;0\nFoe;no;1"
+    client.act("/new", system="armymen", source="cells", name="Game", cells=cells)
+    hero, foe = (unit.id for unit in units(store).values())
+    client.act(f"{GAME}/orders/give", _unit=foe, action="wait")
+    client.act(f"{GAME}/orders/give", _unit=hero, action="melee", target=foe)
+    client.act(f"{GAME}/draft/amend", kind="allow", order=hero, why="face to face")
+    unfolded = words(re.sub('(?s)<details id="routine.*?</details>', "", client.read(f"{GAME}/draft")))
+    assert "Hand-to-hand → Foe dice: Combat skill 5" in unfolded
+    assert "Defence in hand-to-hand dice: Combat skill 5" in unfolded

@@ -46,11 +46,12 @@ class Throw(NamedTuple):
 
 
 class Volley(NamedTuple):
-    """Rolls that differ only in their dice. `name` covers them all."""
+    """Rolls that differ only in their dice. `name` covers them all, and `pool` says why there are so many dice."""
 
     name: str
     purpose: str
     heading: str
+    pool: list[Term]
     terms: list[Term]
     under: bool
     goal: int
@@ -217,7 +218,7 @@ def _is_routine(volley: Volley, passage: Passage) -> bool:
         term.is_gms for term in volley.terms
     ):
         return False
-    return volley.is_secret or volley.is_routine or not (volley.terms or passage.steps)
+    return volley.is_secret or volley.is_routine or not (volley.terms or volley.pool or passage.steps)
 
 
 def _tell(passage: Passage, lead: str, text: str) -> None:
@@ -267,6 +268,7 @@ def _volley(bench: Bench, rolls: Sequence[Rolled], *, is_secret: bool) -> Volley
         name=first.name if len(rolls) == 1 else ".".join(first.name.split(".")[:4]),
         purpose=heading,
         heading=f"{heading} → {bench.cast.name(first.other)}" if first.other else heading,
+        pool=_terms(bench, first.pool, with_base=True) if first.pool else [],
         terms=_terms(bench, first.tally, with_base=first.under),
         under=first.under,
         goal=first.difficulty.total if first.difficulty and not first.under else first.tally.total,

@@ -24,7 +24,8 @@ def start(visit: Visit) -> Reply:
     # A game whose system is no longer installed cannot be opened, but is still listed.
     archived = [each for each in games if each.system in systems and is_archived(visit.store, each.name)]
     current = [each for each in games if each not in archived]
-    return visit.render("start.html", games=current, archived=archived, systems=systems, samples=samples)
+    over = {each.name for each in current if each.system in systems and overview(visit.store, each.name).over}
+    return visit.render("start.html", games=current, archived=archived, over=over, systems=systems, samples=samples)
 
 
 @action("/new")
