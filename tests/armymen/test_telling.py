@@ -10,6 +10,7 @@ from otryad.systems.armymen import SYSTEM
 from tests.armymen.staging import order
 
 REVEAL = [SetField("foe", "hidden", False, why="")]
+WOUNDING = {"foe.shot": [100], "foe.damage": [1] * 3}
 
 
 def drawn(scene, who):
@@ -46,7 +47,7 @@ def test_a_move_that_leads_nowhere_still_gets_its_line(scene):
 
 def test_a_player_reads_of_his_wound_in_his_own_line(scene):
     scene.face_off(5)
-    scene.play(order("foe", "fire", "joe"), dice={"foe.shot": [99], "foe.damage": [1] * 3})
+    scene.play(order("foe", "fire", "joe"), dice=WOUNDING)
     assert "joe: waits; is wounded." in scene.post("joe")
 
 
@@ -84,3 +85,10 @@ def test_a_map_names_an_unusual_time_and_weather(scene, time, weather, words):
     scene.battle.conditions.time, scene.battle.conditions.weather = time, weather
     scene.green()
     assert drawn(scene, "joe").subtitle == f"Starting positions · what joe knows{words}"
+
+
+def test_a_russian_line_runs_on_after_a_distance(scene, monkeypatch):
+    monkeypatch.setenv("OTRYAD_LANG", "ru")
+    scene.face_off(30, foe={"skill": 60})
+    scene.play(order("joe", "melee", "foe"), order("foe", "fire", "joe"), dice=WOUNDING)
+    assert "не дотянуться, клеток до цели: 18; получает рану." in scene.post("joe")

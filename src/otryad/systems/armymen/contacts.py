@@ -14,10 +14,12 @@ from otryad.systems.armymen.sight import circle_of, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
 from otryad.systems.armymen.views import from_outside
 
+Circles = dict[str, list[Soldier]]
 
-def watchers(battle: Battle) -> dict[str, list[Soldier]]:
+
+def watchers(battle: Battle) -> Circles:
     """Those who can keep watch, by circle. Sorted, or which side goes first would depend on who is there unseen."""
-    circles: dict[str, list[Soldier]] = {}
+    circles: Circles = {}
     for soldier in battle.units.values():
         if soldier.can_act:
             circles.setdefault(circle_of(soldier), []).append(soldier)

@@ -8,7 +8,7 @@ from otryad.engine.table import Roll, Table
 from otryad.engine.tally import Tally
 from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.contacts import make_contact, watchers
+from otryad.systems.armymen.contacts import Circles, make_contact
 from otryad.systems.armymen.events import Spotted
 from otryad.systems.armymen.ground import level_of, mapped, square_of, squares, terrain_of
 from otryad.systems.armymen.orders import Order
@@ -29,9 +29,8 @@ class Look(NamedTuple):
         return self.total >= self.difficulty
 
 
-def detect(table: Table, battle: Battle, phase: str, orders: Mapping[str, Order]) -> None:
+def detect(table: Table, battle: Battle, circles: Circles, phase: str, orders: Mapping[str, Order]) -> None:
     """Everyone looks for each enemy whom his squad has not spotted; at the turn's close, only if either has stirred."""
-    circles = watchers(battle)
     everyone = [other for men in circles.values() for other in men]
     for men in circles.values():
         look_for(table, battle, men, everyone, phase, orders)

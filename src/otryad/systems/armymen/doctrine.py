@@ -105,12 +105,13 @@ class _Plan:
         if not foes:
             return 0, None
         view, best, choice = self.view, 0.0, None
+        ranged = [(foe, squares(soldier, foe)) for foe in foes]
         for action in (Action.FIRE, Action.THROW):
             for weapon_id in usable(view, soldier, action):
                 weapon = view.catalogue.weapons[weapon_id]
-                for foe in foes:
-                    weigh = self._shot if weapon.kind == "gun" else self._blast
-                    harm = weigh(soldier, weapon, foe, squares(soldier, foe))
+                weigh = self._shot if weapon.kind == "gun" else self._blast
+                for foe, distance in ranged:
+                    harm = weigh(soldier, weapon, foe, distance)
                     if (worth := harm / (1 + self.coming[foe.id] / foe.health)) > best:
                         best, choice = worth, (harm, action, weapon_id, foe)
         if choice is None:

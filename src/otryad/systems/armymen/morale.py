@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from otryad.engine.table import Roll, Table
 from otryad.engine.tally import Mod, Tally
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.contacts import watchers
+from otryad.systems.armymen.contacts import Circles
 from otryad.systems.armymen.events import NerveChanged, Shaken
 from otryad.systems.armymen.ground import is_covered, squares
 from otryad.systems.armymen.sight import comrades, known_foes, seen_by
@@ -15,10 +15,10 @@ MOST_STRESS = 10_000
 _COUNTED = (Trigger.VEHICLES, Trigger.OUTNUMBERED)
 
 
-def morale_phase(table: Table, battle: Battle, called: Mapping[str, Collection[Trigger]]) -> None:
+def morale_phase(table: Table, battle: Battle, circles: Circles, called: Mapping[str, Collection[Trigger]]) -> None:
     """All check at once: a comrade who breaks in this phase still steadies the others."""
     due: list[tuple[Soldier, dict[Trigger, int], Tally | None]] = []
-    for men in watchers(battle).values():
+    for men in circles.values():
         foes, squad = known_foes(battle, men[0]), comrades(battle, men[0])
         vehicles, odds = sum(foe.vehicle is not None for foe in foes), len(foes) - len(squad)
         for soldier in men:

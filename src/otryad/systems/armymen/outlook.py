@@ -10,7 +10,7 @@ from otryad.engine.tally import Tally
 from otryad.systems.armymen import events, fire
 from otryad.systems.armymen.aiming import can_burst
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.contacts import check_contacts
+from otryad.systems.armymen.contacts import check_contacts, watchers
 from otryad.systems.armymen.detection import CLOSING, CONCEAL, OPENING, SPOT, look_for
 from otryad.systems.armymen.ground import squares
 from otryad.systems.armymen.morale import bonus_dice, check_morale, morale_phase
@@ -165,7 +165,7 @@ class _Turn:
         for other in trial.battle.units.values():
             if other.id != self.order.unit:
                 other.faced_vehicles = other.faced_odds = len(trial.battle.units)
-        morale_phase(trial.table, trial.battle, {})
+        morale_phase(trial.table, trial.battle, watchers(trial.battle), {})
         trial.facts["shaken"] = any(event.unit == self.order.unit for event in trial.recorded(events.Shaken))
 
 

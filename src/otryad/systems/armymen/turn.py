@@ -7,7 +7,7 @@ from otryad.engine.table import Table, objection
 from otryad.systems.armymen import blasts, judgement, melee
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.command import inspire, pass_command
-from otryad.systems.armymen.contacts import check_contacts
+from otryad.systems.armymen.contacts import check_contacts, watchers
 from otryad.systems.armymen.craft import craft
 from otryad.systems.armymen.detection import CLOSING, OPENING, detect
 from otryad.systems.armymen.events import Forestalled, Waited
@@ -41,7 +41,7 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     soldiers = list(battle.units.values())
     burning = [(soldier, charge) for soldier in soldiers for charge in dict.fromkeys(soldier.charges)]
     check_contacts(table, battle)
-    detect(table, battle, OPENING, given)
+    detect(table, battle, watchers(battle), OPENING, given)
     pass_command(table, battle, OPENING)
     for soldier in soldiers:
         soldier.flashed = False
@@ -69,8 +69,9 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
         blasts.set_off(table, battle, owner, EXPLOSIVE, charge)
 
     check_contacts(table, battle)
-    detect(table, battle, CLOSING, given)
-    morale_phase(table, battle, called)
+    circles = watchers(battle)
+    detect(table, battle, circles, CLOSING, given)
+    morale_phase(table, battle, circles, called)
     pass_command(table, battle, CLOSING)
     for soldier in soldiers:
         soldier.moving, soldier.has_moved, soldier.shocks = soldier.has_moved, False, ()
