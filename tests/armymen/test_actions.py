@@ -252,3 +252,14 @@ def test_a_catalogue_cannot_lose_what_is_referred_to(scene, section, key):
 def test_without_movement_the_calculator_gives_a_sprints_chance_and_no_squares():
     run = calc("armymen", "sprint", dice=[6, 6], agility=2)
     assert (run.chance, run.result) == (Fraction(13, 18), {"success": True, "squares": 0})
+
+
+@pytest.mark.parametrize(
+    ("x", "answers", "ends"), [(0, {}, (24, 0)), (8, {}, (-16, 0)), (0, {"joe.front": "south"}, (0, 24))]
+)
+def test_on_a_bare_plane_the_gm_is_asked_once_which_way_is_forward(fog, x, answers, ends):
+    fog.green(x=x)
+    fog.play(order("joe", "move", direction="forward"), answers=answers)
+    assert fog.questions() == ["gm.runs_system"]
+    fog.play(order("joe", "move", direction="forward"))
+    assert (fog.where("joe"), fog.questions()) == (ends, [])

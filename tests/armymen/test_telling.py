@@ -75,8 +75,8 @@ def test_a_man_seen_to_fall_stays_fallen_on_the_map_when_out_of_sight(fog):
     fog.draw("......", ".#....", "......")
     fog.face_off(5, foe={"player": False, "y": 1, "wounds": 20})
     fog.play(order("joe", "move", to=[0, 1]), amendments=REVEAL)
-    picture = drawn(fog, "joe")
-    assert not fog.sees("green", "foe")
+    picture, remembered = drawn(fog, "joe"), fog.battle.last_known["side:green"]["foe"]
+    assert (fog.sees("green", "foe"), SYSTEM.condition(fog.battle, remembered)) == (False, "killed")
     assert (picture.markers, [(token.name, token.active) for token in picture.tokens[1:]]) == ([], [("foe", False)])
 
 
@@ -92,3 +92,9 @@ def test_a_russian_line_runs_on_after_a_distance(scene, monkeypatch):
     scene.face_off(30, foe={"skill": 60})
     scene.play(order("joe", "melee", "foe"), order("foe", "fire", "joe"), dice=WOUNDING)
     assert "не дотянуться, клеток до цели: 18; получает рану." in scene.post("joe")
+
+
+def test_a_failed_job_is_told_with_a_verb(scene):
+    scene.green()
+    scene.play(order("joe", "craft", item="grenade_c"), dice={"joe.craft": [1]})
+    assert "joe: sets to work (class C grenade), but nothing comes of it." in scene.post("joe")

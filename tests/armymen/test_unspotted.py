@@ -54,11 +54,12 @@ def with_another_secret(chance, battle, given, name):
 
 
 def is_disclosed(played, name):
-    """He is seen, attacks, or may have stepped on a mine."""
+    """He is seen, attacks, is attacked, or may have stepped on a mine."""
     happened = played.record.events
     own = [event for event in happened if event.unit == name]
     return (
         any("side:green" in event.audience or isinstance(event, ATTACKS) for event in own)
+        or any(event.target == name for event in happened if isinstance(event, events.Fired | events.Fought))
         or any(name in event.others for event in happened if isinstance(event, events.Spotted) and is_green(event))
         or (bool(mine_blasts(played)) and any(isinstance(event, events.Caught) for event in own))
     )
@@ -77,7 +78,9 @@ def open_facts(played, name):
     deeds = [
         replace(event, audience=())
         for event in played.record.events
-        if isinstance(event, DEEDS) and event.unit != name and not is_green(event)
+        if (isinstance(event, DEEDS) or getattr(event, "purpose", "") == "parry")
+        and event.unit != name
+        and not is_green(event)
     ]
     return played.after.over, played.after.winner, mine_blasts(played), deeds
 
@@ -105,7 +108,7 @@ def compare_rounds(seed):
 
 
 def test_in_random_battles_an_unseen_enemy_shows_only_in_what_other_enemies_do():
-    compared = sum(map(compare_rounds, (*range(30), 304)), Counter())
+    compared = sum(map(compare_rounds, (*range(30), 304, 2224, 2722)), Counter())
     assert compared["unspotted"] > 60
     assert compared["lost"] > 8
 

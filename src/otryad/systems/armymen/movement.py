@@ -29,6 +29,9 @@ from otryad.systems.armymen.weapons import MINE
 NEXT_TO = 1.5
 STAY = "stay"
 TURNS_AT_LANDMARK = 4
+SIDES_APART = 8
+FRONT = 100
+"""How far off his objective is put when the GM gives only its direction."""
 _HEADINGS = dict(zip(list(Direction)[2:], COMPASS, strict=True))
 _GOES_TO_TARGET = (Action.MELEE, Action.AID, Action.CRAFT, Action.MOVE, Action.SPRINT)
 
@@ -134,6 +137,8 @@ def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: 
         return square_at(battle, soldier.x + heading[0] * length, soldier.y + heading[1] * length), 0
     threat = nearest_threat(battle, soldier)
     if direction is Direction.FORWARD:
+        if not (threat or soldier.objective or battle.places or battle.ground):
+            soldier.objective = _ask_for_the_front(table, battle, soldier)
         return (threat, NEXT_TO) if threat else (soldier.objective or meeting_place(battle), 0)
     return _away_from(battle, soldier, threat or soldier.objective or meeting_place(battle), length), 0
 
@@ -143,6 +148,15 @@ def _ask_the_way(table: Table, soldier: Soldier) -> Direction | None:
     question = Question(unit=soldier.id, rule="gm.runs_system", code="which_way", options=options, default=options[:1])
     (way,) = table.ask(question) or (STAY,)
     return None if way == STAY else Direction(way)
+
+
+def _ask_for_the_front(table: Table, battle: Battle, soldier: Soldier) -> Point:
+    """On a bare plane nothing that he knows says where the enemy is. The default suits sides placed by default."""
+    default = ((Direction.EAST if soldier.x < SIDES_APART / 2 else Direction.WEST).value,)
+    options = tuple(direction.value for direction in _HEADINGS)
+    question = Question(unit=soldier.id, rule="gm.runs_system", code="front", options=options, default=default)
+    east, south = _HEADINGS[Direction((table.ask(question) or default)[0])]
+    return square_at(battle, soldier.x + east * FRONT, soldier.y + south * FRONT)
 
 
 def nearest_threat(battle: Battle, soldier: Soldier) -> Soldier | None:

@@ -105,7 +105,7 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
     if not soldier.has_moved:
         if order.action is Action.WAIT and order.posture in (None, posture):
             table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
-        elif order.action is Action.MOVE and soldier.posture is posture:
+        elif order.action in (Action.MOVE, Action.SPRINT) and soldier.posture is posture:
             table.record(Waited(audience=soldier.own_side, unit=soldier.id, in_place=True))
     return True
 

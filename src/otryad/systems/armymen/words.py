@@ -57,7 +57,7 @@ def _harms_a_player(event: events.Fired | events.Fought, cast: Cast[Battle]) -> 
 
 def condition(battle: Battle, soldier: Soldier) -> str:
     parts = []
-    if soldier.last_seen is not None:
+    if soldier.last_seen is not None and soldier.can_act:
         where = _square(battle, soldier)
         parts.append(_("last seen at {where} in round {n}", where=where, n=soldier.last_seen))
     elif soldier.can_act or (soldier.shape is Shape.OUT and not soldier.assumed):  # First aid must find him.
@@ -269,10 +269,10 @@ def _doing(event: Event, cast: Cast[Battle]) -> str | None:
 def _craft(event: events.Crafted, cast: Cast[Battle]) -> str:
     item = cast.value(f"recipes:{event.item}")
     if event.works:
-        return _("{item}: done, and it works", item=item)
+        return _("finishes a job ({item}), and it works", item=item)
     if event.made:
-        return _("{item}: done, but it does not work", item=item)
-    return _("{item}: nothing comes of it", item=item)
+        return _("finishes a job ({item}), but it does not work", item=item)
+    return _("sets to work ({item}), but nothing comes of it", item=item)
 
 
 def _damage(event: events.Damaged) -> str:
