@@ -197,3 +197,21 @@ def test_a_landmark_gives_its_cover_from_the_next_turn(scene):
 def test_the_calculator_takes_a_distance_exactly_as_stated(distance, shots):
     keys = {"range": 12.5, "rof": 2, "action": "run_and_fire", "distance": distance}
     assert otryad.calc("skirmish", "shoot", **keys).result["shots"] == shots
+
+
+@pytest.mark.parametrize(
+    ("action", "target", "foe", "objections"),
+    [
+        ("dash_and_fire", None, {}, []),
+        ("fire", None, {}, ["target_unstated"]),
+        ("charge", "jack", {}, ["target_unstated"]),
+        ("run_and_fire", "foe", {"wounds": 3}, ["target_out"]),
+        ("melee", "foe", {"wounds": 3}, ["target_out"]),
+        ("fire", "foe", {"wounds": 3, "hidden": True}, ["no_target"]),
+        ("fire", "nobody", {}, ["no_target"]),
+    ],
+)
+def test_an_attack_without_a_target_says_why(scene, action, target, foe, objections):
+    face_off(scene, 100, {}, foe)
+    scene.play(order("jack", action, target, to=AHEAD))
+    assert scene.objections() == objections

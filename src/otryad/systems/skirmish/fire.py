@@ -9,7 +9,7 @@ from otryad.systems.skirmish.checks import d10, score
 from otryad.systems.skirmish.events import Attacked, Surprised
 from otryad.systems.skirmish.fighter import Fighter, Stat
 from otryad.systems.skirmish.orders import Action, Plan
-from otryad.systems.skirmish.sight import blind_to, give_away, knows, witnesses
+from otryad.systems.skirmish.sight import blind_to, give_away, knows, why_no_target, witnesses
 from otryad.systems.skirmish.terrain import cover_from, is_clear
 from otryad.systems.skirmish.wounds import Attack
 
@@ -65,7 +65,8 @@ def fire(table: Table, battle: Skirmish, plan: Plan) -> list[Attack]:
     weapon = battle.catalogue.weapons[weapon_id]
     marks = _marks(battle, plan, weapon)
     if not marks:
-        table.record(objection(shooter, order, "turn.one_action", "no_target"))
+        if order.target or order.action in (Action.FIRE, Action.THROW):  # A dash or a run may be just a move.
+            table.record(objection(shooter, order, "turn.one_action", why_no_target(battle, shooter, order.target)))
         return []
     how = "throw" if thrown else "shot"
     count = _shots_to_hand(table, battle, plan, weapon_id)

@@ -7,7 +7,7 @@ from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Fighter, Nerve
 from otryad.systems.skirmish.movement import nearest_foe, way_of
 from otryad.systems.skirmish.orders import SHOOTING, Action, Order, Plan
-from otryad.systems.skirmish.sight import knows
+from otryad.systems.skirmish.sight import knows, why_no_target
 
 _HAND_TO_HAND = (Action.MELEE, Action.CHARGE)
 
@@ -41,11 +41,10 @@ def _stopped(table: Table, fighter: Fighter, order: Order, rule: str, code: str)
 
 
 def _target(table: Table, battle: Skirmish, fighter: Fighter, order: Order) -> Fighter | None:
-    """A target that his side does not see is no target, in the same words as one that does not exist."""
     target = battle.units.get(order.target or "")
     if target is None or target is fighter or not target.can_act or not knows(battle, fighter, target):
         if order.action in _HAND_TO_HAND:
-            table.record(objection(fighter, order, "turn.one_action", "no_target"))
+            table.record(objection(fighter, order, "turn.one_action", why_no_target(battle, fighter, order.target)))
         return None
     attacks = order.action in (*SHOOTING, Action.THROW, *_HAND_TO_HAND)
     if (

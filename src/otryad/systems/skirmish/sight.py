@@ -59,6 +59,14 @@ def foes_in_sight(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
     return [foe for foe in foes if is_clear(battle, fighter, foe)] if battle.ground else foes
 
 
+def why_no_target(battle: Skirmish, fighter: Fighter, named: str | None) -> str:
+    """One whom his side does not see is refused in the same words as one who does not exist."""
+    if not named or named == fighter.id:
+        return "target_unstated"
+    target = battle.units.get(named)
+    return "target_out" if target and not target.can_act and knows(battle, fighter, target) else "no_target"
+
+
 def give_away(table: Table, battle: Skirmish, fighter: Fighter) -> None:
     """An attack shows the attacker to everyone who has a sight line to him."""
     if fighter.hidden:
