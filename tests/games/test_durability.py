@@ -1,6 +1,9 @@
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic import command
@@ -62,6 +65,29 @@ def test_games_can_be_rescued_from_a_disk_that_takes_no_new_file(cli, store, gam
     assert "cannot be written" in cli("publish", game, code=2).err
     cli("export", game, tmp_path / "rescued.json")
     assert (tmp_path / "rescued.json").read_bytes() == before
+
+
+def test_a_file_cut_to_nothing_is_not_taken_for_a_fresh_start_unless_it_is_deleted(cli, store, game):
+    store.close()
+    database_file().write_bytes(b"")
+    assert "otryad restore" in cli("status", game, code=2).err
+    assert database_file().read_bytes() == b""
+    cli("restore", backups.list_backups(database_file())[0])
+    cli("status", game)
+    database_file().unlink()
+    cli("new", game, "skirmish", "--sample")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_gets_a_message():
+    with Path("/dev/full").open("wb") as full:
+        ran = subprocess.run(
+            [sys.executable, "-m", "otryad", "roll", "d6"], stdout=full, stderr=subprocess.PIPE, check=False
+        )
+    assert (ran.returncode, ran.stderr) == (
+        1,
+        b"The command was carried out, but its output is cut short: the disk is full.\n",
+    )
 
 
 def test_a_few_rolling_backups_are_kept(store, game):

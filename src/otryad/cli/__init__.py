@@ -3,12 +3,16 @@
 Commands import what they need when they run, so that `otryad roll` never loads a database or a web server.
 """
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from otryad.cli.console import prepare_output
-from otryad.text import InputError
+from otryad.text import InputError, translator
+
+_ = translator(__name__)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -25,6 +29,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
             windows_expand_args=False,
             standalone_mode=False,
         )
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        print(_("The command was carried out, but its output is cut short: the disk is full."), file=sys.stderr)
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try again as it exits.
+        code = 1
     except InputError as error:
         print(error, file=sys.stderr)
         code = 2

@@ -31,6 +31,10 @@ class Backend:
     def explain(self, error: BaseException | None) -> str:
         return str(error).strip().partition("\n")[0]
 
+    def has_lost_its_games(self) -> bool:
+        """Asked of an empty database."""
+        return False
+
     def adopt(self) -> None:
         """The database is known to be ours, or empty, and may now be changed."""
 
@@ -53,6 +57,7 @@ class SQLite(Backend):
                 _("The folder {path} cannot be made: {cause}.", path=path.parent, cause=cause_of(error))
             ) from None
         self.path, self.place = path, str(path)
+        self._was_there = path.exists()
         self.engine = create_engine(
             URL.create("sqlite", database=str(path)), connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1
         )
@@ -87,6 +92,10 @@ class SQLite(Backend):
             sqlite3.SQLITE_BUSY: _("another program is keeping it busy"),
         }
         return causes.get(_code(error)) or super().explain(error)
+
+    def has_lost_its_games(self) -> bool:
+        """A crash or a cloud drive can leave a file of no bytes. One that was deleted is a fresh start."""
+        return self._was_there and not self.path.stat().st_size and bool(backups.list_backups(self.path))
 
     def adopt(self) -> None:
         # The mode is kept in the file. If another process is in the way, it is setting the same one.

@@ -93,6 +93,10 @@ class Store:
             )
         if found is None and tables:
             raise self._failure(_("it holds some other program's data"))
+        if found is None and self.backend.has_lost_its_games():
+            raise self._failure(
+                _("the file is empty; «otryad restore» brings back a backup, or delete it to start afresh")
+            )
         if found is not None and found > REVISION:
             raise self._failure(_("it was saved by a newer Otryad; update this one"))
         self.backend.adopt()
