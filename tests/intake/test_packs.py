@@ -85,8 +85,9 @@ def test_a_number_put_back_is_the_rulebooks_again():
         ("a" + ".a" * 5000 + " = 1", "too deeply"),
         ("a = " + "[" * 5000, "too deeply"),
         ("#" * 1_000_001, "limit of 1 MB"),
+        ('[weapons.rifel]\nname = "Винтовка"', "weapons.rifel: The name «Винтовка» is taken. Did you mean «rifle»"),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_bad_pack_is_refused_with_its_key_and_a_suggestion(text, cause):
     with pytest.raises(InputError, match=cause):

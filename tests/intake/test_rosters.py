@@ -304,3 +304,8 @@ def test_a_third_side_is_pointed_out(slip):
 def test_a_value_that_is_no_word_gets_the_choices_in_the_readers_language():
     with speaking("ru"), pytest.raises(InputError, match="бронежилет"):
         from_cells(load_system("skirmish"), "имя;броня\nГром;1")
+
+
+def test_an_owner_is_one_player_in_any_case():
+    battle = from_cells(load_system("skirmish"), "name;owner\nJack;вася\nDog;Вася").battle
+    assert [unit.owner for unit in battle.units.values()] == ["вася", "вася"]

@@ -34,6 +34,7 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
     names = {fold(unit.name) for unit in battle.units.values()}
     ids = set(battle.units)
     sides = {fold(unit.side): unit.side for unit in battle.units.values()}
+    owners = {fold(unit.owner): unit.owner for unit in battle.units.values()}
     ranks = Counter(unit.side for unit in battle.units.values())
     deployment = Deployment(system.maps, battle)
     for row, copies in in_turn:
@@ -43,6 +44,8 @@ def muster(system: System[B, U, O], battle: B, rows: Sequence[Row]) -> list[U]:
                 name=name, side=side, id=_new_id(name.replace(row["name"], row.get("id", row["name"]), 1), ids)
             )
             ids.add(sheet["id"])
+            if owner := sheet.get("owner"):
+                sheet["owner"] = owners.setdefault(fold(owner), owner)
             default = Point(system.spacing[0] * list(sides.values()).index(side), system.spacing[1] * ranks[side])
             with at(name):
                 sheet["x"], sheet["y"] = astuple(deployment.place(sheet.get("x"), sheet.get("y"), default))

@@ -106,6 +106,7 @@ class Merger:
             merged[key] = self.merge(info.value_type, base, value, f"{path}.{key}")
             spellings[fold(key)] = key
             stated.add(key)
+        _check_new_names(merged, old, path)
         return merged
 
     def _key(self, info: inspect.DictType, word: str, value: object, spellings: dict[str, str]) -> str:
@@ -157,6 +158,17 @@ _SCALARS = (
     inspect.EnumType,
     inspect.LiteralType,
 )
+
+
+def _check_new_names(merged: dict[str, Any], old: dict[str, Any], path: str) -> None:
+    """A roster could not tell two of one name apart, and the new one's key is likely a slip."""
+    holders: dict[str, str] = {}
+    for key, entry in merged.items():
+        name = _name_of(entry)
+        for spelling in (name.ru, name.en) if name else ():
+            if (holder := holders.setdefault(fold(spelling), key)) != key and key not in old:
+                with at(f"{path}.{key}", field=f"{path}.{key}.name"):
+                    raise InputError(_("The name «{name}» is taken. Did you mean «{key}»?", name=spelling, key=holder))
 
 
 def _bare(info: inspect.Type) -> inspect.Type:
