@@ -239,3 +239,18 @@ def test_our_additions_are_found_by_that_word_in_russian(cli, monkeypatch):
     ours = {rule["id"] for rule in cli("rules", "wanzer", "--json").json if rule["origin"] == "addition"}
     assert ours
     assert ours <= {rule["id"] for rule in cli("rules", "wanzer", "дополнение", "--json").json}
+
+
+def test_a_published_roll_is_not_merely_not_found(cli):
+    cli("new", "g", "skirmish", "--sample", "--seed", 1)
+    roll = cli("resolve", "g", "--auto", "--json").json["rolls"][0]["name"]
+    cli("publish", "g")
+    assert "round 1, which is published" in cli("amend", "g", "--roll", roll, "--mod", 1, "--why", "late", code=2).err
+
+
+def test_an_answer_whose_question_has_gone_is_shown_in_words(cli):
+    cli("new", "g", "skirmish", "--sample")
+    cli("order", "g", "Jack", "action=other")
+    cli("answer", "g", "Jack", "guts")
+    cli("order", "g", "Jack", "action=wait")
+    assert cli("resolve", "g", "--json").json["unused_answers"] == ["Jack: Guts"]

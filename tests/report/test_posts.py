@@ -1,5 +1,7 @@
 """What makes a post short and easy to read."""
 
+import dataclasses
+
 import pytest
 
 from otryad.engine import draft
@@ -7,14 +9,16 @@ from otryad.engine.events import FacesFrom, Rolled
 from otryad.engine.registry import load_system
 from otryad.engine.state import Unit
 from otryad.engine.tally import Tally
-from otryad.engine.telling import Cast
+from otryad.engine.telling import Cast, Phrase
 from otryad.engine.values import convert
 from otryad.games import drafts, lifecycle, posts, publishing
-from otryad.report.compose import joined
+from otryad.report.compose import PUBLIC, compose
 from otryad.report.markup import FORMATS
 from otryad.report.messages import render
 from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, describe_turns, series
+from otryad.report.rulings import numbered
+from otryad.report.sentences import joined
 from otryad.report.status import status_table
 from tests.support import Scene
 
@@ -108,3 +112,18 @@ def test_a_line_does_not_open_with_its_own_name_twice():
     shot = convert({"id": "foe", "unit": "foe", "action": "fire", "target": "fox"}, scene.system.order)
     scene.play(struck, shot, dice={"foe": [1, 1]}, amendments=[draft.Strike("fox", why="asleep")])
     assert "fox: is killed." in scene.post()
+
+
+def test_options_that_are_questions_need_no_semicolon():
+    assert numbered(["where?", "wait", "run"]) == "1) where? 2) wait; 3) run"
+
+
+def test_a_units_own_deeds_do_not_follow_a_sentence_about_another():
+    scene = Scene(load_system("skirmish"))
+    scene.add("Ann", "red")
+    scene.add("Bob", "red")
+    phrases = [Phrase("Ann", text) for text in ("repairs", "Bob is mended.", "Bob is glad.", "bogs down")]
+    scene.play(convert({"id": "Ann", "unit": "Ann", "action": "wait"}, scene.system.order))
+    talkative = dataclasses.replace(scene.system, tell=lambda event, cast: phrases if event.unit == "Ann" else [])
+    lines = compose(talkative, scene.played, PUBLIC).results
+    assert lines[:2] == [Line("Ann", "repairs; Bob is mended. Bob is glad."), Line("Ann", "bogs down.")]

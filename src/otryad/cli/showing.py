@@ -110,7 +110,9 @@ def _joined(messages: Sequence[str]) -> str:
 
 
 def _question(row: "QuestionRow") -> str:
-    options = "; ".join(f"{number}) {words}" for number, words in enumerate(row.options.values(), 1))
+    from otryad.report.rulings import numbered
+
+    options = numbered(row.options.values())
     answer = ", ".join(row.options.get(pick, pick) for pick in row.answer or ())
     if row.answer is None:
         answer = _("open")

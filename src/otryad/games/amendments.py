@@ -1,5 +1,6 @@
 """From an amendment as a person gave it to one that refers to ids and holds checked values."""
 
+import re
 from itertools import count
 from typing import Any
 
@@ -69,6 +70,8 @@ def _on_roll(journal: Journal, amendment: draft.AddModifier | draft.SetFaces | d
     refused = [event.roll for event in played.record.events if isinstance(event, Objection) and event.roll]
     meant = [roll for roll in rolls if name == roll.name or (roll.name.split(".")[:4] == name.split("."))]
     if not meant and name not in refused:
+        if (when := re.match(r"\d+\.(\d{1,9})\.", name)) and int(when[1]) < played.before.round:
+            raise InputError(_("That roll is in round {n}, which is published. Undo reopens a round.", n=when[1]))
         parts = (each.split(".", 3) for each in (*(roll.name for roll in rolls), *refused))
         raise unknown(
             _("roll"), amendment.roll, [f"{units[unit].name}.{rest}" for *_when, unit, rest in parts if unit in units]

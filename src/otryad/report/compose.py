@@ -16,6 +16,7 @@ from otryad.report.folding import folded
 from otryad.report.post import Line, Post
 from otryad.report.rolls import describe_rolls, describe_turns, series, volleys
 from otryad.report.rulings import describe_objection, describe_question, describe_ruling, numbered_options
+from otryad.report.sentences import STOPS, capital, joined, stopped
 from otryad.report.status import unusual_settings
 from otryad.text import translator
 
@@ -23,7 +24,6 @@ _ = translator(__name__)
 
 PUBLIC, THE_GM = "public", "gm"
 """Who is reading is one of these, or the id of a unit whose player it is."""
-_STOPS = (".", "!", "?", "…")
 
 
 def reader_of(who: str, *battles: AnyBattle) -> Reader:
@@ -58,7 +58,7 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
         mechanics=[_line(phrase, cast) for phrase in phrases if phrase.mechanics] + _rulings(system, events, cast),
         prompts=_notes(events, cast) + _open_questions(played.record.questions, reader, cast),
         status=status_lines(system, cast.battle, _long_gone(before, cast.battle)),
-        footer=[Line(_stopped(_("Orders are due {deadline}", deadline=prose.deadline)), "")] if prose.deadline else [],
+        footer=[Line(stopped(_("Orders are due {deadline}", deadline=prose.deadline)), "")] if prose.deadline else [],
     )
 
 
@@ -70,7 +70,7 @@ def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
         post.title = ". ".join(filter(None, (_("Battle {n}", n=view.number), view.title)))
         post.results = [Line("", _("The battle begins with round {n}.", n=view.round))]
     if settings := unusual_settings(system, view):
-        post.results.append(Line("", _stopped(_capital("; ".join(settings)))))
+        post.results.append(Line("", stopped(capital("; ".join(settings)))))
     return post
 
 
@@ -121,11 +121,21 @@ def _results(system: AnySystem, phrases: list[Phrase], cast: Cast[Any]) -> list[
     if not system.feed:
         phrases = sorted(phrases, key=lambda phrase: (place(phrase), not phrase.leading))
     lines = []
-    for _place, run in groupby(phrases, place):
-        own = list(run)
-        text = _stopped(joined(phrase.text for phrase in own))
+    for own in (own for _place, run in groupby(phrases, place) for own in _by_subject(run, cast)):
+        text = stopped(joined(phrase.text for phrase in own))
         lines.append(_line(Phrase(own[0].unit, _without_own_name(text, own[0].unit, cast)), cast))
     return lines
+
+
+def _by_subject(phrases: Iterable[Phrase], cast: Cast[Any]) -> Iterator[list[Phrase]]:
+    """A full stop ends a sentence about someone else. What followed it with no name would seem to be his too."""
+    own: list[Phrase] = []
+    for phrase in phrases:
+        if own and own[-1].text.endswith(STOPS) and not phrase.text.startswith(tuple(map(cast.name, cast.units))):
+            yield own
+            own = []
+        own.append(phrase)
+    yield own
 
 
 def _without_own_name(text: str, unit: str | None, cast: Cast[Any]) -> str:
@@ -138,27 +148,11 @@ def _without_own_name(text: str, unit: str | None, cast: Cast[Any]) -> str:
     return text.removeprefix(f"{name} ")
 
 
-def joined(phrases: Iterable[str]) -> str:
-    """Phrases run on after a semicolon, unless one ends its sentence."""
-    text = ""
-    for phrase in phrases:
-        text += f" {_capital(phrase)}" if text.endswith(_STOPS) else f"; {phrase}" if text else phrase
-    return text
-
-
-def _stopped(text: str) -> str:
-    return text if text.endswith(_STOPS) else f"{text}."
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def _line(phrase: Phrase, cast: Cast[Any]) -> Line:
     if not phrase.unit:
-        return Line("", _capital(phrase.text))
+        return Line("", capital(phrase.text))
     name = cast.name(phrase.unit)
-    return Line(name if phrase.unit in cast.units else _capital(name), phrase.text)
+    return Line(name if phrase.unit in cast.units else capital(name), phrase.text)
 
 
 def _ending(events: list[Event]) -> list[Line]:
@@ -190,7 +184,7 @@ def _open_questions(questions: list[Asked], reader: Reader, cast: Cast[Any]) -> 
     return [
         Line(
             cast.name(question.unit) if question.unit else "",
-            _stopped(f"{describe_question(question, cast)} {numbered_options(question, cast)}".strip().rstrip(":")),
+            stopped(f"{describe_question(question, cast)} {numbered_options(question, cast)}".strip().rstrip(":")),
         )
         for question in still_open
         if reader.may_read(question.audience)

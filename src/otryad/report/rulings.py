@@ -1,5 +1,6 @@
 """The GM's amendments, the rules' objections and open questions, in words."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from otryad.engine import draft
@@ -8,6 +9,7 @@ from otryad.engine.events import Amended, Details, Objection, Question
 from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast
 from otryad.engine.values import Form
+from otryad.report.sentences import joined
 from otryad.text import translator
 from otryad.text.spelling import number, signed
 
@@ -83,7 +85,11 @@ def describe_option(option: str, cast: Cast[Any]) -> str:
 
 
 def numbered_options(question: Question, cast: Cast[Any]) -> str:
-    return "; ".join(f"{n}) {describe_option(option, cast)}" for n, option in enumerate(question.options, 1))
+    return numbered(describe_option(option, cast) for option in question.options)
+
+
+def numbered(options: Iterable[str]) -> str:
+    return joined(f"{n}) {option}" for n, option in enumerate(options, 1))
 
 
 def _message(code: str, details: Details, cast: Cast[Any]) -> str:

@@ -1,5 +1,6 @@
 """The draft as the GM works on it: every roll by name, and all that needs his attention."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -130,10 +131,15 @@ def worksheet(system: AnySystem, draft: Draft[Any], played: Round, version: int)
             for key, each in draft.amendments.items()
         ],
         unused_dice={cast.name(draft.orders[key].unit): faces for key, faces in unused.dice.items()},
-        unused_answers=unused.answers,
+        unused_answers=[_answer(name, draft.answers[name].picks, cast) for name in unused.answers],
         over=played.after.over,
         winner=played.after.winner,
     )
+
+
+def _answer(question: str, picks: Sequence[str], cast: Cast[Any]) -> str:
+    unit, words = question.partition(".")[0], "; ".join(rulings.describe_option(pick, cast) for pick in picks)
+    return f"{cast.name(unit)}: {words}" if unit in cast.units else words
 
 
 def order_row(order: Order, cast: Cast[Any]) -> OrderRow:

@@ -16,10 +16,10 @@ from otryad.engine.telling import Phrase
 from otryad.engine.values import Form
 from otryad.field.plane import Place, Point, distance
 from otryad.games.bench import Bench
-from otryad.report.compose import joined
 from otryad.report.post import Line
 from otryad.report.rolls import total_of, volleys
 from otryad.report.rulings import describe_change
+from otryad.report.sentences import joined
 from otryad.report.worksheet import AmendmentRow, WarningRow
 from otryad.text import translator
 from otryad.text.spelling import number, shorten, signed
