@@ -315,3 +315,11 @@ def test_the_gm_may_have_a_hit_break_cover_or_shut_an_npc_down(stage):
     assert (stage["foe"].damage, stage["foe"].cover, stage["foe"].can_act) == (2, 0, True)
     stage.overrule("critical", "shut_down")
     assert (stage["foe"].can_act, stage["foe"].felled_by) == (False, "ace")
+
+
+def test_the_gm_says_whether_a_hazard_reaches_an_npc(stage):
+    stage.npc()
+    stage.gm("threaten", "foe", amount=2)
+    assert stage["foe"].damage == 2
+    stage.overrule("npc_endangered", "misses")
+    assert stage["foe"].damage == 0

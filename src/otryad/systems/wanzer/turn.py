@@ -118,9 +118,9 @@ def _evasion(threat: Threat, skills: tuple[str, ...] = ()) -> Order:
 def _how_to_meet(battle: Operation, threat: Threat, target: Machine) -> Question:
     """An evasion in the feed answers it too. Between NPCs there are no dice, so the GM says."""
     if not target.player:
-        options, other = ("lands", "misses"), threat.source
+        options, code = ("lands", "misses"), "npc_attacked" if threat.source else "npc_endangered"
         return Question(
-            unit=target.id, rule="addition.threat", code="npc_attacked", slot=threat.id, other=other,
+            unit=target.id, rule="addition.threat", code=code, slot=threat.id, other=threat.source,
             options=options, default=options[:1],
         )  # fmt: skip
     ways = []
