@@ -14,6 +14,7 @@ from otryad.engine.system import AnySystem
 from otryad.engine.values import Form, find_unit
 from otryad.games.access import writing
 from otryad.games.lifecycle import set_up
+from otryad.games.lineup import follow_edit
 from otryad.intake import packs
 from otryad.intake.rows import read_row, roster_form
 from otryad.store.database import Store
@@ -46,7 +47,9 @@ def edit_unit(store: Store, game: str, unit: str, fields: Mapping[str, object], 
     def change(system: AnySystem, battle: AnyBattle) -> None:
         edited = find_unit(battle, unit)
         _check_unchanged(edited, seen)
+        was = structs.replace(edited)
         apply_edit(system, battle, edited, fields)
+        follow_edit(system, battle, was)
 
     set_up(store, game, change)
 
