@@ -140,6 +140,13 @@ def test_the_manual_lists_every_route(api):
     assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE)[^`?]*)", tables)) == routes
 
 
+def test_the_document_gives_both_bounds_of_a_number(api, sample):
+    sample()
+    level = api("GET", "/api/v1/openapi.json")["components"]["schemas"]["Paint"]["properties"]["level"]
+    assert (level["exclusiveMinimum"], level["maximum"]) == (-1, 9)
+    assert ">= 0" in api("PATCH", f"{GAME}/ground", [{"squares": [], "level": -1}], 400)["error"]
+
+
 def test_requests_made_from_the_document_get_the_answers_that_it_describes(store):
     assert fuzz_api(store, "skirmish", examples=2, seeded=True) == []
 

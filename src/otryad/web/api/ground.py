@@ -19,7 +19,7 @@ from otryad.text.spelling import fold, one_line, shorten
 from otryad.web.api.routing import USUAL, Body, Games, Name, Noticed
 
 _ = translator(__name__)
-Grade = Annotated[int, Meta(ge=0, le=4)]
+Grade = Annotated[int, Meta(gt=-1, le=4)]
 Edge = Annotated[int, Meta(ge=1, le=MAX_SQUARES)]
 
 
@@ -36,7 +36,7 @@ class Paint(Body):
 
     squares: list[str]
     terrain: str | None = None
-    level: Annotated[int, Meta(ge=0, le=9)] | None = None
+    level: Annotated[int, Meta(gt=-1, le=9)] | None = None
     cover: Grade | None = None
     facing: list[Facing] = []
 

@@ -13,7 +13,8 @@ from otryad.web.errors import Problem
 Games = NamedDependency[SkipValidation[Store]]
 Name = NamedDependency[str]
 Fields = dict[str, Any]
-Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+# Litestar leaves a bound of zero out of the document, hence `gt=-1`.
+Count = Annotated[int, Meta(gt=-1, le=2**31 - 1)]
 AsUnit = Annotated[str | None, QueryParameter(description="Only what this unit's player may know.")]
 _PROBLEMS = {
     400: "The request does not have the shape described here.",
