@@ -166,6 +166,8 @@ def test_partners_share_one_roll_its_damage_and_its_miss(stage):
     assert (stage["ace"].damage, stage["mate"].damage) == (2, 2)
     stage.fire(together_with="foe")
     assert stage.is_refused("not_a_partner")
+    stage.fire(target="mate", together_with="mate")
+    assert stage.is_refused("partner_is_target")
 
 
 def test_the_gm_says_whether_a_longer_weapon_keeps_the_shorter_off(stage):

@@ -164,5 +164,7 @@ def _check_partner(attempt: Attempt, partner: Machine) -> None:
         attempt.refuse("rule.eject", "target_gone")
     if partner.player or partner.side != attempt.unit.side or not attempt.unit.player:
         attempt.refuse(rule, "not_a_partner")
+    if partner is attempt.target and attempt.order.action in ATTACKS:
+        attempt.refuse(rule, "partner_is_target")
     near = RANK[range_between(attempt.battle, attempt.unit, partner)] <= RANK[Range.NEAR]
     attempt.require(near, rule, "partner_far")

@@ -21,7 +21,7 @@ from otryad.systems.wanzer.position import adjacent, range_between, way_beside, 
 from otryad.systems.wanzer.remembering import remembered
 from otryad.systems.wanzer.rolling import is_crippled
 from otryad.systems.wanzer.sight import foes_in_sight
-from otryad.systems.wanzer.terms import HANDS, RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
+from otryad.systems.wanzer.terms import HANDS, RANGES, RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
 
 _FAVOURITES = (
     *(Pick.DESIGN, Pick.LATER, Pick.DEAL_MORE, Pick.KNOCK_DOWN, Pick.TAKE_LESS, Pick.COW, Pick.GET_THROUGH),
@@ -180,7 +180,7 @@ def _reload(view: Operation, me: Machine) -> Order | None:
 def _close_in(view: Operation, me: Machine, foes: list[Machine], arms: Sequence[Weapon]) -> Order:
     """Go for the nearest foe that it could hurt from closer; with no such hope, leave the field."""
     for foe in foes:
-        closer = (band for band in Range if RANK[band] < RANK[range_between(view, me, foe)])
+        closer = RANGES[: RANK[range_between(view, me, foe)]]
         if not any(_has_hope(view, me, weapon, foe, band) for band in closer for weapon in arms):
             continue
         way = way_towards(view, me, foe)

@@ -117,7 +117,7 @@ def way_to(battle: Operation, machine: Machine, goal: Located, short_by: float, 
     else:
         ground = land.ground
         short_by = short_by and max(short_by, ground.square * _DIAGONAL)
-        taken = {ground.snap(other) for other in battle.units.values() if other is not machine and not other.hidden}
+        taken = {Point(each.x, each.y) for each in battle.units.values() if each is not machine and not each.hidden}
         if leap or flies(battle, machine):
             path = (ground.snap(machine), land.free_near(towards(machine, goal, inf, short_by=short_by), taken))
         else:
