@@ -83,6 +83,7 @@ def test_an_export_comes_back_under_another_name(client, store, sample):
     sample()
     files = {"archive": ("game.json", client.get(f"{GAME}/export").content)}
     assert client.act("/import", 422, files=files)["field"] == "name"
+    assert client.act("/import", 422, files={"archive": ("a.json", b"{}")})["field"] == "archive"
     client.act("/import", files=files, name="Copy")
     assert posts.known_battle(store, "Copy")[1] == posts.known_battle(store, "Game")[1]
 
@@ -434,3 +435,18 @@ def test_a_bouts_rolls_are_in_the_open_with_the_reasons_for_their_dice(client, s
     unfolded = words(re.sub('(?s)<details id="routine.*?</details>', "", client.read(f"{GAME}/draft")))
     assert "Hand-to-hand → Foe dice: Combat skill 5" in unfolded
     assert "Defence in hand-to-hand dice: Combat skill 5" in unfolded
+
+
+@pytest.mark.parametrize(("system", "where", "spot"), [("armymen", "Д7", (3, 6)), ("skirmish", "Wall", (45, 25))])
+def test_new_units_are_brought_in_on_a_square_or_by_a_landmark(client, store, sample, system, where, spot):
+    sample(system)
+    ruling = {"kind": "add", "why": "reserve", "add.name": "Ogre"}
+    assert client.act(f"{GAME}/draft/amend", 422, **ruling, **{"add.position": "Moon"})["field"] == "position"
+    assert 'name="add.position"' in client.act(f"{GAME}/draft/amend", **ruling, **{"add.position": where})
+    assert [(unit.x, unit.y) for unit in bench(store, "Game").battle.units.values() if unit.name == "Ogre"] == [spot]
+
+
+def test_the_example_of_an_order_never_fires_at_an_ally(client):
+    cells = "name;player;side\nHero;yes;Guard\nAlly;no;Guard\nOrc;no;Horde"
+    client.act("/new", system="skirmish", source="cells", name="Game", cells=cells)
+    assert "«Hero: I fire at Orc»" in client.read(f"{GAME}/orders")

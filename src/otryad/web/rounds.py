@@ -17,9 +17,9 @@ from otryad.text import translator
 from otryad.web import story
 from otryad.web.order_form import OrderForm, action_choices, fields_read, order_form, targets
 from otryad.web.paging import paged
-from otryad.web.rulings import unit_fields
+from otryad.web.rulings import arrival_fields, unit_fields
 from otryad.web.visit import Reply, Visit
-from otryad.web.widgets import controls, newcomer, stated
+from otryad.web.widgets import controls, stated
 
 _ = translator(__name__)
 
@@ -96,7 +96,7 @@ def show_draft(visit: Visit, before: Bench | None = None, taken: Taken | None = 
         rolls=story.amendable_rolls(now, passages),
         unit_fields=unit_fields(now),
         settings=[control for part in settings for control in part],
-        newcomer=newcomer(system, battle, "x", "y", prefix="add."),
+        newcomer=arrival_fields(now),
         checks={key: system.glossary.term("value", key) for key in system.callable_checks},
         after=[(unit, system.condition(now.played.after, unit)) for unit in now.played.after.units.values()],
     )

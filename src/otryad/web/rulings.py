@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from otryad.engine import draft
 from otryad.engine.values import Form
 from otryad.field.plane import Point
@@ -12,12 +14,23 @@ from otryad.text import InputError, translator
 from otryad.text.errors import at, unknown
 from otryad.text.scalars import read_faces, read_integer, read_number
 from otryad.web.visit import Visit
-from otryad.web.widgets import Control, controls, stated, typed
+from otryad.web.widgets import Control, controls, newcomer, stated, typed
 
 _ = translator(__name__)
 T = TypeVar("T")
 _ON_ROLL = ("modifier", "faces", "success", "failure", "total")
 _ON_ORDER = ("strike", "distance", "allow")
+
+
+class _Arrival(Struct):
+    position: Point | None = None
+
+
+def arrival_fields(bench: Bench) -> list[Control]:
+    """Who is brought in, and where: on a square, by a landmark or at coordinates."""
+    *sheet, player, hidden = newcomer(bench.system, bench.battle, prefix="add.")
+    where = Control("add.position", _("position"), "point", "", placeholder="D7" if bench.battle.ground else "")
+    return [*sheet, where, player, hidden]
 
 
 def unit_fields(bench: Bench, unit_id: str = "") -> dict[str, Control]:
@@ -70,7 +83,13 @@ def _on_state(visit: Visit, bench: Bench, kind: str, said: dict[str, Any]) -> dr
         values = {key: value for form in forms for key, value in stated(form, visit, prefix="condition.").items()}
         return draft.SetCondition(visit.text("setting"), values.get(visit.text("setting"), ""), **said)
     if kind == "add":
-        return draft.AddUnit(stated(roster_form(system, battle), visit, prefix="add."), **said)
+        sheet, arrival = (
+            stated(roster_form(system, battle), visit, prefix="add."),
+            Form(_Arrival, system.glossary, battle),
+        )
+        if spot := arrival.read_all(stated(arrival, visit, prefix="add.")).get("position"):
+            sheet |= {"x": spot.x, "y": spot.y}
+        return draft.AddUnit(sheet, **said)
     if kind == "remove":
         return draft.RemoveUnit(visit.text("unit"), **said)
     raise unknown(_("amendment"), kind, ())

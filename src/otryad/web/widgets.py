@@ -70,10 +70,10 @@ def main_choices(form: Form) -> list[str]:
     return [field.id for field in [field for field in picks if not field.optional] or picks][:2]
 
 
-def newcomer(system: AnySystem, battle: AnyBattle, *more: str, prefix: str = "") -> list[Control]:
+def newcomer(system: AnySystem, battle: AnyBattle, *, prefix: str = "") -> list[Control]:
     """The few fields that say what a new unit is, all left empty so that the usual values apply."""
     form = roster_form(system, battle)
-    empty = (*main_choices(form), *more)
+    empty = main_choices(form)
     hints = {f"{prefix}name": _("Cultist ×5"), f"{prefix}side": _("optional")}
     return [
         control._replace(placeholder=hints.get(control.name, _("usual") if control.kind == "choice" else ""))

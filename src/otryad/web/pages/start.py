@@ -8,7 +8,7 @@ from otryad.engine.registry import load_system, system_ids
 from otryad.games import lifecycle
 from otryad.games.overview import has_game, is_archived, overview, set_archived
 from otryad.store import archive
-from otryad.text import translator
+from otryad.text import InputError, translator
 from otryad.web.addresses import game_url
 from otryad.web.setups import read_setup
 from otryad.web.visit import XLSX, Reply, Visit, action, download, page
@@ -41,7 +41,10 @@ def new(visit: Visit) -> Reply:
 @action("/import", most_bytes=archive.MAX_BYTES)
 def import_game(visit: Visit) -> Reply:
     file = visit.upload("archive")
-    name = lifecycle.import_game(visit.store, file.data, visit.text("name").strip() or None)
+    try:
+        name = lifecycle.import_game(visit.store, file.data, visit.text("name").strip() or None)
+    except InputError as error:
+        raise InputError(str(error), field=error.field or "archive") from None
     return visit.done(game_url(name), _("«{game}» is loaded.", game=name))
 
 
