@@ -75,6 +75,11 @@ def test_a_russian_page_leads_to_an_english_twin_only_for_a_section(page):
     assert [target.name for target in whole_pages if target in TWINS] == []
 
 
+def in_any_case(label):
+    """A pattern that leaves the words' endings open, as the text declines them: «в Черновике»."""
+    return r"\w*\W+".join(word[: max(len(word) - 2, 3)] for word in re.findall(r"\w+", label))
+
+
 def test_the_buttons_named_in_russian_are_on_the_desk():
     """A label is bold and begins with a capital. Bold text that ends a sentence or opens a list is only stress."""
     desk = "".join(file.read_text(encoding="utf-8") for file in (SOURCE / "web/ru.po", *SOURCE.rglob("words.toml")))
@@ -84,7 +89,7 @@ def test_the_buttons_named_in_russian_are_on_the_desk():
         if page not in READMES
         for bold in re.findall(r"\*\*([А-Я][^*]*[^*.:])\*\*(?!:)", " ".join(prose(page).split()))
         for label in bold.split(" → ")
-        if not re.search(" ".join(rf"{re.escape(word[: max(len(word) - 2, 3)])}\w*" for word in label.split()), desk)
+        if not re.search(in_any_case(label), desk)
     ]
     assert missing == []
 
