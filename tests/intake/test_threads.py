@@ -53,15 +53,20 @@ def test_the_contracts_threads_give_their_orders_and_dice(store, system):
 
 
 @pytest.mark.parametrize(
-    ("name", "most_wrong", "most_wrong_and_sure"),
-    [*((name, 0.02, 0.005) for name in ("skirmish", "armymen", "wanzer", "phrases")), ("unseen", 0.1, 0.02)],
+    ("name", "most_wrong", "most_wrong_and_sure", "least_sure"),
+    [
+        *((name, 0.02, 0.005, 0.7) for name in ("skirmish", "armymen", "wanzer", "phrases", "names")),
+        ("stories", 0.03, 0.005, 0.5),
+        ("talk", 0.05, 0, 0),
+        ("unseen", 0.1, 0.02, 0.7),
+    ],
 )
-def test_labelled_posts_are_read_well_enough(store, name, most_wrong, most_wrong_and_sure):
+def test_labelled_posts_are_read_well_enough(store, name, most_wrong, most_wrong_and_sure, least_sure):
     results = list(outcomes(store, Path(__file__).parent / f"posts/{name}.txt"))
     wrong = [each for each in results if each.found != each.wanted]
     assert len(wrong) <= most_wrong * len(results), wrong
     assert sum(each.sure for each in wrong) <= most_wrong_and_sure * len(results), wrong
-    assert sum(each.sure for each in results) >= 0.7 * len(results)
+    assert sum(each.sure for each in results) >= least_sure * len(results)
 
 
 @given(

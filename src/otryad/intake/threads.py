@@ -16,7 +16,7 @@ from otryad.intake.authors import Authors
 from otryad.intake.files import plain_lines, within_limit
 from otryad.intake.forum_dice import MAX_FACES, MAX_POOL, Posted, fitting_faces, take_rolls
 from otryad.intake.posts import Post, split_thread, without_quotations
-from otryad.intake.prose.guessing import Guesser
+from otryad.intake.prose.guessing import Guess, Guesser
 from otryad.intake.prose.picks import find_picks
 from otryad.intake.prose.vocabulary import lexicon
 from otryad.text import InputError, translator
@@ -74,6 +74,10 @@ def read_answer(text: str, choices: Iterable[tuple[Question, Mapping[str, str]]]
     return None
 
 
+def _acts_alike(one: Guess, other: Guess) -> bool:
+    return bool(one.values["action"] == other.values["action"])
+
+
 class OrderReader:
     """A writer's words name only units in his view. `for_gm`, they also name those that he has merely not spotted,
     since the GM may have described them; the rules then object. A unit that the GM has hidden is never named.
@@ -94,7 +98,10 @@ class OrderReader:
         comments = ". ".join(filter(None, (roll.comment for roll in rolls)))
         if comments and (guess is None or not guess.values["sure"]):
             # A roll's comment may be all that tells the action: «Результат броска 1D10: 4 - "по Вожаку"».
-            guess = guesser.guess(unit, f"{prose}\n({comments})", earlier, others) or guess
+            told = guesser.guess(unit, f"{prose}\n({comments})", earlier, others)
+            # But most comments only name a stat, which several actions roll.
+            if told and (not guess or guess.faint or told.values["sure"] or _acts_alike(told, guess)):
+                guess = told
         if guess is None:
             return Said(None, rolls, [])
         order = self._system.order(id=unit.id, unit=unit.id, text=text[-MAX_POST_LENGTH:], **guess.values)

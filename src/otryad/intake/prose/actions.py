@@ -35,7 +35,7 @@ def choose_action(passage: Passage, distance: float | None) -> tuple[Choice | No
     if highest < _FEEBLE and ((resort := _last_resort(passage)) or highest < _LEAST):
         return resort, found
     found |= _by_distance(cues, found, distance)
-    has_attack = any(cues[name].target == "foe" and _is_telling(choice.hits[0]) for name, choice in found.items())
+    has_attack = any(cues[name].target == "foe" and is_telling(choice.hits[0]) for name, choice in found.items())
     for name, cue in cues.items():
         parts = [found[part] for part in cue.both if part in found]
         # «Иду на штурм, цель Вожак»: a mere hint at a shot yields to plain words for another attack.
@@ -65,20 +65,18 @@ def _by_distance(cues: Mapping[str, Cue], found: Mapping[str, Choice], distance:
 
 def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> bool:
     """Plain words speak for it, nothing else comes near it, and the post leaves no deed unexplained."""
-    cues = passage.lexicon.vocabulary.cues
-    action = cues[best.name].action or best.name
+    vocabulary = passage.lexicon.vocabulary
+    cues, action = vocabulary.cues, vocabulary.action(best.name)
     parts = [found[name] for name in cues[best.name].both] or [best]
     own = {best.name, *cues[best.name].both}
     own |= {name for each in own for name in cues[each].over}
-    rivals = (
-        each for each in found.values() if each.name not in own and (cues[each.name].action or each.name) != action
-    )
+    rivals = (each for each in found.values() if each.name not in own and vocabulary.action(each.name) != action)
     hits = [hit for name in own & found.keys() for hit in found[name].hits]
     is_aimless = cues.get(action, cues[best.name]).target == "none"
     may_be_a_preamble = is_aimless and _is_preamble(cues, best.name)
     is_loose = may_be_a_preamble or all(part.hits[0].strength < STRONG for part in parts)
     return (
-        all(_is_telling(part.hits[0]) for part in parts)
+        all(is_telling(part.hits[0]) for part in parts)
         and all(each.score < best.score * (0.33 if may_be_a_preamble else 0.6) for each in rivals)
         and all(each.score <= best.score or each.hits[0].strength < best.hits[0].strength for each in found.values())
         and not (is_loose and any(hit.line is not best.hits[0].line and hit.weight > best.score for hit in hits))
@@ -89,7 +87,7 @@ def _is_sure(passage: Passage, best: Choice, found: Mapping[str, Choice]) -> boo
     )
 
 
-def _is_telling(hit: Hit) -> bool:
+def is_telling(hit: Hit) -> bool:
     return hit.weight >= _TELLING and hit.strength > WEAK
 
 
@@ -102,7 +100,7 @@ def _outweighs(hit: Hit, lesser: Hit) -> bool:
         "чтоб",
     )
     is_purpose = is_purpose and sentence.trust[hit.words[0]] > 0.3
-    return _is_telling(hit) or (lesser.strength < STRONG and (is_aimed or is_purpose))
+    return is_telling(hit) or (lesser.strength < STRONG and (is_aimed or is_purpose))
 
 
 def _last_resort(passage: Passage) -> Choice | None:
@@ -173,7 +171,7 @@ def _go_together(parts: list[Choice]) -> bool:
 
 def _score_cues(passage: Passage) -> dict[str, Choice]:
     hits = {name: list(_hits(passage, cue)) for name, cue in passage.lexicon.vocabulary.cues.items()}
-    if any(_is_telling(hit) and _place(hit) > passage.second_thought for own in hits.values() for hit in own):
+    if any(is_telling(hit) and _place(hit) > passage.second_thought for own in hits.values() for hit in own):
         hits = {name: [_if_kept(passage, hit) for hit in own] for name, own in hits.items()}
     hits = _with_objects_demoted(passage, hits)
     # A word belongs to the longest pattern that holds it: «ухожу из-под огня» is neither walking nor firing.
@@ -206,7 +204,7 @@ def _with_objects_demoted(passage: Passage, hits: dict[str, list[Hit]]) -> dict[
         (hit.line.number, hit.line.sentence.clauses[hit.words[0]]): (name, hit.words[0])
         for name, own in hits.items()
         for hit in own
-        if hit.strength == STRONG and _is_telling(hit) and _is_led_by_its_verb(hit) and not _is_preamble(cues, name)
+        if hit.strength == STRONG and is_telling(hit) and _is_led_by_its_verb(hit) and not _is_preamble(cues, name)
     }
 
     def demoted(name: str, hit: Hit) -> Hit:

@@ -9,6 +9,7 @@ from otryad.engine.system import AnySystem
 from otryad.engine.values import Form
 from otryad.intake.prose.actions import Choice, choose_action
 from otryad.intake.prose.fields import read_fields
+from otryad.intake.prose.leanings import reconsider
 from otryad.intake.prose.names import Names
 from otryad.intake.prose.passage import Hit, Passage
 from otryad.intake.prose.places import Whereabouts, stated_distance
@@ -59,11 +60,10 @@ class Guesser:
             return retargeted
         if (choice is None or choice.score < _FAINT * 1.5) and (followed := _follow(passage, others)):
             return followed
-        if choice is None:
+        if (choice := reconsider(passage, choice, found)) is None:
             return None
-        cue = vocabulary.cues[choice.name]
-        action = cue.action or choice.name
-        cue = vocabulary.cues.get(action, cue)
+        action = vocabulary.action(choice.name)
+        cue = vocabulary.cues.get(action, vocabulary.cues[choice.name])
         target = choose_target(passage, choice, cue, self._view.units)
         values: dict[str, Any] = {"action": action, "target": target.unit, "sure": choice.sure and target.sure}
         if target.others and vocabulary.more_targets_field and cue.needs_target:

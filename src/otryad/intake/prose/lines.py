@@ -49,6 +49,8 @@ class Marker:
             elif _is_own_verb(sentence, index) and not terms[index]:
                 terms[index] = self._lexicon.kindred(word) | {"<verb>"}
                 strange.add(index)
+            elif _is_place(sentence, index) and not terms[index]:
+                terms[index] |= {"<place>"}
             elif _is_thing(sentence, index):
                 terms[index] |= {"<thing>"}
         return Line(number, sentence, mentions, self._lexicon.parts(terms), frozenset(common), frozenset(strange))
@@ -84,6 +86,18 @@ def _is_thing(sentence: Sentence, index: int) -> bool:
         return sentence.word(index - 1).text in ("the", "a", "an", "this", "that", "some")
     is_object = "accs" in word.cases and sentence.before(index).text not in grammar("prepositions")
     return word.kind is Kind.NOUN and is_object and not word.is_person
+
+
+def _is_place(sentence: Sentence, index: int) -> bool:
+    """Where one goes, with no verb to say so: «за шкаф, и огонь»."""
+    word, before = sentence.words[index], sentence.before(index).text
+    is_goal = before in grammar("goals") and (before != "за" or "accs" in word.cases)
+    return (
+        is_goal
+        and word.kind is Kind.NOUN
+        and not word.is_person
+        and all(sentence.words[other].kind not in FINITE for other in sentence.clauses[index])
+    )
 
 
 def _is_pronoun(sentence: Sentence, index: int) -> bool:

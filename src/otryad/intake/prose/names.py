@@ -21,8 +21,8 @@ _LATIN = str.maketrans(
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "u", "я": "a", "ь": "", "ъ": ""}
 )
 _SOUNDS = {
-    "dzh": "j", "ck|q|c(?![eih])": "k", "gh": "g", "ph": "f", "th": "t", "kh": "h", "x": "ks", "w": "v",
-    "y|ee|ea": "i", "c(?!h)": "s", "oo": "u", r"(.)\1": r"\1",
+    "dzh": "j", "^kn": "n", "igh": "i", "ts|c(?=y)": "s", "ck|q|c(?![eih])": "k", "gh": "g", "ph": "f",
+    "th": "t", "kh": "h", "x": "ks", "w": "v", "y|ee|ea": "i", "c(?!h)": "s", "oo": "u", r"(.)\1": r"\1",
 }  # fmt: skip
 _BEGINNING = 4
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4", "V": "5"}
@@ -58,10 +58,12 @@ class Names:
         self._by_beginning: dict[str, set[str]] = defaultdict(set)
         self._by_half: dict[str, set[str]] = defaultdict(set)
         self._fits: dict[Word, dict[str, float]] = {}
-        for key, text in named:
+        for key, text in ((key, each) for key, name in named for each in dict.fromkeys((name, _joined(name)))):
             words = words_of(text)
-            number = next((word.text.lstrip("0") for word in reversed(words) if word.text.isdigit()), "")
-            lettered = [word for word in words if not word.text.isdigit()] or words
+            # Only the last number tells namesakes apart: «Т-90 2».
+            last = max((index for index, word in enumerate(words) if word.text.isdigit()), default=None)
+            number = "" if last is None else words[last].text.lstrip("0")
+            lettered = [word for index, word in enumerate(words) if index != last] or words
             texts = tuple(word.text for word in lettered)
             if texts not in self._names:
                 self._names[texts] = _Name(texts, defaultdict(list))
@@ -76,14 +78,15 @@ class Names:
         # «Стрелок» and «Боец» lose a vowel, whether or not the dictionary knows them.
         stems = {stem, re.sub("(?<=..)[ое]([кц])$", r"\1", stem)} if len(stem) > 1 else set()
         for form in {word.text, *lemmas, *(each + ending for each in stems for ending in grammar("endings"))}:
-            self._forms[form].add(word.text)
+            self._forms[form.replace("э", "е")].add(word.text)
             self._by_ear[by_ear(form)].add(word.text)
         self._by_beginning[word.text[:_BEGINNING]].add(word.text)
         # «Катер» for «Бронекатер», and «огнемёт» for «Огнемётчик».
         for half in (*(word.text[cut:] for cut in range(4, len(word.text) - 3)), re.sub("чи(к|ца)$", "", word.text)):
             self._by_half[half].add(word.text)
         if len(word.text) > 2:
-            self._sounds[_sound(word.text)].add(word.text)
+            for spelling in (word.text, re.sub("a[iy]", "a", word.text)):  # «Кай» for Kai, but «рейдер» for Raider.
+                self._sounds[_sound(spelling)].add(word.text)
 
     def holds(self, word: Word) -> bool:
         return bool(self._fit(word))
@@ -100,6 +103,8 @@ class Names:
         return sorted((*mentions, *filter(None, bare)))
 
     def _at(self, sentence: Sentence, start: int, free_from: int) -> Mention | None:
+        if self._numbers_the_next(sentence, start):
+            return None  # «Второго стрелка» is not about the one called Второй.
         found: list[tuple[tuple[float, ...], Mention]] = []
         for text in self._fit(sentence.words[start]):
             found += filter(None, (self._as(name, sentence, start, free_from) for name in self._by_word[text][:50]))
@@ -108,6 +113,11 @@ class Names:
         best = max(rank for rank, _mention in found)
         tied = [mention for rank, mention in found if rank == best]
         return tied[0]._replace(ids=tuple(dict.fromkeys(key for mention in tied for key in mention.ids)))
+
+    def _numbers_the_next(self, sentence: Sentence, index: int) -> bool:
+        number = ordinal(sentence.words[index])
+        texts = self._fit(sentence.word(index + 1)) if number else ()
+        return any(number in name.by_number for text in texts for name in self._by_word[text][:50])
 
     def _as(
         self, name: _Name, sentence: Sentence, start: int, free_from: int
@@ -120,9 +130,11 @@ class Names:
             left.remove(text)
             end, fit = end + 1, min(fit, fits[text])
         count, first, is_capital = end - start, sentence.words[start], sentence.tokens[start][0].isupper()
+        if first.text != name.words[0] and (first.text.isdigit() or first.text in grammar("prepositions")):
+            return None
         number, start, end = _number(sentence, start, end, free_from) if any(name.by_number) else ("", start, end)
         if count == 1 and not number:
-            is_small = first.text in grammar("small_words") or len(first.text) == 1
+            is_small = first.text in grammar("small_words") | grammar("pronouns") or len(first.text) == 1
             if (is_small and (not is_capital or not start or (left and len(first.text) == 1))) or (
                 first.kind in VERBS and first.in_dictionary and not first.cases and not is_capital
             ):
@@ -135,7 +147,9 @@ class Names:
             else name.by_number.get("") or [key for keys in name.by_number.values() for key in keys]
         )
         is_own_spelling = first.text in name.words
-        rank = (count, bool(number and ids), fit, not left, bool(number) or "" in name.by_number, is_own_spelling)
+        # «Прикрываю Ворона» is not about the one called Ворона.
+        is_apt = is_own_spelling != (first.text.endswith(("а", "я")) and _is_object(sentence, start))
+        rank = (count, bool(number and ids), fit, not left, bool(number) or "" in name.by_number, is_apt)
         is_bent = bool((cases := sentence.words[start].cases) and number and "nomn" not in cases)
         return rank, Mention(start, end, tuple(ids), fit, bool(number), is_own_spelling and not is_bent)
 
@@ -162,14 +176,18 @@ class Names:
     def _fit(self, word: Word) -> dict[str, float]:
         """The words of names that this word may be."""
         if word not in self._fits:
-            exact = {text for form in word.forms for text in self._forms.get(form, ())}
+            exact = {text for form in word.forms for text in self._spelled(form)}
             self._fits[word] = dict.fromkeys(sorted(exact), EXACT) or dict(sorted(self._loose_fit(word)))
         return self._fits[word]
+
+    def _spelled(self, form: str) -> set[str]:
+        """«Зек» is «Зэк»."""
+        return self._forms.get(form.replace("э", "е"), set())
 
     def _loose_fit(self, word: Word) -> Iterator[tuple[str, float]]:
         text = word.text
         for form in word.forms:
-            yield from ((name, REMOTE) for each in _nicknames().get(form, ()) for name in self._forms.get(each, ()))
+            yield from ((name, REMOTE) for each in _nicknames().get(form, ()) for name in self._spelled(each))
         if len(text) < 3 or (word.in_dictionary and word.kind is not Kind.NOUN):
             return
         if not word.in_dictionary and len(text) > 4 + text.isascii():
@@ -183,6 +201,8 @@ class Names:
             )
         for form in word.forms if word.kind is Kind.NOUN else ():
             yield from ((name, REMOTE) for name in self._by_half.get(form, ()))
+        if not word.in_dictionary and (short := re.fullmatch("(.{3,})шк[аиеу]", text)):  # «По бмпшке».
+            yield from ((name, LIKELY) for name in self._spelled(short[1]))
         for stem in {text.removesuffix(ending) for ending in ("", *grammar("endings"))}:
             sound = _sound(stem)
             near = process.extractOne(sound, self._sounds.keys(), scorer=OSA.distance, score_cutoff=int(len(sound) > 3))
@@ -191,6 +211,16 @@ class Names:
                     (near and not near[1]) or not (word.in_dictionary or text.isascii()) or len(sound) > 5
                 ):
                     yield name, LIKELY
+
+
+def _is_object(sentence: Sentence, index: int) -> bool:
+    before = sentence.before(index)
+    return before.kind is Kind.FIRST_PERSON or before.text in grammar("prepositions")
+
+
+def _joined(name: str) -> str:
+    """«О'Нил» is also typed as «онил»."""
+    return re.sub(r"(?<=\b\w)['’](?=\w)", "", name)
 
 
 @cache
@@ -260,8 +290,14 @@ def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[s
             word.kind in (Kind.ADJECTIVE, Kind.PARTICIPLE) or word.text in ("из", "of", "the") for word in between
         ):
             return number, first, end
-    if follows and (ordinal := _ordinal(sentence, after))[0] and not is_a(sentence.word(ordinal[1]), "counted"):
+    if (
+        follows
+        and (ordinal := _ordinal(sentence, after))[0]
+        and (sentence.gaps[after] == "-" or not is_a(sentence.word(ordinal[1]), "counted"))
+    ):
         return ordinal[0], start, ordinal[1]
+    if is_a(sentence.word(end), "which") and (ordinal := _ordinal(sentence, end + 1))[0]:
+        return ordinal[0], start, ordinal[1]  # «По культисту, который второй».
     if start > free_from and sentence.words[start - 1].text.isdigit():
         return sentence.words[start - 1].text, start - 1, end
     return "", start, end

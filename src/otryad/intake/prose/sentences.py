@@ -174,7 +174,8 @@ def _clause_trust(words: list[Word]) -> float:
     texts = [word.text for word in words]
     pairs = {f"{one}_{other}" for one, other in pairwise(texts)}
     is_put_off = len(texts) > 1 and texts[-1] in grammar("later")
-    if is_put_off or not grammar("hedges").isdisjoint((*texts, *pairs)):
+    is_scorned = texts[0] in grammar("scorn") and len(texts) == 2  # «Какой ремонт, в меня стреляют!»
+    if is_put_off or is_scorned or not grammar("hedges").isdisjoint((*texts, *pairs)):
         return _HEDGED
     opener = texts[1] if texts[0] in grammar("joiners") and len(texts) > 1 else texts[0]
     if opener in grammar("subordinators") or any("который" in word.forms for word in words[:2]):

@@ -14,6 +14,7 @@ from otryad.intake.prose.words import FINITE, Kind
 
 _SAME_CLAUSE, _SAME_SENTENCE, _ELSEWHERE = 3.0, 1.6, 0.7
 _CLEAR = 1.4
+_BY_PRONOUN, _LAST_NAMED, _SPARED, _OF_SEVERAL = 1.4, 1.1, 0.4, 0.85
 
 
 class Target(NamedTuple):
@@ -37,7 +38,8 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
         return Target(None, sure=True)
     lead = choice.hits[0]
     clause = [lead.line.sentence.words[index] for index in lead.line.sentence.clauses[lead.words[0]]]
-    ranked = sorted(_amended(passage, choice, list(_candidates(passage, choice, cue))), key=lambda each: -each.score)
+    candidates = _amended(passage, choice, _recalled(passage, lead, cue, list(_candidates(passage, choice, cue))))
+    ranked = sorted(candidates, key=lambda each: -each.score)
     if not ranked or ranked[0].score < _CLEAR:
         if (
             cue.target == "friend"
@@ -48,9 +50,12 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
             return Target(passage.writer.id, sure=False)
         if cue.target == "foe" and any(is_a(word, "nearest") for word in clause):
             return Target(nearest(passage, [key for key in seen if passage.is_foe(key)], seen), sure=False)
-        is_aimed = (cue.needs_target or cue.target == "foe") and not _aims_at_a_thing(lead, cue)
-        if not ranked or ranked[0].score < 0.1 or not (_refers_back(lead) or ranked[0].score > 0.8 or is_aimed):
-            return Target(None, sure=not cue.needs_target and not ranked)
+        is_aimed = not _aims_at_a_thing(lead, cue)
+        if is_aimed and not ranked and (only := _only_one_named(passage, cue)):
+            return Target(only, sure=False)
+        is_faint = bool(ranked) and ranked[0].score < 0.1 and not cue.needs_target
+        if not ranked or is_faint or not (_refers_back(lead) or ranked[0].score > 0.8 or is_aimed):
+            return Target(None, sure=not (cue.needs_target or ranked or _names_a_stranger(lead)))
     best = ranked[0]
     # «Культист 2 ранен. Добиваю культиста»: the number may have been given elsewhere.
     ids = next((each.ids for each in ranked if len(each.ids) == 1 and each.ids[0] in best.ids), best.ids)
@@ -70,6 +75,27 @@ def choose_target(passage: Passage, choice: Choice, cue: Cue, seen: Collection[s
         dict.fromkeys(each.ids[0] for each in sorted(listed, key=lambda each: each.mention) if each.ids[0] not in ids)
     )
     return Target(nearest(passage, ids, seen), sure, others)
+
+
+def _only_one_named(passage: Passage, cue: Cue) -> str | None:
+    """In «Быка пулей не взять. Значит, граната», what is denied is the bullet."""
+    named = {key for line in passage.lines for mention in line.mentions for key in _fitting(passage, mention, cue)}
+    is_spared = any(line.parts.get("@spared") for line in passage.lines)
+    return named.pop() if len(named) == 1 and not is_spared else None
+
+
+def _recalled(passage: Passage, lead: Hit, cue: Cue, candidates: list[_Candidate]) -> list[_Candidate]:
+    """«В него» is the last one named who fits, and so is the target of a bare «стреляю»."""
+    earlier = [
+        each
+        for each in candidates
+        if (each.line.number, each.mention.start) < (lead.line.number, lead.words[0])
+        and _fitting(passage, each.mention, cue)
+        and not _is_spared(each.line, each.mention)
+    ]
+    last = earlier[-1] if earlier else None
+    factor = _BY_PRONOUN if _refers_back(lead) else _LAST_NAMED
+    return [each._replace(score=each.score * factor) if each is last else each for each in candidates]
 
 
 def _amended(passage: Passage, choice: Choice, candidates: list[_Candidate]) -> list[_Candidate]:
@@ -112,11 +138,26 @@ def _candidates(passage: Passage, choice: Choice, cue: Cue) -> Iterator[_Candida
             ids = tuple(key for key in mention.ids if key != passage.writer.id)
             if _is_ruled_out(line, mention, hits[0]) or (mention.ids and not ids):
                 continue
-            fitting = tuple(key for key in ids if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
+            fitting = _fitting(passage, mention, cue)
             score = max(_closeness(line, mention, hit) * (hit.weight / hits[0].weight) ** 0.5 for hit in hits)
-            score *= _role(line, mention, hits, cue) * (0.5 + mention.fit / 2) * (1 if fitting or not ids else 0.12)
+            score *= _role(passage, line, mention, hits, cue) * (0.5 + mention.fit / 2)
+            score *= 1 if fitting or not ids else 0.12
+            if not any(hit.line is line and mention.start in line.sentence.clauses[hit.words[0]] for hit in hits):
+                score *= _SPARED if _is_spared(line, mention) else 1
+            score *= _OF_SEVERAL if len(ids) > 1 else 1
             if fitting or score > 0.4 or not ids:
                 yield _Candidate(score, fitting or ids, line, mention)
+
+
+def _fitting(passage: Passage, mention: Mention, cue: Cue) -> tuple[str, ...]:
+    others = (key for key in mention.ids if key != passage.writer.id)
+    return tuple(key for key in others if cue.target in ("any", "foe" if passage.is_foe(key) else "friend"))
+
+
+def _is_spared(line: Line, mention: Mention) -> bool:
+    """«Вожак убит», or «Вожака оставляю Грому»."""
+    clause = line.sentence.clauses[mention.start]
+    return any(span.start in clause and not line.sentence.negated[span.start] for span in line.parts.get("@spared", ()))
 
 
 def _is_ruled_out(line: Line, mention: Mention, lead: Hit) -> bool:
@@ -144,7 +185,7 @@ def _closeness(line: Line, mention: Mention, hit: Hit) -> float:
     return _ELSEWHERE * min(1, max(0.6, sentence.weight)) / (1 + 0.15 * abs(line.number - hit.line.number))
 
 
-def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
+def _role(passage: Passage, line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
     """«По Вожаку» is a target; «от Вожака» and «Вожак орёт» hardly are."""
     sentence = line.sentence
     word, before = sentence.words[mention.start], sentence.before(mention.start)
@@ -158,12 +199,22 @@ def _role(line: Line, mention: Mention, hits: list[Hit], cue: Cue) -> float:
         and sentence.tokens[mention.start].islower()
     ):
         role = 0.2  # «Клеем» is glue, even beside a soldier called Клей.
+    if before.text in grammar("at") and cue.target == "any" and _is_anothers_target(passage, line, mention):
+        return role * 0.35
     if before.text in grammar("at") or is_a(sentence.word(mention.start - 1), "target_labels"):
         return role * 1.4
     if before.text in grammar("beside") and not (before.text == "под" and "accs" in word.cases):
         return role * (0.85 if cue.target == "friend" or (cue.aims and before.text in ("к", "ко")) else 0.5)
     is_elsewhere = all(hit.line is not line for hit in hits) and len(sentence.words) > mention.end - mention.start + 1
     return role * 0.6 if _is_subject(line, mention) or (is_elsewhere and mention.unbent) else role
+
+
+def _is_anothers_target(passage: Passage, line: Line, mention: Mention) -> bool:
+    """«Мешаю ему стрелять в Анну», «помогаю Анне стрелять в Вожака»."""
+    clause = line.sentence.clauses[mention.start]
+    others = (each for each in line.mentions if passage.writer.id not in each.ids)
+    is_second = any(clause.start <= each.start < mention.start for each in others)
+    return is_second or not all(map(passage.is_foe, mention.ids))
 
 
 def _is_subject(line: Line, mention: Mention) -> bool:
@@ -173,6 +224,17 @@ def _is_subject(line: Line, mention: Mention) -> bool:
 
 def _refers_back(hit: Hit) -> bool:
     return any(word.text in grammar("pronouns") or word.text == "туда" for word in hit.line.sentence.words)
+
+
+def _names_a_stranger(lead: Hit) -> bool:
+    """«Гранату Васе» is meant for somebody, though no unit is known by that name."""
+    sentence = lead.line.sentence
+    named = {index for mention in lead.line.mentions for index in range(mention.start, mention.end)}
+    return any(
+        sentence.words[index].is_person or (sentence.tokens[index].istitle() and len(sentence.tokens[index]) > 1)
+        for index in sentence.clauses[lead.words[0]]
+        if index > lead.words[0] and index not in named
+    )
 
 
 def _is_listed(candidate: _Candidate) -> bool:

@@ -31,6 +31,7 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     action: str = ""
     both: tuple[str, ...] = ()
     over: tuple[str, ...] = ()
+    deeds: tuple[str, ...] = ()
     distance: tuple[float, float] | None = None
     target: Literal["foe", "friend", "any", "none"] = "none"
     needs_target: bool = False
@@ -60,6 +61,9 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     motion: tuple[str, ...] = ()
     distance_field: str = ""
     more_targets_field: str = ""
+
+    def action(self, cue: str) -> str:
+        return self.cues[cue].action or cue
 
 
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,7 +99,7 @@ def lexicon(folder: Path) -> "Lexicon":
     return Lexicon(read_data(folder / "vocabulary.toml", Vocabulary))
 
 
-def _root(verb: str) -> str:
+def root(verb: str) -> str:
     """What is left of an aspectless verb without its prefix."""
     stems = (verb.removeprefix(prefix.replace("о", "а")) for prefix in sorted(grammar("prefixes")))
     return min((stem for stem in stems if len(stem.removesuffix("ся")) > 2), key=len, default=verb)
@@ -156,11 +160,11 @@ class Lexicon:
         for term in self._terms:
             if verb := aspectless(re.sub(r"(?<=[аяи])\*$", "ть", term.lstrip("~"))):
                 self._aspects[verb].add(term)
-                self._roots[_root(verb)].add(term)
+                self._roots[root(verb)].add(term)
         # Without a prefix, «топить» and «топать» would be one verb.
-        self._aspects = {verb: terms for verb, terms in self._aspects.items() if _root(verb) != verb}
+        self._aspects = {verb: terms for verb, terms in self._aspects.items() if root(verb) != verb}
         for light in grammar("light_verbs"):
-            self._roots.pop(_root(aspectless(light)), None)
+            self._roots.pop(root(aspectless(light)), None)
         self._grammar_words = frozenset(" ".join(language().grammar.values()).split())
         self._ordinals = frozenset(" ".join(language().ordinals.values()).split())
         self.terms = lru_cache(maxsize=20_000)(self._terms_of)
@@ -179,9 +183,12 @@ class Lexicon:
         index = self._patterns[text]
         return ((first, others) for first in present if first in index for others in index[first])
 
+    def is_list(self, part: str) -> bool:
+        return part[0] == "@" and part[1:] in self._lists
+
     def kindred(self, word: Word) -> frozenset[str]:
         """The verbs that share this one's root: «подвариваю» is no term, but «варить» is."""
-        return frozenset(term for form in word.forms for term in self._roots.get(_root(aspectless(form)), ()))
+        return frozenset(term for form in word.forms for term in self._roots.get(root(aspectless(form)), ()))
 
     def holds(self, patterns: str, text: str) -> bool:
         return any(self.patterns(patterns, self.parts([self.terms(word) for word in words_of(text)])))
@@ -206,9 +213,11 @@ class Lexicon:
     def _respelled(self, word: Word) -> Word:
         """A mistyped word as it was meant: if it may be several, as one that matters here."""
         is_known = word.in_dictionary or word.text in self._grammar_words or self._exact(word)
-        if is_known or word.kind is Kind.ENGLISH or len(word.text) < _SHORTEST_MISTYPED:
+        if is_known or word.kind is Kind.ENGLISH or len(word.text) < _SHORTEST_MISTYPED - 1:
             return word
         near = [each for each in map(analyse, respellings(word.text)) if each.in_dictionary]
+        if len(word.text) < _SHORTEST_MISTYPED:  # Too many words are a slip away from «бигу», but few sound like it.
+            return next((each for each in near if by_ear(each.text) == by_ear(word.text) and self._exact(each)), word)
         telling = (each for each in near if self._exact(each) or not each.forms.isdisjoint(self._ordinals))
         is_slang = any(by_ear(word.text)[:length] in stems for length, stems in self._stems.items())
         return next(telling, near[0] if near and not is_slang else word)

@@ -53,6 +53,8 @@ class Word(NamedTuple):
     is_person: bool = False
     is_ongoing: bool = False
     """An imperfective verb in the past, which tells what was going on rather than what was done."""
+    lemma: str = ""
+    """The likeliest one."""
 
 
 def plain(token: str) -> str:
@@ -96,12 +98,15 @@ def analyse(token: str) -> Word:
     """
     text = plain(token)
     if text.isdigit():
-        return Word(text, frozenset({text}), Kind.OTHER, in_dictionary=True)
+        return Word(text, frozenset({text}), Kind.OTHER, in_dictionary=True, lemma=text)
     if not _CYRILLIC.search(text):
-        return Word(text, _english_forms(text), Kind.ENGLISH)
+        forms = _english_forms(text)
+        return Word(text, frozenset(forms), Kind.ENGLISH, lemma=min(forms, key=lambda form: (len(form), form)))
     parses = _analyser().parse(text)
     known = _analyser().word_is_known(text) and not all(parse.tag.grammemes & _PROPER for parse in parses)
     likely = [parse for parse in parses if parse.score >= _LEAST_LIKELIHOOD or "1per" in parse.tag] or parses
+    if parses[0].tag.POS == "ADJF":  # «Следующий» follows nobody.
+        likely = [parse for parse in likely if parse.tag.POS != "PRTF"] or likely
     forms = {text, *(parse.normal_form.replace("ё", "е") for parse in likely)}
     if not known and text.startswith("пол") and _analyser().word_is_known(text[3:]):
         forms |= analyse(text[3:]).forms  # «Полрожка».
@@ -120,6 +125,7 @@ def analyse(token: str) -> Word:
         known,
         is_person,
         is_ongoing,
+        next((parse for parse in likely if "1per" in parse.tag), parses[0]).normal_form.replace("ё", "е"),
     )
 
 
@@ -152,12 +158,12 @@ def _kind(tag: Any) -> Kind:
     return Kind.PAST if "past" in tag else Kind.THIRD_PERSON
 
 
-def _english_forms(text: str) -> frozenset[str]:
+def _english_forms(text: str) -> set[str]:
     forms = {text}
     for ending in ("s", "es", "ed", "ing"):
         if text.endswith(ending) and len(stem := text.removesuffix(ending)) > 2:
             forms |= {stem, stem + "e", re.sub(r"(.)\1$", r"\1", stem), re.sub("i$", "y", stem)}
-    return frozenset(forms)
+    return forms
 
 
 @cache

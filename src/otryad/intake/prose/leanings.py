@@ -1,0 +1,149 @@
+"""Which action a post leans to, by all its words at once: a logistic model, which tools/train_orders.py fits.
+
+The cues know rare words, and what grammar does to them. The model knows the company that an action keeps, so it reads
+a figure of speech that no cue has, and doubts a cue that stands among the wrong words.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import exp, log1p
+from pathlib import Path
+
+from otryad.intake.prose.actions import Choice, is_telling
+from otryad.intake.prose.lines import Line
+from otryad.intake.prose.names import Mention
+from otryad.intake.prose.passage import Hit, Passage
+from otryad.intake.prose.vocabulary import Vocabulary, root
+from otryad.intake.prose.words import aspectless
+
+WEIGHTS = Path(__file__).with_name("leanings.tsv")
+TALK = "talk"
+"""The deed of a post that holds no order."""
+CUE = "="
+"""Begins the sign that a cue was found."""
+
+_TAKEN_BACK = 0.5
+_CUES_SAY = 0.7
+_WORTH_A_GUESS, _OVER_TALK = 0.3, 3
+_CONFIDENT, _CERTAIN = 0.9, 0.99
+"""The chance that bears out sure cues, and the one that settles their doubts."""
+
+Weights = Mapping[str, Mapping[str, float]]
+"""For each sign, how much it speaks for each deed."""
+
+
+def reconsider(passage: Passage, choice: Choice | None, found: Mapping[str, Choice]) -> Choice | None:
+    """The cues' choice, weighed against the model's. It stays sure only if the two agree."""
+    vocabulary = passage.lexicon.vocabulary
+    actions, said = deeds(vocabulary), choice and vocabulary.action(choice.name)
+    is_plain = choice is not None and is_telling(choice.hits[0])
+    if said not in actions and (is_plain or len(actions) == 1):
+        return choice
+    chance = chances(signs(passage, found), actions, weights())
+    favour = (1 + choice.score) ** _CUES_SAY if choice else 1
+    best = max(chance, key=lambda action: chance[action] * (favour if action == said else 1))
+    if choice and best == said:
+        return choice._replace(sure=is_plain and chance[best] >= (_CONFIDENT if choice.sure else _CERTAIN))
+    if chance[best] < max(_WORTH_A_GUESS, chance[TALK] * _OVER_TALK):
+        return choice._replace(sure=False) if choice and (is_plain or best != TALK) else None
+    own = (each for name, each in found.items() if best == vocabulary.action(name))
+    parts = (found[name] for name in reversed(vocabulary.cues[best].both) if name in found)
+    lead = max(own, key=lambda each: each.score, default=None) or next(parts, None)
+    return Choice(best, lead.score, lead.hits) if lead else _by_one_word(passage, best)
+
+
+def deeds(vocabulary: Vocabulary) -> dict[str, Sequence[str]]:
+    """The actions that the model judges, and the deeds that each is made of."""
+    return {TALK: (TALK,)} | {name: cue.deeds for name, cue in vocabulary.cues.items() if cue.deeds}
+
+
+def signs(passage: Passage, found: Mapping[str, Choice]) -> dict[str, float]:
+    """All in a post that may speak for a deed, with how far each can be trusted. The empty sign is in every post."""
+    values = {"": 1.0} | {CUE + name: log1p(choice.score) for name, choice in found.items()}
+    sides = {_side(passage, mention) for line in passage.lines for mention in line.mentions}
+    values |= {f"no{side}": 1.0 for side in ("<foe>", "<friend>") if side not in sides}
+    for sign, hit in _word_signs(passage):
+        values[sign] = max(values.get(sign, 0), hit.weight)
+    return values
+
+
+def chances(values: Mapping[str, float], actions: Mapping[str, Sequence[str]], model: Weights) -> dict[str, float]:
+    sums: dict[str, float] = defaultdict(float)
+    for sign, value in values.items():
+        for deed, weight in model.get(sign, {}).items():
+            sums[deed] += weight * value
+    scores = {action: sum(sums[deed] for deed in own) for action, own in actions.items()}
+    top = max(scores.values())
+    odds = {action: exp(score - top) for action, score in scores.items()}
+    total = sum(odds.values())
+    return {action: each / total for action, each in odds.items()}
+
+
+def _by_one_word(passage: Passage, action: str) -> Choice | None:
+    """With no cue, the word that tells most shows where in the post to look for a target."""
+    own = passage.lexicon.vocabulary.cues[action].deeds
+
+    def telling(found: tuple[str, Hit]) -> float:
+        sign, hit = found
+        return hit.weight * sum(weights().get(sign, {}).get(deed, 0) for deed in own)
+
+    best = max(_word_signs(passage), key=telling, default=None)
+    return best and Choice(action, 0, [best[1]])
+
+
+def _word_signs(passage: Passage) -> Iterator[tuple[str, Hit]]:
+    """A denied word is another sign, which begins with «!»."""
+    top = max((line.sentence.weight * max(line.sentence.trust) for line in passage.lines), default=1)
+    for line in passage.lines:
+        sentence = line.sentence
+        hits = [
+            Hit(sentence.weight / top * trust * _kept(passage, line, index), line, (index,))
+            for index, trust in enumerate(sentence.trust)
+        ]
+        for index, sign in _spellings(passage, line):
+            yield "!" * sentence.negated[index] + sign, hits[index]
+
+
+def _kept(passage: Passage, line: Line, index: int) -> float:
+    return _TAKEN_BACK if (line.number, index) < passage.second_thought else 1
+
+
+def _spellings(passage: Passage, line: Line) -> Iterator[tuple[int, str]]:
+    """Each word as it stands, its lemma, its beginning, its root, its lists, and its pair with the word before. A name
+    is only its side and its case, so that nothing is learnt from names."""
+    sentence, previous = line.sentence, ""
+    named = {index: mention for mention in line.mentions for index in range(mention.start, mention.end)}
+    for index, word in enumerate(sentence.words):
+        lemma = "0" if word.text.isdigit() else word.lemma
+        if mention := named.get(index):
+            if index != mention.start:
+                continue
+            side = _side(passage, mention)
+            yield from ((index, side + case) for case in ("", *(() if mention.unbent else sorted(word.cases))))
+        if mention and index not in line.common_words:
+            lemma = side
+        elif not word.text.isdigit():
+            verb = aspectless(lemma)
+            kin = (lemma[:4] + "*" if len(lemma) > 3 else "", verb and "~" + root(verb))
+            yield from ((index, sign) for sign in (word.text, lemma, *kin) if sign)
+        if index != sentence.clauses[index].start:
+            yield index, f"{previous}_{lemma}"
+        previous = lemma
+    if sentence.text.endswith("?"):
+        yield 0, "?"
+    for part, spans in line.parts.items():
+        if passage.lexicon.is_list(part):
+            yield from ((span.start, part) for span in spans)
+
+
+def _side(passage: Passage, mention: Mention) -> str:
+    if passage.writer.id in mention.ids[:1]:
+        return "<self>"
+    return "<foe>" if all(map(passage.is_foe, mention.ids[:1])) else "<friend>"
+
+
+@cache
+def weights() -> Weights:
+    rows = (row.split("\t") for row in WEIGHTS.read_text(encoding="utf-8").splitlines()[1:])
+    return {sign: {deed: int(tenths) / 10 for deed, tenths in map(str.split, cells)} for sign, *cells in rows}
