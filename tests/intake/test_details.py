@@ -6,8 +6,9 @@ from otryad.engine.registry import load_system, system_ids
 from otryad.engine.values import Form, find_unit
 from otryad.field.plane import Point
 from otryad.games.lifecycle import from_roster, from_scenario
+from otryad.intake.prose.picks import find_picks
 from otryad.intake.prose.vocabulary import lexicon
-from otryad.intake.threads import OrderReader, read_order
+from otryad.intake.threads import OrderReader, read_order, read_posts
 
 SHEETS = {
     "skirmish": 'weapon = "rifle", sidearm = "pistol"',
@@ -65,6 +66,10 @@ def details(system, text, extra=""):
         ("skirmish", "штурмую Вожака без гранаты", {}),
         ("armymen", "ползу 3 клетки на северо-восток", {"direction": "northeast", "squares": 3, "crawl": True}),
         ("armymen", "лёжа даю очередь по Огру вслепую", {"posture": "prone", "burst": True, "blind": True}),
+        ("armymen", "ползу за Быком", {"towards": "Бык", "after": "Бык", "crawl": True}),
+        ("armymen", "I follow Бык", {"towards": "Бык", "after": "Бык"}),
+        ("armymen", "иду к Быку", {"towards": "Бык"}),
+        ("armymen", "Ложусь и осматриваю хутор в бинокль.", {"posture": "prone"}),
         ("armymen", "не очередью, а одиночным по Огру из пистолета", {"weapon": "pistol"}),
         ("armymen", "мастерю гранату. 1D100: 63. 1D6: 4", {"item": "grenade_c", "dice": (63, 4)}),
         (
@@ -121,7 +126,10 @@ def test_a_vocabulary_names_only_its_systems_own_actions_fields_and_values(syste
     for name, cue in vocabulary.cues.items():
         assert (cue.action or name) in actions
         assert {*cue.both, *cue.over, *vocabulary.motion} <= set(vocabulary.cues)
-        assert {cue.aims, vocabulary.distance_field, vocabulary.more_targets_field} <= {"", *form.fields}
+        assert {cue.aims, vocabulary.distance_field, vocabulary.follow_field, vocabulary.more_targets_field} <= {
+            "",
+            *form.fields,
+        }
     for key, words in vocabulary.fields.items():
         assert set(words.actions) <= actions
         assert set(words.carried) <= set(fields_of(system.unit))
@@ -152,3 +160,47 @@ def test_the_action_and_its_target_are_found_among_misleading_words(system, text
     battle = from_roster(system, roster).battle
     order = OrderReader(system, battle, {}, for_gm=True).read(find_unit(battle, "Граната"), text, text).order
     assert (order.action, battle.units[order.target].name) == (action, target)
+
+
+GUTS, BLOW = "1) D10: 2 = 2 # яйца", "2) D10: 9 = 9 # ближний бой"
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "dice", "faults"),
+    [
+        ("skirmish", f"штурмую Огра\n{BLOW}\n{GUTS}", (2, 9), 0),
+        ("skirmish", f"штурмую Огра\n{BLOW}", (9,), 1),
+        ("skirmish", f"штурмую Огра\n{GUTS}", (2,), 0),
+        ("skirmish", f"бью Огра ножом\n{BLOW}", (9,), 0),
+        ("skirmish", f"бью Огра ножом\n{GUTS}", (2,), 1),
+        ("skirmish", f"стреляю в Огра\n{GUTS}\n2) D10: 7 = 7 # точность", (7,), 1),
+        ("skirmish", "перебежка и огонь по Огру\n1) D10: 7 = 7 # выстрел\n2) D10: 7 = 7 # на удачу", (7, 7), 0),
+        ("wanzer", "стреляю по Огру\n1) 2D6: (6 + 6) = 12 # уклонение\n2) 2D6: (3 + 4) = 7 # огонь", (3, 4), 1),
+        ("skirmish", "В прошлый раз выпало 10, обидно. Стреляю в Огра", (), 0),
+        ("skirmish", "стреляю в Огра, нужно чтобы выпало 5 или меньше", (), 0),
+        ("skirmish", "Стреляю в Огра. Если выпало 1, то в голову", (), 0),
+        ("skirmish", "Если можно, стреляю в Огра, выпало 1", (1,), 0),
+    ],
+)
+def test_dice_go_to_the_roll_that_the_post_names_or_the_gm_is_told(system, text, dice, faults):
+    system, battle = stage(system)
+    said = OrderReader(system, battle, {}, for_gm=True).read(find_unit(battle, "Зоя"), text, text)
+    assert (said.order.dice, len(said.faults)) == (dice, faults)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("беру 1 и 3. Хотя нет, 2 и 4", (2, 4)),
+        ("беру 1 и 3, нет, лучше возьму 2", (2,)),
+        ("беру 1 и 3. Патронов нет, 2 гранаты осталось", (1, 3)),
+    ],
+)
+def test_the_last_picks_stand(text, numbers):
+    assert find_picks(text).numbers == numbers
+
+
+def test_a_unit_named_like_a_forums_tag_is_an_author():
+    battle = from_roster(load_system("skirmish"), "name,player\n[/private],да\nОгр").battle
+    [post] = read_posts(battle, "[/private]: [b]жду[/b]", {})
+    assert (post.unit, post.text) == (find_unit(battle, "[/private]").id, "жду")

@@ -360,3 +360,15 @@ def test_a_feed_takes_only_so_many_moves_at_once(store, monkeypatch):
     monkeypatch.setattr("otryad.games.threads.MAX_MOVES", 1)
     with pytest.raises(InputError, match="at most 1 new moves"):
         orders.take_orders(store, new_game(store, "wanzer"), "Сыч: оцениваю обстановку\n\nИгла: оцениваю обстановку")
+
+
+@pytest.mark.parametrize(
+    ("system", "text"),
+    [("skirmish", "Джек: стреляю в вожака, выпало 3 и 4"), ("armymen", "Глаз: спринт вперёд, выпало 3, 4, 5, 6")],
+)
+def test_dice_that_the_round_takes_are_not_called_spare(store, system, text):
+    assert orders.take_orders(store, new_game(store, system), text).notices == []
+
+
+def test_waiting_for_the_gm_is_no_order(take):
+    assert fates(take("Док: жду резолва")) == ["unread"]

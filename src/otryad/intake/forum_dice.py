@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from otryad.intake.prose.vocabulary import is_a
-from otryad.intake.prose.words import TOKEN, Kind, analyse
+from otryad.intake.prose.vocabulary import Lexicon, grammar, is_a
+from otryad.intake.prose.words import TOKEN, Kind, analyse, words_of
 from otryad.text import translator
 from otryad.text.spelling import PLAIN_SIGNS, shorten
 
@@ -55,7 +55,7 @@ def take_rolls(text: str) -> tuple[str, list[Posted]]:
     rolls = []
 
     def take(found: re.Match[str]) -> str:
-        if (found["typed"] or found["sides"]) and not found["heading"] and _counts_things(found):
+        if (found["typed"] or found["sides"]) and not found["heading"] and _is_no_roll(found):
             return found[0]
         if found["typed"]:
             rolls.append(_typed(found))
@@ -68,6 +68,16 @@ def take_rolls(text: str) -> tuple[str, list[Posted]]:
         return "\n"
 
     return _ROLL.sub(take, text.translate(PLAIN_SIGNS).replace("\xa0", " ")), rolls
+
+
+def _is_no_roll(found: re.Match[str]) -> bool:
+    return _counts_things(found) or bool(found["typed"] and _is_only_spoken_of(found))
+
+
+def _is_only_spoken_of(found: re.Match[str]) -> bool:
+    """«В прошлый раз выпало 10», «если выпало 1»."""
+    clause = re.split(r"[.,;:!?()\n]", found.string[max(0, found.start() - 40) : found.start()])[-1]
+    return any(word.text in grammar("not_rolled") for word in words_of(clause)[-3:])
 
 
 def _counts_things(found: re.Match[str]) -> bool:
@@ -104,6 +114,37 @@ def _faces(found: re.Match[str], sides: int) -> tuple[int, ...]:
     adds_up = not total or found["special"] or str(sum(faces) + bonus) == total
     is_whole = len(faces) == count and all(1 <= face <= sides for face in faces) and "*" not in shown
     return faces if adds_up and is_whole else ()
+
+
+def in_turn(rolls: Sequence[Posted], action: str, words: Lexicon) -> tuple[list[Posted], list[str]]:
+    """An action's rolls as their comments order them, and what does not fit. One that is labelled as another action's
+    gives way to the rest; alone, it is kept, since the label may be the slip."""
+    cues = words.vocabulary.cues
+    if action not in cues:
+        return list(rolls), []
+    turns, own = cues[action].rolls, [cues[name] for name in (action, *cues[action].both)]
+
+    def turn(roll: Posted) -> int | None:
+        return next((index for index, label in enumerate(turns) if words.holds(label, roll.comment)), None)
+
+    def is_foreign(roll: Posted) -> bool:
+        is_own = any(words.holds(text, roll.comment) for cue in own for text in (cue.strong, cue.fair, *cue.rolls))
+        others = (text for cue in cues.values() for text in (cue.strong, *cue.rolls))
+        return not is_own and any(words.holds(text, roll.comment) for text in others)
+
+    kept = [roll for roll in rolls if not is_foreign(roll)] or list(rolls)
+    faults = [another_roll(roll) for roll in rolls if roll not in kept]
+    if all(turn(roll) is not None for roll in kept):
+        kept.sort(key=lambda roll: turn(roll) or 0)
+    first = len(turns) - 1 if len(kept) == 1 and cues[action].lone_roll_is_last else 0
+    for index, roll in enumerate(kept, first):
+        if is_foreign(roll) or turn(roll) not in (None, min(index, len(turns) - 1)):
+            faults.append(_("«{roll}» is labelled as one roll, but another will take it.", roll=roll.text))
+    return kept, faults
+
+
+def another_roll(roll: Posted) -> str:
+    return _("«{roll}» is not this action's roll. To use it, set the faces of the roll that it is for.", roll=roll.text)
 
 
 def fitting_faces(

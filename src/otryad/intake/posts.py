@@ -79,7 +79,9 @@ class Post:
 
 
 def split_thread(text: str, authors: Authors) -> list[Post]:
-    lines = [" ".join(line.split()) for line in _TAG.sub("", text).split("\n")]
+    names = {unit.name for unit in authors.units.values()}  # A unit may well be called «[/private]».
+    bare = _TAG.sub(lambda tag: tag[0] if tag[0] in names else "", text)
+    lines = [" ".join(line.split()) for line in bare.split("\n")]
     posts = [part for post in _by_headers(lines, authors) for part in _by_names(post, authors) if part.text]
     if len(posts) == 1 and not posts[0].author:
         posts = [part for part in _by_subjects(posts[0], authors) if part.text]

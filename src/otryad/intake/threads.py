@@ -14,7 +14,7 @@ from otryad.engine.state import AnyBattle, Order, Unit
 from otryad.engine.system import AnySystem
 from otryad.intake.authors import Authors
 from otryad.intake.files import plain_lines, within_limit
-from otryad.intake.forum_dice import MAX_FACES, MAX_POOL, Posted, fitting_faces, take_rolls
+from otryad.intake.forum_dice import MAX_FACES, MAX_POOL, Posted, another_roll, fitting_faces, in_turn, take_rolls
 from otryad.intake.posts import Post, split_thread, without_quotations
 from otryad.intake.prose.guessing import Guess, Guesser
 from otryad.intake.prose.picks import find_picks
@@ -117,14 +117,12 @@ class OrderReader:
         for roll in rolls:
             field = next((key for key, names in vocabulary.pools.items() if words.holds(names, roll.comment)), "dice")
             if words.holds(vocabulary.other_rolls, roll.comment):
-                faults.append(
-                    _(
-                        "«{roll}» is not this action's roll. To use it, set the faces of the roll that it is for.",
-                        roll=roll.text,
-                    )
-                )
+                faults.append(another_roll(roll))
             else:
                 by_field[field].append(roll)
+        if "dice" in by_field and not order.dice:
+            by_field["dice"], misplaced = in_turn(by_field["dice"], order.action, words)
+            faults += misplaced
         cue = vocabulary.cues.get(order.action)
         for field, own in by_field.items():
             dice, most = (

@@ -60,12 +60,16 @@ class Guesser:
             return retargeted
         if (choice is None or choice.score < _FAINT * 1.5) and (followed := _follow(passage, others)):
             return followed
-        if (choice := reconsider(passage, choice, found)) is None:
+        if _awaits_the_gm(passage, choice) or (choice := reconsider(passage, choice, found)) is None:
             return None
         action = vocabulary.action(choice.name)
         cue = vocabulary.cues.get(action, vocabulary.cues[choice.name])
         target = choose_target(passage, choice, cue, self._view.units)
-        values: dict[str, Any] = {"action": action, "target": target.unit, "sure": choice.sure and target.sure}
+        values: dict[str, Any] = {
+            "action": self._order.read(self._order.fields["action"], action),
+            "target": target.unit,
+            "sure": choice.sure and target.sure,
+        }
         if target.others and vocabulary.more_targets_field and cue.needs_target:
             values |= {vocabulary.more_targets_field: target.others, "sure": False}
         motion = [
@@ -116,6 +120,12 @@ class Guesser:
 
 def _is_short(passage: Passage) -> bool:
     return sum(len(line.sentence.words) for line in passage.lines) <= _SHORT_POST
+
+
+def _awaits_the_gm(passage: Passage, choice: Choice | None) -> bool:
+    """«Жду резолва» is no order to wait."""
+    is_faint = choice is None or choice.score < _FAINT
+    return is_faint and _is_short(passage) and any(line.parts.get("@table-talk") for line in passage.lines)
 
 
 def _follow(passage: Passage, others: Reversible[Order]) -> Guess | None:

@@ -60,13 +60,28 @@ def find_picks(text: str) -> Picks | None:
         start = 0 if verb is None else verb + 1
         numbers, end = _numbers(sentence, start)
         if numbers and (verb is not None or end == len(sentence.words)):
-            said = "".join(sentence.gaps[index] + sentence.tokens[index] for index in range(verb or 0, end))
-            return Picks(numbers, (), text.replace(said.lstrip(), " ", 1))
+            rest = _without(text, sentence, range(verb or 0, end))
+            return _rethought(rest) or Picks(numbers, (), rest)
         if (verb is not None and not is_a(sentence.words[verb], "wishing")) or (
             verb is None and sentence.words[0].text in grammar("yes_or_no") and len(sentence.words) == 1
         ):
             worded = worded or Picks((), tuple(sentence.words[start:]), text.replace(sentence.text, " ", 1))
     return worded
+
+
+def _without(text: str, sentence: Sentence, words: range) -> str:
+    return text.replace("".join(sentence.gaps[index] + sentence.tokens[index] for index in words).lstrip(), " ", 1)
+
+
+def _rethought(rest: str) -> Picks | None:
+    """«Хотя нет, 2 и 4», after the first picks."""
+    for sentence in reversed(read_sentences(rest)):
+        turns = [index for index, word in enumerate(sentence.words) if word.text in grammar("rethinking")]
+        if turns:
+            numbers, end = _numbers(sentence, turns[-1] + 1 + is_a(sentence.word(turns[-1] + 1), "picking"))
+            if numbers and end == len(sentence.words):
+                return Picks(numbers, (), _without(rest, sentence, range(turns[0], end)))
+    return None
 
 
 def _numbers(sentence: Sentence, start: int) -> tuple[tuple[int, ...], int]:

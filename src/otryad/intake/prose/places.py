@@ -64,8 +64,14 @@ class Whereabouts:
                     and line.sentence.before(mention.start).text in grammar("towards")
                     and not line.sentence.negated[mention.start]
                 ):
-                    return {"towards": nearest(self._passage, ids, self._view.units)}
+                    return self._towards(line, mention.start, nearest(self._passage, ids, self._view.units))
         return {}
+
+    def _towards(self, line: Line, index: int, unit: str | None) -> dict[str, Any]:
+        """Whoever goes «за сержантом» lets him move first."""
+        field = self._passage.lexicon.vocabulary.follow_field
+        follows = line.sentence.before(index).text in grammar("following") and unit and not self._passage.is_foe(unit)
+        return {"towards": unit} | ({field: unit} if field and follows else {})
 
     def aim(self, hit: Hit) -> Point | None:
         """The spot in «кидаю гранату в окоп»."""

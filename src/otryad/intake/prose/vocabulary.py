@@ -38,6 +38,8 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     moves: float = 0
     aims: str = ""
     dice: tuple[int, ...] = ()
+    rolls: tuple[str, ...] = ()
+    lone_roll_is_last: bool = False
 
 
 class FieldWords(Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,6 +62,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     other_rolls: str = ""
     motion: tuple[str, ...] = ()
     distance_field: str = ""
+    follow_field: str = ""
     more_targets_field: str = ""
 
     def action(self, cue: str) -> str:
@@ -139,6 +142,7 @@ class Lexicon:
         self._terms: set[str] = set()
         self._patterns: dict[str, dict[str, list[list[str]]]] = {}
         texts = [text for cue in vocabulary.cues.values() for text in (cue.strong, cue.fair, cue.weak, cue.last_resort)]
+        texts += [text for cue in vocabulary.cues.values() for text in cue.rolls]
         texts += [
             text for each in vocabulary.fields.values() for text in (*each.values.values(), *each.entries.values())
         ]
@@ -191,7 +195,8 @@ class Lexicon:
         return frozenset(term for form in word.forms for term in self._roots.get(root(aspectless(form)), ()))
 
     def holds(self, patterns: str, text: str) -> bool:
-        return any(self.patterns(patterns, self.parts([self.terms(word) for word in words_of(text)])))
+        parts = self.parts([self.terms(word) for word in words_of(text)])
+        return any(parts.keys() >= set(others) for _first, others in self.patterns(patterns, parts))
 
     def _add(self, part: str) -> None:
         self._parts.add(part)
