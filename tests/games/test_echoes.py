@@ -18,3 +18,40 @@ def test_an_order_that_happens_to_repeat_a_line_of_the_post_is_taken(cli):
     line = next(line for line in cli("publish", "g", "--format", "text").out.splitlines() if line.startswith("Doc: "))
     taken = cli("orders", "g", "-", "--json", stdin=f"{line}\nJack: I fire at Gunner\nFox: I wait").json
     assert [order["unit"] for order in taken["orders"]] == ["Doc", "Jack", "Fox"]
+
+
+OLD = "Jack, [23/04/2025 21:35]\nI fire at Gunner. Результат броска 1D10: 9.\n\n"
+NEW = "Jack, [25/04/2025 10:00]\nI fire at Cultist 2\n\n"
+
+
+@pytest.fixture
+def paste(cli):
+    """Into a game whose first round had the old post."""
+
+    def take(thread, *options):
+        taken = cli("orders", "g", "-", "--json", *options, stdin=thread).json
+        return [(order["target"], order["dice"], order["sure"]) for order in taken["orders"]], taken["notices"]
+
+    cli("new", "g", "skirmish", "--sample", "--seed", 3)
+    cli("gm", "set", "g", "Jack", "health=99", "--why", "to outlast the test")
+    assert take(OLD) == take(OLD) == ([("Gunner", [9], True)], [])
+    cli("publish", "g")
+    return take
+
+
+def test_last_rounds_post_is_only_a_guess_and_its_dice_are_spent(paste):
+    orders, (notice,) = paste(OLD)
+    assert orders == [("Gunner", [], False)]
+    assert "played in an earlier round" in notice
+
+
+@pytest.mark.parametrize("thread", [OLD + NEW, NEW + OLD])
+def test_last_rounds_post_neither_replaces_a_new_one_nor_lends_it_dice(paste, thread):
+    assert paste(thread) == ([("Cultist 2", [], True)], [])
+    assert paste(OLD) == ([], [])
+
+
+def test_the_gm_can_have_an_old_post_taken_whole(cli, paste):
+    assert paste(OLD, "--author", "1=Jack") == ([("Gunner", [9], True)], [])
+    cli("undo", "g")
+    assert paste(OLD) == ([("Gunner", [9], True)], [])

@@ -1,5 +1,6 @@
 """Laying the posts of a thread over the draft, one by one."""
 
+import dataclasses
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from otryad.engine.state import Order, Source, Unit
 from otryad.games.access import battle_in_draft, play
 from otryad.games.aliases import stored_aliases
 from otryad.intake import authors
+from otryad.intake.forum_dice import take_rolls
 from otryad.intake.posts import Post
 from otryad.intake.prose.picks import find_picks
 from otryad.intake.prose.words import TOKEN, plain
@@ -57,7 +59,7 @@ class AnswerRow(Struct):
 
 
 class _Mark(Struct, array_like=True):
-    """A post that a feed has taken: its author and time, its words, and the move that it became, if any."""
+    """A post that was taken: its author and time, its words, and the move that it became, if any."""
 
     heading: str
     words: str
@@ -82,15 +84,18 @@ class Intake:
         self._plays = self._answered = 0
 
     def take(self, posts: Sequence[Post], forced: Sequence[int] = ()) -> None:
-        """The posts at the `forced` indexes are taken even if the feed has had them."""
+        """The posts at the `forced` indexes are taken as new even if the game has had them."""
         marks = _marks_of(posts)
         before = self._taken_before(posts, marks) if self._feed else {}
+        stale = set() if self._feed else self._of_earlier_rounds(posts, marks).difference(forced)
         for index, (post, mark) in enumerate(zip(posts, marks, strict=True)):
             earlier = None if index in forced else before.get(index)
             if index in self.fates:
                 continue
             if not post.unit:
                 self.fates[index] = Fate.GM if post.unit == authors.GM else Fate.STRANGER
+            elif index in stale:
+                self.fates[index] = self._take_stale(index, post, mark, stale)
             elif earlier and (earlier.words == mark.words or earlier.order not in self.draft.orders):
                 self.fates[index] = Fate.TAKEN
                 if earlier.words != mark.words:
@@ -100,10 +105,30 @@ class Intake:
                     )
             else:
                 self.fates[index] = self._take(index, post, mark, earlier.order if earlier else "")
-                self._marks += [mark] if self.fates[index] is not Fate.UNREAD else []
+                self._marks += [mark] if self.fates[index] is not Fate.UNREAD and (self._feed or post.stamp) else []
         if not self._feed:
             self._keep_corrections()
+        for index in sorted(stale.intersection(self.sources.values())):
+            unit = self.battle.units[posts[index].unit]
+            self._tell(unit, _("this post was played in an earlier round; its order is taken again, without its dice."))
         self._check_dice()
+
+    def _of_earlier_rounds(self, posts: Sequence[Post], marks: Sequence[_Mark]) -> set[int]:
+        """Only its time tells an old post from the same order given again."""
+        rounds = (own for number, own in self._stored_marks().items() if number < self._journal.round)
+        played = {(mark.heading, mark.words) for own in rounds for mark in own}
+        return {
+            index for index, mark in enumerate(marks) if posts[index].stamp and (mark.heading, mark.words) in played
+        }
+
+    def _take_stale(self, index: int, post: Post, mark: _Mark, stale: set[int]) -> Fate:
+        """It may stand in for an order, as a guess, but neither replace a new one nor lend it spent dice."""
+        unit = self.battle.units[post.unit]
+        if not unit.can_act or (unit.id in self._latest and self.sources.get(unit.id) not in stale):
+            return Fate.TAKEN
+        words, _spent = take_rolls(post.own_words)
+        fate = self._take(index, dataclasses.replace(post, own_words=words, certain=False), mark, "")
+        return Fate.TAKEN if fate is Fate.UNREAD else fate
 
     def _keep_corrections(self) -> None:
         """The same words pasted again, as with a thread that has grown, leave the GM's reading of them alone."""
@@ -136,15 +161,9 @@ class Intake:
             self.answers[name] = AnswerRow(unit.name, titles[name], words)
             return picked.rest
         if picks.numbers and warn:
-            numbers = ", ".join(map(str, picks.numbers))
-            self._tell(
-                unit,
-                _(
-                    "no open choice fits the picks {numbers}. Open now: {choices}.",
-                    numbers=numbers,
-                    choices="; ".join(titles.values()) or "—",
-                ),
-            )
+            fault = _("no open choice fits the picks {numbers}.", numbers=", ".join(map(str, picks.numbers)))
+            still_open = _("Open now: {choices}.", choices="; ".join(titles.values()))
+            self._tell(unit, f"{fault} {still_open}" if titles else fault)
         return None
 
     def _put(self, order: Order) -> None:
@@ -158,7 +177,7 @@ class Intake:
             self._journal.put("order", key, order)
         for name in self.answers:
             self._journal.put("answer", name, self.draft.answers[name])
-        if self._feed and self._marks:
+        if self._marks:
             key = f"{_SETTING} {self._journal.round}"
             self._journal.put_setting(key, [*(self._journal.setting(key, list[_Mark]) or ()), *self._marks])
 
