@@ -295,6 +295,8 @@ def test_a_deadlines_moment_reaches_the_players_screen(api, stranger, sample):
     due = {"due": "2031-03-07T21:00:00+03:00"}
     assert api("PUT", f"{GAME}/prose", due, 422)["field"] == "deadline"
     assert api("PUT", f"{GAME}/prose", {"due": "2031-03-07T21:00:00", "deadline": "Friday"}, 400)["field"] == "due"
+    api("PUT", f"{GAME}/prose", {"deadline": "Monday", "opening": True})
+    assert api("GET", f"{GAME}/post", format="text")["messages"][0].endswith("Orders are due Monday.")
     api("PUT", f"{GAME}/prose", due | {"deadline": "Friday"})
     api("POST", f"{GAME}/publish", {})
     assert 'data-due="2031-03-07T21:00+03:00"' in stranger.read(api("POST", f"{GAME}/links", {"unit": "Jack"})["url"])

@@ -12,11 +12,12 @@ from PIL import Image
 from otryad.engine.registry import load_system, system_ids
 from otryad.games import drafts, posts
 from otryad.games.bench import bench
-from otryad.games.lifecycle import list_games
+from otryad.games.lifecycle import export_game, import_game, list_games
 from otryad.games.rostering import stamp
 from otryad.text import speaking
 from otryad.web.deadlines import deadline_words
 from otryad.web.story import Change
+from tests.web.linking import seat
 
 GAME = "/games/Game"
 MARKUP = "<i>'\"&{{7*7}}"
@@ -450,3 +451,36 @@ def test_the_example_of_an_order_never_fires_at_an_ally(client):
     cells = "name;player;side\nHero;yes;Guard\nAlly;no;Guard\nOrc;no;Horde"
     client.act("/new", system="skirmish", source="cells", name="Game", cells=cells)
     assert "«Hero: I fire at Orc»" in client.read(f"{GAME}/orders")
+
+
+def test_the_opening_has_its_own_story_and_deadline_until_the_battle_begins(client, stranger, store, sample):
+    sample()
+    url = seat(store).url
+    seen = re.search(r'name="seen" value="(\d+)"', client.read(f"{GAME}/post", opening=1))[1]
+    client.act(f"{GAME}/post/prose", opening="yes", seen=seen, title="Dawn", text="It is cold.")
+    client.act(f"{GAME}/post/prose", 409, opening="yes", seen=seen, text="From another tab")
+    client.act(f"{GAME}/post/deadline", opening="yes", when="2031-03-07T21:00", zone="UTC")
+    (opening,) = posts.get_post(store, "Game", style="text").messages
+    assert opening.startswith("The Barricade. Dawn\n\nIt is cold.")
+    assert opening.endswith("Orders are due 7 March (Fri), 21:00 UTC.")
+    assert 'data-due="2031-03-07T21:00+00:00"' in stranger.read(url)
+    assert "It is cold.</textarea>" in client.read(f"{GAME}/post", opening=1)
+
+    drafts.resolve_draft(store, "Game")
+    assert "It is cold." not in publish(client, store)["copy"]
+    assert "data-due" not in stranger.read(url)
+    assert "has begun" in client.act(f"{GAME}/post/prose", 422, opening="yes", text="Late")["error"]
+    assert 'id="writing"' not in client.read(f"{GAME}/post", opening=1)
+    import_game(store, export_game(store, "Game"), "Copy")
+    assert posts.get_post(store, "Copy", style="text", round_number=0).messages == [opening]
+
+
+def test_each_battle_has_an_opening_of_its_own(client, store, sample):
+    sample()
+    client.act(f"{GAME}/post/prose", opening="yes", text="First")
+    client.act(f"{GAME}/draft/amend", kind="end", why="dusk")
+    publish(client, store)
+    client.act(f"{GAME}/campaign/next", system="skirmish", source="sample", **{"sample.skirmish": "bridge"})
+    assert 'id="writing"' not in client.read(f"{GAME}/post", opening=1)
+    client.act(f"{GAME}/post/prose", opening="yes", text="Second")
+    assert [posts.get_foreword(store, "Game", number).text for number in (1, 2)] == ["First", "Second"]

@@ -10,10 +10,11 @@ from otryad.engine.state import Source
 from otryad.engine.values import convert
 from otryad.games.access import current_worksheet, drafting, play, reading
 from otryad.games.amendments import checked
+from otryad.games.posts import foreword_key
 from otryad.games.upgrades import changed_by_upgrade, remember_result
 from otryad.report.worksheet import QuestionRow, Worksheet, worksheet
 from otryad.store.database import Store
-from otryad.store.journal import Journal
+from otryad.store.journal import NO_ROUND, Journal, StaleError
 from otryad.text import InputError, translator
 from otryad.text.errors import unknown
 from otryad.text.spelling import fold, one_line
@@ -119,19 +120,37 @@ def write_prose(
     text: str | None = None,
     deadline: str | None = None,
     due: str = "",
+    opening: bool = False,
     seen: int | None = None,
 ) -> int:
-    """Change the given parts of the GM's prose, and return its new version. A reworded deadline loses its `due`."""
+    """Change the given parts of the GM's prose, and return its new version. A reworded deadline loses its `due`.
+
+    The prose of the battle's `opening` is not part of any draft: players can read it at once.
+    """
     with drafting(store, game) as journal:
-        old = journal.draft().prose
+        key = _foreword_to_write(journal, seen) if opening else ""
+        old = (journal.setting(key, Prose) or Prose()) if opening else journal.draft().prose
         prose = {
             "title": old.title if title is None else one_line(title),
             "text": old.text if text is None else text.strip(),
             "deadline": old.deadline if deadline is None else one_line(deadline),
         }
         prose["due"] = due or (old.due if prose["deadline"] == old.deadline else "")
-        journal.put("prose", "", convert(prose, Prose), seen=seen)
+        if opening:
+            journal.put_setting(key, convert(prose, Prose))
+        else:
+            journal.put("prose", "", convert(prose, Prose), seen=seen)
         return journal.version
+
+
+def _foreword_to_write(journal: Journal, seen: int | None) -> str:
+    if journal.round not in journal.first_rounds():
+        raise InputError(_("The battle has begun, so its opening post can no longer be changed."))
+    key = foreword_key(journal.battle().number)
+    settings = journal.entries("setting", round_number=NO_ROUND)
+    if seen is not None and any(each.key == key and each.version > seen for each in settings):
+        raise StaleError(_("Someone has changed this since you opened it."))
+    return key
 
 
 def _short_names(row: QuestionRow) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from otryad.engine.draft import Prose
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.values import find_unit
@@ -86,9 +87,20 @@ def opening(journal: Journal, battle_number: int) -> Edition:
     return Edition(
         system=journal.system,
         battle=journal.start_of(first),
+        foreword=journal.setting(foreword_key(battle_number), Prose) or Prose(),
         seeded=journal.seeded,
         promise=promise(journal, first - 1),
     )
+
+
+def foreword_key(battle_number: int) -> str:
+    """The setting that holds the GM's prose for an opening, which belongs to no round."""
+    return f"opening.{battle_number}"
+
+
+def get_foreword(store: Store, game: str, battle_number: int) -> Prose:
+    with reading(store, game) as journal:
+        return opening(journal, battle_number).foreword
 
 
 def get_post(

@@ -230,7 +230,7 @@ def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
     system, battle = journal.system, journal.battle()
     chosen, who = player_reports.published(journal, link.unit, round_number)
     latest = chosen if round_number is None else player_reports.published(journal, link.unit, None)[0]
-    prose = latest.played.record.prose if latest.played else None
+    prose = latest.prose
     unit = character_of(link, battle)
     point = players.viewpoint(system, battle, unit) if unit else None
     sent = links.sent_by(journal.connection, link, battle.number, journal.round)
@@ -244,8 +244,8 @@ def _screen(journal: Journal, link: Link, round_number: int | None) -> Screen:
         earlier=number - 1 if chosen.played or number > 1 else None,
         edition=f"{chosen.battle.number}.{chosen.battle.round}.{len(journal.entries('publish', round_number=number))}",
         post=chosen.post(who),
-        due=prose.due if prose else "",
-        deadline=prose.deadline if prose else "",
+        due=prose.due,
+        deadline=prose.deadline,
         closed=_why_closed(journal, battle),
         point=point,
         sheets=player_reports.sheets_of(point) if point else [],

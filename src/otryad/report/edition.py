@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from otryad.engine.draft import Prose
 from otryad.engine.knowledge import players
 from otryad.engine.resolution import Round
 from otryad.engine.state import AnyBattle
@@ -12,24 +13,33 @@ from otryad.engine.system import AnySystem
 from otryad.report.compose import PUBLIC, compose, compose_opening
 from otryad.report.fairness import Promise, dice_footer
 from otryad.report.post import Letter, Line, Post
+from otryad.report.sentences import stopped
 from otryad.text import translator
 
 _ = translator(__name__)
 
 
 class Edition(Struct, kw_only=True):
-    """`played` is None before the first round. `shown` is an earlier publication of it, to be corrected."""
+    """`played` is None before the first round. `shown` is an earlier publication of it, to be corrected.
+
+    `foreword` is the GM's prose for an opening; a round's is in its record.
+    """
 
     system: AnySystem
     battle: AnyBattle
     played: Round | None = None
     shown: Round | None = None
+    foreword: Prose = Prose()
     seeded: bool = False
     promise: Promise | None = None
 
+    @property
+    def prose(self) -> Prose:
+        return self.played.record.prose if self.played else self.foreword
+
     def post(self, who: str = PUBLIC) -> Post:
         if self.played is None:
-            post = compose_opening(self.system, self.battle, who)
+            post = _with_foreword(compose_opening(self.system, self.battle, who), self.foreword)
         else:
             post = compose(self.system, self.played, who)
             if self.shown:
@@ -48,6 +58,13 @@ class Edition(Struct, kw_only=True):
             for units in players(self.battle)
         )
         return [letter for letter in letters if letter.lines]
+
+
+def _with_foreword(post: Post, prose: Prose) -> Post:
+    post.title, post.prose = ". ".join(filter(None, (post.title, prose.title))), prose.text
+    if prose.deadline:
+        post.footer.append(Line(stopped(_("Orders are due {deadline}", deadline=prose.deadline)), ""))
+    return post
 
 
 def _correction(shown: Post, post: Post, round_number: int) -> Post:

@@ -50,12 +50,16 @@ class Picks(Body):
 
 
 class NewProse(Body):
-    """`due` is the moment that the `deadline` puts in words. A player's screen retells it in his own time zone."""
+    """`due` is the moment that the `deadline` puts in words. A player's screen retells it in his own time zone.
+
+    With `opening`, this is for the post before the battle's first round, and players can read it at once.
+    """
 
     title: str | None = None
     text: str | None = None
     deadline: str | None = None
     due: Annotated[datetime, Meta(tz=True)] | None = None
+    opening: bool = False
     seen: Count | None = None
 
 
@@ -141,7 +145,7 @@ def write_prose(store: Games, name: Name, data: JSONBody[NewProse]) -> Written:
         raise InputError(_("Give the deadline in words too, for the post."), field="deadline")
     due = data.due.isoformat(timespec="minutes") if data.due else ""
     words = {"title": data.title, "text": data.text, "deadline": data.deadline}
-    return Written(drafts.write_prose(store, name, **words, due=due, seen=data.seen))
+    return Written(drafts.write_prose(store, name, **words, due=due, opening=data.opening, seen=data.seen))
 
 
 @post("/publish", **USUAL)

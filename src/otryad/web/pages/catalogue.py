@@ -11,6 +11,7 @@ from otryad.engine.values import Form
 from otryad.games import homebrew, rostering
 from otryad.games.posts import known_battle
 from otryad.intake.merging import PROVENANCE
+from otryad.report.sentences import capital
 from otryad.text import translator
 from otryad.text.errors import at
 from otryad.web.paging import paged
@@ -107,7 +108,8 @@ def _controls(
         for name in (name for name in form.fields if name not in PROVENANCE):
             words = (*within, _word(glossary, name))
             if plain := controls(form, value, only=[name], prefix=f"{path}."):
-                yield plain[0]._replace(label=": ".join(words))
+                options = {key: text if plain[0].many else capital(text) for key, text in plain[0].options.items()}
+                yield plain[0]._replace(label=": ".join(words), options=options)
             else:
                 yield from _controls(glossary, battle, f"{path}.{name}", getattr(value, name), words)
     elif isinstance(value, int | float):

@@ -19,6 +19,7 @@ _ = translator(__name__)
 def show(visit: Visit) -> Reply:
     shown = preview(visit.store, visit.game, _which(visit), whole=visit.flag("whole"))
     history = posts.history(visit.store, visit.game)
+    is_opening = not shown.round and shown.battle == overview(visit.store, visit.game).opening
     names = {
         "dm": "dm.am",
         "phpbb": "phpBB",
@@ -30,6 +31,8 @@ def show(visit: Visit) -> Reply:
         "post",
         "post.html",
         shown=shown,
+        is_opening=is_opening,
+        prose=posts.get_foreword(visit.store, visit.game, shown.battle) if is_opening else shown.prose,
         reader=visit.text("reader"),
         battles=campaigns.chronicle(visit.store, visit.game).battles,
         whole=visit.flag("whole"),
@@ -53,7 +56,7 @@ def picture(visit: Visit) -> Reply:
 @action("/games/{game:str}/post/prose")
 def prose(visit: Visit) -> Reply:
     words = {name: visit.text(name) for name in ("title", "text", "deadline")}
-    drafts.write_prose(visit.store, visit.game, **words, seen=visit.integer("seen"))
+    drafts.write_prose(visit.store, visit.game, **words, opening=visit.flag("opening"), seen=visit.integer("seen"))
     return visit.back("post")
 
 
@@ -61,7 +64,9 @@ def prose(visit: Visit) -> Reply:
 def deadline(visit: Visit) -> Reply:
     picked = visit.text("when"), visit.text("zone")
     due = deadline_moment(*picked).isoformat(timespec="minutes")
-    drafts.write_prose(visit.store, visit.game, deadline=deadline_words(*picked), due=due)
+    drafts.write_prose(
+        visit.store, visit.game, deadline=deadline_words(*picked), due=due, opening=visit.flag("opening")
+    )
     keep_habits(visit.store, visit.game, replace(get_habits(visit.store, visit.game), zone=visit.text("zone")))
     return visit.back("post")
 
