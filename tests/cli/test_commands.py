@@ -254,3 +254,18 @@ def test_an_answer_whose_question_has_gone_is_shown_in_words(cli):
     cli("answer", "g", "Jack", "guts")
     cli("order", "g", "Jack", "action=wait")
     assert cli("resolve", "g", "--json").json["unused_answers"] == ["Jack: Guts"]
+
+
+def test_an_openings_story_goes_with_its_own_battle(cli):
+    cli("new", "g", "skirmish", "--sample")
+    cli("gm", "end", "g", "--why", "night")
+    cli("publish", "g")
+    cli("next", "g", "--sample")
+    cli("prose", "g", "--opening", "--text", "A mill creaks.", "--deadline", "on Friday")
+    cli("undo", "g")
+    cli("next", "g")
+    opening = cli("post", "g", "--format", "text").out
+    assert ("A mill creaks." in opening, "Orders are due on Friday." in opening) == (True, True)
+    cli("undo", "g")
+    cli("next", "g", "--sample")
+    assert "A mill creaks." not in cli("post", "g").out

@@ -169,6 +169,9 @@ def prose(
     text: Annotated[str | None, typer.Option(help=_("The story above the results."))] = None,
     file: Annotated[Path | None, typer.Option(help=_("Take the story from a file."))] = None,
     deadline: Annotated[str | None, typer.Option(help=_("When the next orders are due."))] = None,
+    opening: Annotated[
+        bool, typer.Option("--opening", help=_("For the post before the battle's first round."))
+    ] = False,
     as_json: Json = False,
 ) -> None:
     from otryad.games.drafts import write_prose
@@ -179,7 +182,7 @@ def prose(
         with reading_file(file, MAX_BYTES) as data:
             text = decode_text(data)
     with open_store() as store:
-        version = write_prose(store, game, title=title, text=text, deadline=deadline)
+        version = write_prose(store, game, title=title, text=text, deadline=deadline, opening=opening)
     show(as_json, {"version": version}, _("Saved."))
 
 

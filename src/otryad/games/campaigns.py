@@ -12,7 +12,7 @@ from otryad.engine.system import AnySystem
 from otryad.engine.telling import Cast
 from otryad.games.access import play, reading, writing
 from otryad.games.lifecycle import Setup, remarks
-from otryad.games.posts import who_reads
+from otryad.games.posts import foreword_key, who_reads
 from otryad.games.veterans import Past, bring_veterans
 from otryad.intake.packs import apply_packs, write_pack
 from otryad.intake.scenarios import MAX_TITLE
@@ -82,6 +82,8 @@ def next_battle(
         _check_finished(journal)
         if setup is None:
             setup, orders = _resumed(journal)
+        elif journal.setting(foreword := foreword_key(ended.number + 1), Prose):
+            journal.put_setting(foreword, None)  # It was written for the shelved battle.
         if title is not None and len(title := one_line(title)) > MAX_TITLE:
             raise InputError(_("A title has at most {n} characters.", n=MAX_TITLE), field="title")
         battle, past = copy_battle(setup.battle), _past(journal)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from otryad.engine.audience import GM, Reader
-from otryad.engine.draft import Note
+from otryad.engine.draft import Note, Prose
 from otryad.engine.events import Absent, Amended, Asked, Ended, Event, Objection
 from otryad.engine.knowledge import public_reader, reader_for, told
 from otryad.engine.resolution import Round
@@ -49,20 +49,17 @@ def compose(system: AnySystem, played: Round, who: str) -> Post:
     phrases = list(_phrases(system, shown, cast))
     if len(shown) < len(events):
         phrases.append(Phrase(None, _("Minor rolls and events are left out."), mechanics=True))
-    prose = played.record.prose
-    title = _("Round {n}", n=played.before.round)
-    return Post(
-        title=f"{title}. {prose.title}" if prose.title else title,
-        prose=prose.text,
+    post = Post(
+        title=_("Round {n}", n=played.before.round),
         results=_results(system, [phrase for phrase in phrases if not phrase.mechanics], cast) + _ending(events),
         mechanics=[_line(phrase, cast) for phrase in phrases if phrase.mechanics] + _rulings(system, events, cast),
         prompts=_notes(events, cast) + _open_questions(played.record.questions, reader, cast),
         status=status_lines(system, cast.battle, _long_gone(before, cast.battle)),
-        footer=[Line(stopped(_("Orders are due {deadline}", deadline=prose.deadline)), "")] if prose.deadline else [],
     )
+    return _with_prose(post, played.record.prose)
 
 
-def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
+def compose_opening(system: AnySystem, battle: AnyBattle, who: str, prose: Prose) -> Post:
     """The post before the first round: who is there, and in what conditions."""
     view = system.known(battle, reader_of(who, battle))
     post = Post(title=view.title or _("The battle begins"), status=status_lines(system, view))
@@ -71,6 +68,13 @@ def compose_opening(system: AnySystem, battle: AnyBattle, who: str) -> Post:
         post.results = [Line("", _("The battle begins with round {n}.", n=view.round))]
     if settings := unusual_settings(system, view):
         post.results.append(Line("", stopped(capital("; ".join(settings)))))
+    return _with_prose(post, prose)
+
+
+def _with_prose(post: Post, prose: Prose) -> Post:
+    post.title, post.prose = ". ".join(filter(None, (post.title, prose.title))), prose.text
+    if prose.deadline:
+        post.footer.append(Line(stopped(_("Orders are due {deadline}", deadline=prose.deadline)), ""))
     return post
 
 

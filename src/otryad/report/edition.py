@@ -13,7 +13,6 @@ from otryad.engine.system import AnySystem
 from otryad.report.compose import PUBLIC, compose, compose_opening
 from otryad.report.fairness import Promise, dice_footer
 from otryad.report.post import Letter, Line, Post
-from otryad.report.sentences import stopped
 from otryad.text import translator
 
 _ = translator(__name__)
@@ -39,7 +38,7 @@ class Edition(Struct, kw_only=True):
 
     def post(self, who: str = PUBLIC) -> Post:
         if self.played is None:
-            post = _with_foreword(compose_opening(self.system, self.battle, who), self.foreword)
+            post = compose_opening(self.system, self.battle, who, self.foreword)
         else:
             post = compose(self.system, self.played, who)
             if self.shown:
@@ -58,13 +57,6 @@ class Edition(Struct, kw_only=True):
             for units in players(self.battle)
         )
         return [letter for letter in letters if letter.lines]
-
-
-def _with_foreword(post: Post, prose: Prose) -> Post:
-    post.title, post.prose = ". ".join(filter(None, (post.title, prose.title))), prose.text
-    if prose.deadline:
-        post.footer.append(Line(stopped(_("Orders are due {deadline}", deadline=prose.deadline)), ""))
-    return post
 
 
 def _correction(shown: Post, post: Post, round_number: int) -> Post:
