@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from otryad.engine.registry import load_system
 from otryad.games import lifecycle
-from otryad.web.app import create_app
+from otryad.web.app import bare_app, equipped
 from otryad.web.server import listen, origin, server_for
 from otryad.web.settings import Settings
 from tests.web.browsing import PATIENCE
@@ -31,9 +31,16 @@ SERIOUS_FINDINGS = """async () => (await axe.run({resultTypes: ["violations"], s
     .map(({id, nodes}) => [id, nodes.slice(0, 3).map(({html}) => html)])"""
 
 
+@pytest.fixture(scope="session")
+def routes():
+    return bare_app()
+
+
 @pytest.fixture
-def app(store):
-    return create_app(store, SETTINGS)
+def app(routes, store):
+    unguarded = routes.asgi_handler
+    yield equipped(routes, store, SETTINGS)
+    routes.asgi_handler = unguarded
 
 
 @pytest.fixture

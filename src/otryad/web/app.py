@@ -19,22 +19,30 @@ from otryad.web.visit import MAX_BODY, Repeats
 
 
 def create_app(store: Store, settings: Settings) -> Litestar:
-    tabs = sorted(pages.gather("TABS"), key=lambda tab: tab.place)
-    allowances = Allowances()
-    app = Litestar(
+    return equipped(bare_app(), store, settings)
+
+
+def bare_app() -> Litestar:
+    """The routes, which are slow to build and the same for any desk."""
+    return Litestar(
         [
             Router("/", route_handlers=pages.gather("ROUTES"), guards=[gm_only]),
             *pages.gather("OPEN_ROUTES"),
             api_router(),
             *_files(),
         ],
-        state=State(
-            {"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats(), "allowances": allowances}
-        ),
         exception_handlers={Exception: explain},
         request_max_body_size=MAX_BODY,
         openapi_config=openapi_config(),
         logging_config=None,
+    )
+
+
+def equipped(app: Litestar, store: Store, settings: Settings) -> Litestar:
+    tabs = sorted(pages.gather("TABS"), key=lambda tab: tab.place)
+    allowances = Allowances()
+    app.state = State(
+        {"store": store, "settings": settings, "tabs": tabs, "repeats": Repeats(), "allowances": allowances}
     )
     app.asgi_handler = envelope(app.asgi_handler, settings, allowances)
     return app
