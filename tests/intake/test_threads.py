@@ -372,3 +372,14 @@ def test_dice_that_the_round_takes_are_not_called_spare(store, system, text):
 
 def test_waiting_for_the_gm_is_no_order(take):
     assert fates(take("Док: жду резолва")) == ["unread"]
+
+
+@pytest.mark.parametrize("system", system_ids())
+@pytest.mark.parametrize("number", ["²", "①", "½", "٣", "9" * 400, "9" * 5000], ids=range(6))
+def test_any_sign_for_a_number_is_read_or_passed_over(store, system, number):
+    rulebook = load_system(system)
+    battle = lifecycle.from_cells(rulebook, "имя;игрок\nГром;да\nОрк ×2;нет").battle
+    lifecycle.new_game(store, "Game", rulebook, battle)
+    says = ("беру {} и 1", "бегу {} метров на север", "бегу на D{}", "бегу на {0};{0}", "стреляю в орка {}, выпало {}")
+    posts = "\n".join(f"Гром: {each.format(number, number)}" for each in says)
+    assert orders.take_orders(store, "Game", f"{posts}\nГром: стреляю во второго орка").orders[-1].target == "Орк 2"

@@ -219,7 +219,7 @@ def _pick(call: Call) -> list[Message]:
     if not choice.options or fold(text) in map(fold, choice.options):
         picks = [text]
     else:
-        picks = numbers if all(map(str.isdigit, numbers)) else text.split(",")
+        picks = numbers if all(map(str.isdecimal, numbers)) else text.split(",")
     return _picked(call, seat, choice.id, picks)
 
 

@@ -115,7 +115,7 @@ def _spellings(passage: Passage, line: Line) -> Iterator[tuple[int, str]]:
     sentence, previous = line.sentence, ""
     named = {index: mention for mention in line.mentions for index in range(mention.start, mention.end)}
     for index, word in enumerate(sentence.words):
-        lemma = "0" if word.text.isdigit() else word.lemma
+        lemma = "0" if word.text.isdecimal() else word.lemma
         if mention := named.get(index):
             if index != mention.start:
                 continue
@@ -123,7 +123,7 @@ def _spellings(passage: Passage, line: Line) -> Iterator[tuple[int, str]]:
             yield from ((index, side + case) for case in ("", *(() if mention.unbent else sorted(word.cases))))
         if mention and index not in line.common_words:
             lemma = side
-        elif not word.text.isdigit():
+        elif not word.text.isdecimal():
             verb = aspectless(lemma)
             kin = (lemma[:4] + "*" if len(lemma) > 3 else "", verb and "~" + root(verb))
             yield from ((index, sign) for sign in (word.text, lemma, *kin) if sign)

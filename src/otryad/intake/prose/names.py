@@ -61,7 +61,7 @@ class Names:
         for key, text in ((key, each) for key, name in named for each in dict.fromkeys((name, _joined(name)))):
             words = words_of(text)
             # Only the last number tells namesakes apart: «Т-90 2».
-            last = max((index for index, word in enumerate(words) if word.text.isdigit()), default=None)
+            last = max((index for index, word in enumerate(words) if word.text.isdecimal()), default=None)
             number = "" if last is None else words[last].text.lstrip("0")
             lettered = [word for index, word in enumerate(words) if index != last] or words
             texts = tuple(word.text for word in lettered)
@@ -130,7 +130,7 @@ class Names:
             left.remove(text)
             end, fit = end + 1, min(fit, fits[text])
         count, first, is_capital = end - start, sentence.words[start], sentence.tokens[start][0].isupper()
-        if first.text != name.words[0] and (first.text.isdigit() or first.text in grammar("prepositions")):
+        if first.text != name.words[0] and (first.text.isdecimal() or first.text in grammar("prepositions")):
             return None
         number, start, end = _number(sentence, start, end, free_from) if any(name.by_number) else ("", start, end)
         if count == 1 and not number:
@@ -249,7 +249,7 @@ def _sound(text: str) -> str:
 
 
 def cardinal(word: Word) -> str:
-    if word.text.isdigit():
+    if word.text.isdecimal():
         return word.text.lstrip("0")
     return next((_numerals("numbers")[form] for form in word.forms if form in _numerals("numbers")), "")
 
@@ -261,7 +261,7 @@ def ordinal(word: Word) -> str:
 def _ordinal(sentence: Sentence, index: int) -> tuple[str, int]:
     """The number in «второго», «2-го» or «2nd», and where it ends."""
     word, after = sentence.word(index), sentence.word(index + 1)
-    if word.text.isdigit() and after.text in grammar("ordinal_endings") and sentence.gaps[index + 1] in ("", "-"):
+    if word.text.isdecimal() and after.text in grammar("ordinal_endings") and sentence.gaps[index + 1] in ("", "-"):
         return word.text, index + 2
     return ordinal(word), index + 1
 
@@ -298,6 +298,6 @@ def _number(sentence: Sentence, start: int, end: int, free_from: int) -> tuple[s
         return ordinal[0], start, ordinal[1]
     if is_a(sentence.word(end), "which") and (ordinal := _ordinal(sentence, end + 1))[0]:
         return ordinal[0], start, ordinal[1]  # «По культисту, который второй».
-    if start > free_from and sentence.words[start - 1].text.isdigit():
+    if start > free_from and sentence.words[start - 1].text.isdecimal():
         return sentence.words[start - 1].text, start - 1, end
     return "", start, end

@@ -112,7 +112,7 @@ class Whereabouts:
         is_glued = sentence.gaps[index + 1] in ("", "-") and len(letters) <= 1 + (
             letters.isascii() and letters.isupper()
         )
-        if not ground or not is_glued or not digits.isdigit() or (index and not sentence.gaps[index]):
+        if not ground or not is_glued or not digits.isdecimal() or (index and not sentence.gaps[index]):
             return None
         try:
             return ground.read(letters + digits)

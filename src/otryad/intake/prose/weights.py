@@ -108,7 +108,7 @@ def _is_incidental(sentence: Sentence, index: int) -> bool:
     """A thing that is suffered, held or gone to is not done: «под огнём», «несу гранату», «к месту засады»."""
     before = sentence.before(index)
     cases = sentence.words[index].cases
-    if not before.text and "gent" in cases and sentence.word(index + 1).text.isdigit():
+    if not before.text and "gent" in cases and sentence.word(index + 1).text.isdecimal():
         return True  # «Патронов 12, гранат 2».
     if before.kind is Kind.NOUN and "gent" in cases and sentence.word(index - 1) is before:
         before, index = sentence.before(index - 1), index - 1

@@ -97,7 +97,7 @@ def analyse(token: str) -> Word:
     (True, 'FIRST_PERSON', True)
     """
     text = plain(token)
-    if text.isdigit():
+    if text.isdecimal():
         return Word(text, frozenset({text}), Kind.OTHER, in_dictionary=True, lemma=text)
     if not _CYRILLIC.search(text):
         forms = _english_forms(text)
