@@ -144,7 +144,7 @@ def test_the_document_gives_both_bounds_of_a_number(api, sample):
     sample()
     level = api("GET", "/api/v1/openapi.json")["components"]["schemas"]["Paint"]["properties"]["level"]
     assert (level["exclusiveMinimum"], level["maximum"]) == (-1, 9)
-    assert ">= 0" in api("PATCH", f"{GAME}/ground", [{"squares": [], "level": -1}], 400)["error"]
+    assert "≥ 0" in api("PATCH", f"{GAME}/ground", [{"squares": [], "level": -1}], 400)["error"]
 
 
 def test_requests_made_from_the_document_get_the_answers_that_it_describes(store):
@@ -300,3 +300,10 @@ def test_a_deadlines_moment_reaches_the_players_screen(api, stranger, sample):
     api("PUT", f"{GAME}/prose", due | {"deadline": "Friday"})
     api("POST", f"{GAME}/publish", {})
     assert 'data-due="2031-03-07T21:00+03:00"' in stranger.read(api("POST", f"{GAME}/links", {"unit": "Jack"})["url"])
+
+
+@pytest.mark.parametrize("field", ["name", "at"])
+def test_a_field_of_the_wrong_type_is_the_callers_fault_whatever_it_is_called(api, sample, field):
+    sample()
+    problem = api("POST", f"{GAME}/places", {"name": "Hut", "at": "1;1", field: []}, 400)
+    assert problem == {"error": "This value does not fit: text is needed.", "field": field}

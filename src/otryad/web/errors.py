@@ -1,19 +1,22 @@
 """Errors: as JSON for our script and the API, and otherwise as a page."""
 
 import logging
+import re
 from http import HTTPStatus
 from urllib.parse import quote
 
 from litestar import Response
 from litestar.exceptions import HTTPException, ValidationException
-from msgspec import Struct
+from msgspec import Struct, ValidationError
 
 from otryad.store.journal import StaleError
 from otryad.text import InputError, translator
+from otryad.text.causes import cause_of
 from otryad.web.guards import PLAY, AnyRequest
 from otryad.web.visit import Reply, Visit
 
 _ = translator(__name__)
+_IN_BODY = re.compile(r"(.*) - at `\$\.data\.(\w+)`", re.DOTALL)
 
 
 class Problem(Struct):
@@ -40,13 +43,20 @@ def _home(path: str) -> str:
     return PLAY + quote(path.split("/")[2]) if path.startswith(PLAY) else "/"
 
 
+def _misshapen(complaint: str, field: str | None) -> Problem:
+    return Problem(_("This value does not fit: {cause}.", cause=cause_of(ValueError(complaint))), field)
+
+
 def _problem(error: Exception) -> tuple[int, Problem]:
     if isinstance(error, InputError):
         # Beside its field, the field's id is noise.
         message = str(error).removeprefix(f"{error.field}: ")
         return 409 if isinstance(error, StaleError) else 422, Problem(message, error.field)
     if isinstance(error, ValidationException) and isinstance(error.extra, list) and error.extra:
-        return 400, Problem(error.extra[0]["message"], error.extra[0].get("key"))
+        return 400, _misshapen(error.extra[0]["message"], error.extra[0].get("key"))
+    # Litestar blames itself for a body's field that is called like one of the route's dependencies.
+    if isinstance(cause := error.__cause__, ValidationError) and (found := _IN_BODY.fullmatch(str(cause))):
+        return 400, _misshapen(found[1], found[2])
     if isinstance(error, HTTPException) and error.status_code < 500:
         stock = {
             404: _("There is no such page."),
