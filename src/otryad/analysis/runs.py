@@ -8,7 +8,7 @@ from otryad.engine.mission.arrivals import with_awaited
 from otryad.engine.round.draft import Draft
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
-from otryad.engine.tables.forecast import QuickDice, play_out, with_memory
+from otryad.engine.tables.forecast import Opening, QuickDice, play_out
 
 
 class Start(NamedTuple):
@@ -17,10 +17,6 @@ class Start(NamedTuple):
     system: AnySystem
     battle: AnyBattle
     draft: Draft[Any] | None = None
-
-    def warmed(self) -> "Start":
-        """The same, but quicker for many runs."""
-        return self._replace(system=with_memory(self.system))
 
 
 class Ending(NamedTuple):
@@ -59,12 +55,12 @@ def sides_of(battle: AnyBattle) -> list[str]:
     return list(dict.fromkeys(unit.side for unit in with_awaited(battle).units.values()))
 
 
-def play_run(start: Start, seed: int, numbers: range) -> Counts:
+def play_run(start: Start, seed: int, numbers: range, opening: Opening | None = None) -> Counts:
     """Losses are of those who stood at the start."""
     counts, sides = Counts(), sides_of(start.battle)
     at_risk = [(unit.id, unit.side) for unit in start.battle.units.values() if unit.is_standing]
     for number in numbers:
-        end = play_out(start.system, start.battle, start.draft, QuickDice(seed, number))
+        end = play_out(*start, QuickDice(seed, number), opening)
         standing = {unit.id for unit in end.units.values() if unit.is_standing}
         lost = [side for unit, side in at_risk if unit not in standing]
         ending = Ending(end.winner, end.round - start.battle.round, len(lost))

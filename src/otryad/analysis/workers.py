@@ -20,6 +20,7 @@ import msgspec
 from otryad.analysis.runs import Counts, Start, play_run
 from otryad.engine.registry import load_system
 from otryad.engine.round.draft import Draft
+from otryad.engine.tables.forecast import Opening, opening_of
 from otryad.text import InputError, translator
 
 _ = translator(__name__)
@@ -86,7 +87,7 @@ class Workers:
 
     def _share_out(self, start: Start, seed: int, batches: "_Batches") -> Iterator[dict[int, Counts]]:
         """The batches that have just been played, by their first battles."""
-        system_id, here = start.system.base or start.system.id, start.warmed()
+        system_id, opening = start.system.base or start.system.id, opening_of(*start)
         task = (system_id, *map(msgspec.json.encode, (start.battle.catalogue, start.battle, start.draft)), seed)
         briefed, given = set(), dict[Any, range]()
         try:
@@ -101,7 +102,7 @@ class Workers:
                 parts = {}
                 if not self.has_reported:
                     batch = batches.next()
-                    parts[batch.start] = batches.took(*_timed(here, seed, batch))
+                    parts[batch.start] = batches.took(*_timed(start, opening, seed, batch))
                 for line in wait(list(self._workers), 0 if parts else BATCH_SECONDS) if self._workers else ():
                     # What was not given in this call is a greeting, or is left from a forecast that ended early.
                     reply = cast("Any", line).recv()
@@ -143,9 +144,9 @@ class _Batches:
         return counts
 
 
-def _timed(start: Start, seed: int, batch: range) -> tuple[Counts, float]:
+def _timed(start: Start, opening: Opening | None, seed: int, batch: range) -> tuple[Counts, float]:
     began = time.perf_counter()
-    return play_run(start, seed, batch), time.perf_counter() - began
+    return play_run(start, seed, batch, opening), time.perf_counter() - began
 
 
 def _work(line: Any, system_id: str) -> None:
@@ -159,7 +160,8 @@ def _work(line: Any, system_id: str) -> None:
             task, batch = line.recv()
             if task:
                 start, seed = _unpacked(*task[:-1]), task[-1]
-            line.send(_timed(start, seed, batch))
+                opening = opening_of(*start)
+            line.send(_timed(start, opening, seed, batch))
 
 
 def _unpacked(system_id: str, catalogue: bytes, battle: bytes, draft: bytes) -> Start:
@@ -169,7 +171,7 @@ def _unpacked(system_id: str, catalogue: bytes, battle: bytes, draft: bytes) -> 
         system,
         msgspec.json.decode(battle, type=system.battle),
         msgspec.json.decode(draft, type=drafts[system.order] | None),
-    ).warmed()
+    )
 
 
 @contextmanager

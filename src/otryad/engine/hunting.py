@@ -4,7 +4,7 @@ A hidden unit waits for as long as an enemy is coming, and `PATIENCE` rounds mor
 sight; or, seeing none, shows itself and searches, since two sides that stay hidden cannot find each other.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 
 from otryad.engine.mission.objectives import Goal, State
 from otryad.engine.secrets.knowledge import side_reader
@@ -72,6 +72,11 @@ def place_to_search(view: AnyBattle, field: Survey, stride: float) -> Point:
     """
     ground = field.ground
     crossing = max(ground.width, ground.height) * ground.square / max(1, stride)
-    leg = (view.round - 1) // max(2, round(crossing))
+    return _place_of_leg(field, (view.round - 1) // max(2, round(crossing)))
+
+
+@lru_cache(maxsize=256)
+def _place_of_leg(field: Survey, leg: int) -> Point:
+    ground = field.ground
     across, down = ((0.5 + leg * each) % 1 for each in _STRIDES)
     return field.free_near(ground.centre(int(across * ground.width), int(down * ground.height)))

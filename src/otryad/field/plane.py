@@ -1,7 +1,8 @@
 """The open plane, in a system's own unit of length."""
 
-from math import hypot
-from typing import Annotated, Protocol
+from collections.abc import Iterable
+from math import floor, hypot
+from typing import Annotated, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -14,6 +15,9 @@ class Located(Protocol):
     def x(self) -> float: ...
     @property
     def y(self) -> float: ...
+
+
+L = TypeVar("L", bound=Located)
 
 
 class Point(Struct, frozen=True, array_like=True, gc=False):
@@ -32,7 +36,12 @@ class Place(Struct, frozen=True, forbid_unknown_fields=True):
 
 def distance(one: Located, other: Located) -> float:
     """To a tenth, as it is printed, so that «100 m» is never out of a range of 100."""
-    return int(hypot(one.x - other.x, one.y - other.y) * 10 + 0.5) / 10
+    return floor(hypot(one.x - other.x, one.y - other.y) * 10 + 0.5) / 10
+
+
+def standing_at(spot: Located, others: Iterable[L]) -> list[L]:
+    x, y = spot.x, spot.y
+    return [other for other in others if other.x == x and other.y == y]
 
 
 def towards(start: Located, goal: Located, most: float, *, short_by: float = 0) -> Point:

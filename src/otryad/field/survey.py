@@ -3,17 +3,19 @@
 Everything takes positions and works on their squares. Lengths and budgets are in the system's units.
 """
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cache, lru_cache
 from math import atan2, floor, hypot, pi
 from typing import NamedTuple, Protocol
 
 from otryad.field.ground import BLANK, FACINGS, Cover, Ground
 from otryad.field.paths import HALVES, Paths
-from otryad.field.plane import Located, Point
+from otryad.field.plane import L, Located, Point
 from otryad.field.sight import OPAQUE, Sight, line
 
-REMEMBERED = 50_000
+PAIRS_KEPT = 4_000_000
+"""For so many pairs of squares, at a byte each, a survey keeps the sight lines; and as many for cover."""
+_BLOCKED, _CLEAR = 1, 2
 
 
 class Surface(Protocol):
@@ -66,6 +68,26 @@ class _Offsets(dict[float, int]):
         return max(0, min(self._last, floor(coordinate / self._side + 0.5))) * self._stride
 
 
+class _Pairs:
+    """A small number for each pair of squares, worked out when it is first wanted. 0 stands for «not yet».
+
+    The rules' busiest loops read `rows` themselves, which is three times as quick as a call to a cache.
+    """
+
+    def __init__(self, squares: int, find: Callable[[int, int], int]) -> None:
+        self._find, self._blank, self._filled = find, bytearray(squares), 0
+        self.rows = [self._blank] * squares
+
+    def find(self, one: int, other: int) -> int:
+        if (row := self.rows[one]) is self._blank:
+            self._filled += len(row)
+            if self._filled > PAIRS_KEPT:
+                self.rows[:], self._filled = [self._blank] * len(row), 0
+            row = self.rows[one] = bytearray(len(row))
+        found = row[other] = self._find(one, other)
+        return found
+
+
 class Survey:
     """Get one from `survey`, which shares it, and what it has worked out, among all battles on the same map."""
 
@@ -88,12 +110,12 @@ class Survey:
         )
         # A forecast asks the same few things millions of times.
         self._point, self._shelter = cache(self._find_point), cache(self._find_shelter)
-        self._is_clear = lru_cache(REMEMBERED)(self._sight.is_clear)
-        self._cover = lru_cache(REMEMBERED)(self._find_cover)
+        self._lines = _Pairs(len(self._signs), lambda *ends: _CLEAR if self._sight.is_clear(*ends) else _BLOCKED)
+        self._grades = _Pairs(len(self._signs), lambda *ends: 1 + self._find_cover(*ends))
         self._steps, self._reach = lru_cache(2048)(self._find_steps), lru_cache(512)(self._find_reach)
 
     def terrain(self, where: Located) -> str:
-        return self._ids[self._signs[self._index(where)]]
+        return self._ids[self._signs[self._columns[where.x] + self._rows[where.y]]]
 
     def level(self, where: Located) -> int:
         return self._levels[self._index(where)]
@@ -103,16 +125,27 @@ class Survey:
 
     def sees(self, one: Located, other: Located) -> bool:
         """Whether a sight line joins two squares. It is the same from either end."""
-        columns, rows = self._columns, self._rows
-        return self._is_clear(columns[one.x] + rows[one.y], columns[other.x] + rows[other.y])
+        columns, rows, lines = self._columns, self._rows, self._lines
+        here, there = columns[one.x] + rows[one.y], columns[other.x] + rows[other.y]
+        return (lines.rows[here][there] or lines.find(here, there)) == _CLEAR
 
     def any_sees(self, watchers: Iterable[Located], where: Located) -> bool:
-        columns, rows, is_clear = self._columns, self._rows, self._is_clear
-        there = columns[where.x] + rows[where.y]
-        for each in watchers:  # noqa: SIM110 - twice as fast as a generator, in the rules' busiest loop
-            if is_clear(columns[each.x] + rows[each.y], there):
+        columns, rows, lines = self._columns, self._rows, self._lines
+        here = columns[where.x] + rows[where.y]
+        for each in watchers:
+            there = columns[each.x] + rows[each.y]
+            if (lines.rows[here][there] or lines.find(here, there)) == _CLEAR:
                 return True
         return False
+
+    def seen_from(self, where: Located, others: Iterable[L]) -> list[L]:
+        columns, rows, lines, seen = self._columns, self._rows, self._lines, []
+        here = columns[where.x] + rows[where.y]
+        for each in others:
+            there = columns[each.x] + rows[each.y]
+            if (lines.rows[here][there] or lines.find(here, there)) == _CLEAR:
+                seen.append(each)
+        return seen
 
     def adjacent(self, one: Located, other: Located) -> bool:
         """In the same square or in neighbouring ones, with no walls meeting between them."""
@@ -126,8 +159,9 @@ class Survey:
 
     def cover(self, target: Located, shooter: Located) -> int:
         """The best grade of the target's own square, and of a low obstacle next to him on the line of fire."""
-        columns, rows = self._columns, self._rows
-        return self._cover(columns[target.x] + rows[target.y], columns[shooter.x] + rows[shooter.y])
+        columns, rows, grades = self._columns, self._rows, self._grades
+        here, there = columns[target.x] + rows[target.y], columns[shooter.x] + rows[shooter.y]
+        return (grades.rows[here][there] or grades.find(here, there)) - 1
 
     def _find_cover(self, here: int, there: int) -> int:
         grade = self._numbers[here].cover
@@ -153,24 +187,28 @@ class Survey:
         The walk has arrived once it sees the goal within `short_by`. It passes through `taken` squares, but stops
         before them rather than in them: list only units that the walker knows of.
         """
-        path, costs, arrivals = self._steps(self._index(start), self._index(goal), budget, short_by)
+        usual, path, costs, arrivals = self._steps(self._index(start), self._index(goal), budget, short_by)
+        if not taken or usual.path[-1] not in taken:
+            return usual
         end = next((step for step in arrivals if not step or path[step] not in taken), len(path) - 1)
         path = short_of(path[: end + 1], taken)
         return Walk(path, costs[len(path) - 1], len(path) - 1 in arrivals)
 
     def _find_steps(
         self, start: int, last: int, budget: float, short_by: float
-    ) -> tuple[tuple[Point, ...], list[float], list[int]]:
-        """The squares as far as the budget goes, their costs, and the numbers of those where he has arrived."""
+    ) -> tuple[Walk, tuple[Point, ...], list[float], list[int]]:
+        """The walk if nobody is in the way; and all the squares within the budget, their costs, and the numbers of
+        those where he has arrived."""
         limit = max(0, budget / self._side * HALVES) + 1e-9
         steps = [step for step in self._paths.cheapest(start, last) if step[1] <= limit]
         arrivals = [
             number
             for number, (index, _cost) in enumerate(steps)
-            if index == last or (self._apart(index, last) <= short_by and self._is_clear(index, last))
+            if index == last or (self._apart(index, last) <= short_by and self._sight.is_clear(index, last))
         ]
         costs = [cost * self._side / HALVES for _index, cost in steps]
-        return tuple(self._point(index) for index, _cost in steps), costs, arrivals
+        path, end = tuple(self._point(index) for index, _cost in steps), arrivals[0] if arrivals else len(steps) - 1
+        return Walk(path[: end + 1], costs[end], bool(arrivals)), path, costs, arrivals
 
     def reach(self, start: Located, budget: float) -> Mapping[Point, float]:
         """Every square within a budget, with its cost, the cheapest first."""

@@ -19,12 +19,10 @@ def known_objectives(battle: AnyBattle, view: AnyBattle, reader: Reader) -> tupl
         own = audience.side(objective.side)
         if objective.secret and not reader.may_read(own):
             continue
-        units = tuple(unit for unit in objective.units if unit in view.units)
-        groups = tuple(
-            group
-            for group in objective.groups
-            if any(group in (unit.side, group_of(unit)) for unit in view.units.values())
-        )
+        units, groups = tuple(filter(view.units.__contains__, objective.units)), objective.groups
+        if groups:
+            there = {name for unit in view.units.values() for name in (unit.side, group_of(unit))}
+            groups = tuple(filter(there.__contains__, groups))
         if objective.names_units and not (units or groups):
             units = (SOMEBODY,)
         seen = replace(objective, units=units, groups=groups, witnesses=EVERYONE)

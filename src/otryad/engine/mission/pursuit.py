@@ -1,7 +1,7 @@
 """The doctrine's pursuit of objectives: a system's own orders, bent to what the side knows of the mission."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Any
 
@@ -16,6 +16,8 @@ from otryad.field.plane import Point, distance, towards
 from otryad.field.survey import Survey, survey
 
 _ERRANDS = (Goal.REACH, Goal.HOLD, Goal.LEAVE)
+_MARKING, _MARKED_BY = (Goal.DESTROY,), (Goal.PROTECT, *_ERRANDS)
+"""The goals that make marks of those whom they name: a side's own, and its enemy's."""
 _WAYS_TRIED, _SENT_TO_CONTEST = 12, 2
 _SQUARES_ROUND = 4
 """Of a wider place, only the middle is made for."""
@@ -31,25 +33,40 @@ def pursue(system: AnySystem, view: AnyBattle, units: Sequence[Any]) -> Iterable
 class _Plan:
     def __init__(self, system: AnySystem, view: AnyBattle, units: Sequence[Unit]) -> None:
         self.system, self.view, self.units, side = system, view, {unit.id: unit for unit in units}, units[0].side
-        unsettled = [each for each in view.objectives if each.state is State.OPEN and not each.waived]
-        self.own = [each for each in unsettled if each.side == side]
-        self.theirs = [each for each in unsettled if each.side != side and not each.optional]
-        self.foes = [unit for unit in view.units.values() if unit.side != side and unit.can_act]
-        self.about = {each.id: {unit.id for unit in members(view, each)} for each in unsettled}
-        self.claimed = {Point(unit.x, unit.y) for unit in view.units.values() if unit.can_act}
-        marks = self._named(self.own, Goal.DESTROY) | self._named(self.theirs, Goal.PROTECT, *_ERRANDS)
-        self.marks = marks & {foe.id for foe in self.foes}
-        required = [each for each in self.own if not each.optional]
-        self.wards = self._named(required, Goal.PROTECT) | self._named(self.theirs, Goal.DESTROY)
-        if all(unit.id in self.wards for unit in view.units.values() if unit.side == side and unit.can_act):
+        self.own: list[Objective] = []
+        self.theirs: list[Objective] = []
+        self.about: dict[str, set[str]] = {}
+        self.marks: set[str] = set()
+        self.wards: set[str] = set()
+        for each in view.objectives:
+            if each.state is State.OPEN and not each.waived and (each.side == side or not each.optional):
+                self._heed(each, is_own=each.side == side)
+        self.able = [unit for unit in view.units.values() if unit.can_act]
+        self.foes = [unit for unit in self.able if unit.side != side]
+        if self.marks:
+            self.marks &= {foe.id for foe in self.foes}
+        if self.wards and self.wards.issuperset([unit.id for unit in self.able if unit.side == side]):
             self.wards = set()  # Somebody has to fight.
 
-    def _named(self, objectives: list[Objective], *goals: Goal) -> set[str]:
-        return {unit for each in objectives if each.goal in goals and each.names_units for unit in self.about[each.id]}
+    def _heed(self, objective: Objective, *, is_own: bool) -> None:
+        (self.own if is_own else self.theirs).append(objective)
+        about = self.about[objective.id] = {unit.id for unit in members(self.view, objective)}
+        if not objective.names_units:
+            return
+        if objective.goal in (_MARKING if is_own else _MARKED_BY):
+            self.marks |= about
+        elif objective.goal is (Goal.PROTECT if is_own else Goal.DESTROY) and not objective.optional:
+            self.wards |= about
+
+    @cached_property
+    def claimed(self) -> set[Point]:
+        return {Point(unit.x, unit.y) for unit in self.able}
 
     def orders(self) -> Iterator[Order]:
         aimed = self._aimed_at_marks()
-        for order in list(self.system.doctrine.orders(self.view, list(self.units.values()))):
+        is_settled = len(aimed) == len(self.units) and all(order.target in self.marks for order in aimed.values())
+        usual = aimed.values() if is_settled else self.system.doctrine.orders(self.view, list(self.units.values()))
+        for order in list(usual):
             if (unit := self.units.get(order.unit)) is None:
                 yield order
                 continue
@@ -58,8 +75,10 @@ class _Plan:
 
     def _is_better(self, aimed: Order, usual: Order) -> bool:
         """An attack on a mark; or a move on one, if there is nobody else to attack or no time for it."""
+        if aimed.target in self.marks:
+            return True
         is_pressed = any(each.goal is Goal.DESTROY and each.deadline and not each.optional for each in self.own)
-        return aimed.target in self.marks or (aimed.towards in self.marks and (is_pressed or not usual.target))
+        return aimed.towards in self.marks and (is_pressed or not usual.target)
 
     def _aimed_at_marks(self) -> dict[str, Order]:
         """What each would do if the marks were the only enemies, beside those who are upon them."""
@@ -94,6 +113,8 @@ class _Plan:
     def _errand(self, unit: Unit) -> Objective | None:
         """What is required before what is not, his own before his side's, the nearest first, and the way out last."""
         errands = [each for each in self.own if each.goal in _ERRANDS and unit.id in self.about[each.id]]
+        if not errands:
+            return None
         if any(not each.optional and each.goal in (Goal.REACH, Goal.HOLD, Goal.DESTROY) for each in self.own):
             errands = [each for each in errands if each.goal is not Goal.LEAVE and not each.optional]
 
@@ -106,7 +127,7 @@ class _Plan:
         """A place that the enemy is holding; or, for one with nobody to fight, a place that he is making for."""
         if unit.id in self.wards or unit.is_lurking:
             return None
-        for each in (each for each in self.theirs if each.goal in (Goal.REACH, Goal.HOLD)):
+        for each in [each for each in self.theirs if each.goal in (Goal.REACH, Goal.HOLD)]:
             if (not order.target and (each.held or not self.foes)) or (each.held and self._is_nearest(unit, each)):
                 return each
         return None

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 from otryad.engine.mission.objectives import State
 from otryad.engine.state import AnyBattle
 
+_ALL_OPEN = {State.OPEN}
+
 
 def _standing(battle: AnyBattle) -> tuple[set[str], set[str]]:
     """The sides that have won by their objectives, and those that have lost by them."""
@@ -16,6 +18,8 @@ def _standing(battle: AnyBattle) -> tuple[set[str], set[str]]:
 
 def mission_verdict(battle: AnyBattle) -> tuple[bool, str | None] | None:
     """Whether the battle is over, and who won; or None while the objectives have nothing to say."""
+    if {each.state for each in battle.objectives} == _ALL_OPEN:
+        return None
     won, lost = _standing(battle)
     if not (won or lost):
         return None

@@ -56,7 +56,9 @@ def _round_orders(
         view = system.known(battle, side_reader(side, npc=lurking))
         left_to_doctrine = []
         for unit in units:
-            if is_leaving(battle, unit):  # It takes several rounds, and he need not say it again.
+            if battle.last_orders and is_leaving(
+                battle, unit
+            ):  # It takes several rounds, and he need not say it again.
                 if unit.player:
                     table.record(Absent(audience=unit.own_side, unit=unit.id, stand_in=WhenAway.REPEAT))
                 yield replace(battle.last_orders[unit.id], source=Source.DEFAULT)
@@ -70,8 +72,9 @@ def _round_orders(
 
 
 def _by_doctrine(orders: Iterable[O]) -> Iterator[O]:
+    source = Source.DOCTRINE
     for order in orders:
-        order.source = Source.DOCTRINE
+        order.source = source
         yield order
 
 

@@ -1,6 +1,6 @@
 """What a reader knows. It is built up from permitted facts, never cut down from the whole."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from otryad.engine.tables.tally import Tally
 
 E = TypeVar("E", bound=Event)
 _PLAIN_TO_SEE = ("id", "name", "side", "player", "gender", "name_forms", "x", "y", "whereabouts")
+_OUTLINES_KEPT = 512
 
 
 def units_of_player(battle: AnyBattle, unit: Unit) -> list[Unit]:
@@ -78,15 +79,29 @@ def view_of(battle: B, units: Iterable[Unit], **permitted: Any) -> B:
 
 def outline(unit: U, known: tuple[str, ...], **guesses: Any) -> U:
     """A unit seen from outside: who and where it is, the `known` fields, and assumptions for the rest."""
-    shown, read, assumed = _split_fields(type(unit), known)
-    guesses.update(zip(shown, read(unit), strict=False))
-    return type(unit)(assumed=assumed, **guesses)
+    guesses.update({name: getattr(unit, name) for name in _PLAIN_TO_SEE + known})
+    return type(unit)(assumed=_unknown(type(unit), known), **guesses)
+
+
+def outliner(known: tuple[str, ...], *guessed: str) -> Callable[..., Any]:
+    """As `outline`, for a unit and then its guesses in this order, which may also stand for what is plain to see.
+
+    A forecast takes a view at every step, and few units have changed since the last. So views share these outlines.
+    """
+    shown = tuple(name for name in _PLAIN_TO_SEE + known if name not in guessed)
+    read = attrgetter(*shown)
+
+    @lru_cache(_OUTLINES_KEPT)
+    def drawn(kind: type[Unit], looks: tuple[object, ...]) -> Unit:
+        fields: dict[str, Any] = dict(zip(shown + guessed, looks, strict=True))
+        return kind(assumed=_unknown(kind, known), **fields)
+
+    return lambda unit, *guesses: drawn(type(unit), read(unit) + guesses)
 
 
 @cached
-def _split_fields(kind: type[Unit], known: tuple[str, ...]) -> tuple[tuple[str, ...], Any, tuple[str, ...]]:
-    shown = _PLAIN_TO_SEE + known
-    return shown, attrgetter(*shown), tuple(name for name in kind.__struct_fields__ if name not in (*shown, "assumed"))
+def _unknown(kind: type[Unit], known: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in kind.__struct_fields__ if name not in (*_PLAIN_TO_SEE, *known, "assumed"))
 
 
 def told(events: Iterable[E], reader: Reader) -> list[E]:

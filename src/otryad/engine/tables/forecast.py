@@ -1,12 +1,11 @@
 """The table of a forecast: quick dice that belong to no game, no record, and the doctrine for every decision."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from hashlib import blake2b
+from math import floor
 from random import Random
+from typing import Any, Generic, NamedTuple
 
-from cachetools import LRUCache
 from msgspec import structs
 
 from otryad.engine.hunting import PATIENCE, keep_vigils
@@ -18,14 +17,13 @@ from otryad.engine.round.draft import Draft
 from otryad.engine.round.events import Question
 from otryad.engine.round.resolution import Round, doctrine_answer, resolve, verdict
 from otryad.engine.round.standins import stand_ins
-from otryad.engine.state import AnyBattle, B, O, U, copy_battle, pack_battle
-from otryad.engine.system import System
+from otryad.engine.state import AnyBattle, B, O, U, copy_battle, pack_battle, unpack_battle
+from otryad.engine.system import AnySystem, System
 from otryad.engine.tables.live import Answerer, Imagined
 from otryad.engine.tables.table import MOST_ADDED, Roll, Table
 
 MOST_ROUNDS = 100
 """A battle that lasts longer counts as a draw."""
-_ROUNDS_ALIKE, _CHOICES_REMEMBERED = 3, 256
 
 
 class QuickDice(Imagined):
@@ -49,9 +47,11 @@ class ForecastTable(Table):
 
     def total(self, roll: Roll) -> int:
         self.has_rolled = True
-        draw, sides, pips = self._draw, roll.sides, roll.dice
-        for _die in range(roll.dice):
-            pips += int(draw() * sides)
+        draw, sides = self._draw, roll.sides
+        pips = left = roll.dice
+        while left > 0:
+            pips += floor(draw() * sides)
+            left -= 1
         return roll.total(pips)
 
     def pool(self, roll: Roll) -> int:
@@ -80,35 +80,77 @@ class ForecastTable(Table):
         return question.default
 
 
-def with_memory(system: System[B, U, O]) -> System[B, U, O]:
-    """The same system, for many battles from one start. They open alike, so its doctrine remembers what it chose."""
-    if system.pace.at_once:
-        return system  # There, dice fall between one choice and the next.
-    chosen = LRUCache[tuple[object, ...], list[O]](_CHOICES_REMEMBERED)
-    first_round = None
+class Opening(NamedTuple):
+    """What all battles from one start share: the rounds before the first die, and the next round's `orders`.
 
-    def doctrine(view: B, units: Sequence[U]) -> Iterable[O]:
-        nonlocal first_round
-        first_round = first_round or view.round
-        if view.round >= first_round + _ROUNDS_ALIKE:
-            return system.doctrine.orders(view, units)
-        key = (blake2b(pack_battle(view), digest_size=16).digest(), *[unit.id for unit in units])
-        if key not in chosen:
-            chosen[key] = list(system.doctrine.orders(view, units))
-        return chosen[key]
+    `lull` and `still` are as in a `_Fight`.
+    """
 
-    return replace(system, doctrine=replace(system.doctrine, orders=doctrine))
+    battle: bytes
+    lull: bytes = b""
+    still: int = 0
+    orders: Sequence[Any] | None = None
 
 
-def play_out(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice) -> B:
+def opening_of(system: AnySystem, start: AnyBattle, draft: Draft[Any] | None) -> Opening | None:
+    if draft or system.pace.at_once:
+        return None  # Such a battle begins with dice of its own.
+    fight = _Fight(system, start, copy_battle(start), QuickDice(0, 0))
+    while True:
+        opening, table = Opening(pack_battle(fight.battle), fight.lull, fight.still), fight.table
+        if not fight.goes_on:
+            return opening
+        chosen: list[Any] = []
+        fight.play_round(_noting(fight.stand_ins(), table, chosen))
+        if table.has_rolled:
+            return opening._replace(orders=chosen or None)
+
+
+def _noting(orders: Iterable[O], table: ForecastTable, chosen: list[O]) -> Iterator[O]:
+    """Orders are chosen as the rules ask for them, and a house rule may have rolled dice before that."""
+    taken = list(orders)
+    if not table.has_rolled:
+        chosen += taken
+    yield from taken
+
+
+def play_out(
+    system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice, opening: Opening | None = None
+) -> B:
     """The battle as it ends, or as it stands when it is given up. `draft` is all that is said in its first round."""
-    start = _in_posting_order(system, start, dice)
-    battle = resolve(system, start, draft, dice, auto=True).after if draft else copy_battle(start)
-    table = ForecastTable(dice, partial(doctrine_answer, system, battle))
-    lull, still = b"", 0
-    while _goes_on(start, battle):
+    if opening:
+        fight = _Fight(system, start, unpack_battle(opening.battle, start), dice, opening.lull, opening.still)
+        if opening.orders:
+            fight.play_round(iter(opening.orders))
+    else:
+        start = _in_posting_order(system, start, dice)
+        battle = resolve(system, start, draft, dice, auto=True).after if draft else copy_battle(start)
+        fight = _Fight(system, start, battle, dice)
+    while fight.goes_on:
+        fight.play_round(fight.stand_ins())
+    return fight.battle
+
+
+class _Fight(Generic[B, U, O]):
+    """`lull` is the battle after a round without dice, and `still` how many such rounds running have left it so."""
+
+    def __init__(
+        self, system: System[B, U, O], start: B, battle: B, dice: QuickDice, lull: bytes = b"", still: int = 0
+    ) -> None:
+        self.system, self.start, self.battle, self.lull, self.still = system, start, battle, lull, still
+        self.table = ForecastTable(dice, partial(doctrine_answer, system, battle))
+
+    @property
+    def goes_on(self) -> bool:
+        """Not if nobody rolls and nothing changes. On a map, a search has its pauses."""
+        return _goes_on(self.start, self.battle) and self.still < (PATIENCE if self.battle.ground else 1)
+
+    def stand_ins(self) -> Iterator[O]:
+        return stand_ins(self.system, self.table, self.battle, (), auto=True)
+
+    def play_round(self, orders: Iterator[O]) -> None:
+        system, table, battle = self.system, self.table, self.battle
         table.has_rolled = False
-        orders = stand_ins(system, table, battle, (), auto=True)
         is_watched = system.pace.at_once and battle.last_orders  # The doctrine itself sets no conditions.
         system.rules.play(table, battle, judged(system, table, battle, battle, orders) if is_watched else orders)
         keep_vigils(system, battle)
@@ -116,12 +158,9 @@ def play_out(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: Qu
         unfold(system, table, battle)
         if (decided := verdict(battle))[0] or battle.played_past:
             endings.conclude(battle, decided, endings.still_leaving(battle))
-        before, lull = lull, b"" if table.has_rolled else _apart_from_round(battle)
+        before, self.lull = self.lull, b"" if table.has_rolled else _apart_from_round(battle)
         battle.round += 1
-        still = still + 1 if lull and lull == before and not is_time_awaited(battle) else 0
-        if still >= (PATIENCE if battle.ground else 1):  # On a map, a search has its pauses.
-            break  # Nobody rolls and nothing changes, so it would go on like this for ever.
-    return battle
+        self.still = self.still + 1 if self.lull and self.lull == before and not is_time_awaited(battle) else 0
 
 
 def play_aloud(system: System[B, U, O], start: B, draft: Draft[O] | None, dice: QuickDice) -> Iterator[Round]:

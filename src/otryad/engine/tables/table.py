@@ -112,7 +112,7 @@ class Table(ABC):
 
     def successes(self, roll: Roll, shots: Sequence[int]) -> int:
         """How many pass of one such roll for each shot. Shots count from 1, and are the rolls' slots."""
-        return sum(self.passes(roll) for _shot in shots)
+        return sum(map(self.passes, [roll] * len(shots)))
 
     def is_hopeless(self, roll: Roll) -> bool:
         """Whether no dice could pass, so that a rule may skip the roll. The GM's amendments count."""
@@ -125,9 +125,9 @@ class Table(ABC):
     def disclose(self, roll: Roll, audience: Audience) -> None:  # noqa: B027
         """Show a roll just made to more people, where its very existence was a secret until it succeeded."""
 
-    def sort_key(self, name: str) -> str:
+    def in_order(self, names: Iterable[str]) -> Iterable[str]:
         """For those whose place on the roster is a secret. A forecast leaves them be, or a name would move its dice."""
-        return "" if self.is_imagined else name
+        return names if self.is_imagined else sorted(names)
 
     def name_of(self, roll: Roll) -> str:
         return ".".join(filter(None, (roll.unit, roll.purpose, roll.slot)))

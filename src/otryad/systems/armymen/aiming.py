@@ -1,7 +1,10 @@
 """Phase two, destruction: d100 with every modifier, against 50."""
 
+from math import floor
+
 from otryad.engine.provisos.moments import Senses
-from otryad.engine.tables.table import Roll
+from otryad.engine.secrets.audience import GM_ONLY
+from otryad.engine.tables.table import Roll, Table
 from otryad.engine.tables.tally import Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
@@ -11,6 +14,8 @@ from otryad.systems.armymen.sheet import perks
 from otryad.systems.armymen.sight import seeing_both, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
 from otryad.systems.armymen.weapons import reach
+
+_PEEKING, _THROW = Posture.PEEKING, Action.THROW
 
 
 def difficulty(battle: Battle, rule: str, number: int) -> Tally:
@@ -22,9 +27,12 @@ def difficulty(battle: Battle, rule: str, number: int) -> Tally:
 def aim(battle: Battle, shooter: Soldier, weapon: Weapon, distance: float, *, blind: bool = False) -> Tally:
     """The modifiers of any attack, which are all that a blast aimed at a square has."""
     catalogue, conditions, own = battle.catalogue, battle.conditions, perks(battle, shooter)
-    tally = Tally().add("fire.skill", shooter.skill + sum(perk.fire for perk in own) if own else shooter.skill, "skill")
+    skill = shooter.skill
+    for perk in own:
+        skill += perk.fire
+    tally = Tally().add("fire.skill", skill, "skill")
     tally.add("addition.weapons", weapon.bonus, "weapon")
-    tally.add("fire.distance", int(distance // catalogue.fire.step) * catalogue.fire.per_step, "distance")
+    tally.add("fire.distance", floor(distance // catalogue.fire.step) * catalogue.fire.per_step, "distance")
     time = catalogue.circumstances.time[conditions.time].fire
     tally.add("fire.time", time, conditions.time)
     if conditions.time == "night" and any(perk.night_sight for perk in own):
@@ -52,9 +60,9 @@ def aim_at(
     numbers, tally = battle.catalogue.fire, aim(battle, shooter, weapon, distance, blind=blind)
     tally.add("fire.terrain", terrain_of(battle, target).fire, "terrain")
     posture = Posture.STANDING if target.vehicle else target.posture
-    if posture is Posture.PEEKING and not is_covered(battle, target, shooter):
+    if posture is _PEEKING and not is_covered(battle, target, shooter):
         posture = Posture.SITTING
-    tally.add("fire.peeking" if posture is Posture.PEEKING else "fire.posture", numbers.posture[posture], posture.value)
+    tally.add("fire.peeking" if posture is _PEEKING else "fire.posture", numbers.posture[posture], str(posture))
     if target.moving:
         tally.add("fire.moving", numbers.moving_burst if burst else numbers.moving, "moving")
     if shooter.aiming_at == target.id and not (burst or blind):
@@ -63,7 +71,7 @@ def aim_at(
 
 
 def attack_roll(
-    battle: Battle, shooter: Soldier, target: Soldier | None, tally: Tally, order: Order, number: int = 1
+    table: Table, battle: Battle, shooter: Soldier, target: Soldier | None, tally: Tally, order: Order, number: int = 1
 ) -> Roll:
     """Each later shot of a burst is worse."""
     if recoil := battle.catalogue.additions.burst[number - 1]:
@@ -72,8 +80,10 @@ def attack_roll(
     if battle.switches.natural_hit:
         relief = battle.catalogue.additions.natural_hit + tally.total - needed.total
         needed.add("fire.difficulty", min(0, relief), "natural_hit")
-    told = seeing_both(battle, shooter, target) if target else seen_by(battle, shooter)
-    purpose = "throw" if order.action is Action.THROW else "shot"
+    told = GM_ONLY
+    if table.is_read:
+        told = seeing_both(battle, shooter, target) if target else seen_by(battle, shooter)
+    purpose = "throw" if order.action is _THROW else "shot"
     return Roll(
         shooter.id, purpose, 1, 100, tally, told, str(number),
         difficulty=needed, other=target.id if target else None, order=order, first_die=number - 1,
@@ -90,7 +100,7 @@ def obstacle(battle: Battle, shooter: Soldier, weapon: Weapon, target: Soldier, 
 
 
 def _has_ducked(battle: Battle, shooter: Soldier, target: Soldier, distance: float) -> bool:
-    return target.posture is not Posture.PEEKING and distance > 1 and is_covered(battle, target, shooter)
+    return target.posture is not _PEEKING and distance > 1 and is_covered(battle, target, shooter)
 
 
 def _is_in_the_open(view: Battle, soldier: Soldier, other: Soldier) -> bool:

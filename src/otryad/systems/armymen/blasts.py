@@ -50,7 +50,7 @@ def launch(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon_
     spend(battle, soldier, weapon_id)
     give_away(table, battle, soldier)
     tally = aim(battle, soldier, weapon, distance, blind=order.blind)
-    hit = table.passes(attack_roll(battle, soldier, None, tally, order))
+    hit = table.passes(attack_roll(table, battle, soldier, None, tally, order))
     spot = mark if hit else scatter(table, battle, soldier, mark)
     table.record(Launched(audience=seen_by(battle, soldier), unit=soldier.id, weapon=weapon_id, at=spot, hit=hit))
     explode(table, battle, soldier, weapon, spot, IN_PERSON)
@@ -164,7 +164,12 @@ def plant(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon_i
 
 def first_mine(battle: Battle, soldier: Soldier, path: Sequence[Point]) -> tuple[int, Soldier, Point] | None:
     """The step of a path at which he sets off an enemy's mine, with its owner and its square."""
-    mines = [(owner, mine) for owner in battle.units.values() if owner.side != soldier.side for mine in owner.mines]
+    mines = [
+        (owner, mine)
+        for owner in battle.units.values()
+        if owner.mines and owner.side != soldier.side
+        for mine in owner.mines
+    ]
     near = battle.catalogue.additions.mine_trigger
     for step in range(1, len(path)) if mines else ():
         for owner, mine in mines:

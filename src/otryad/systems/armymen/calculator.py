@@ -103,7 +103,7 @@ def fire(table: Table, keys: FireKeys) -> Result:
     enemy = _enemy(battle, keys, posture=keys.posture, moving=keys.moving)
     rifle = battle.catalogue.weapons["assault_rifle"]
     tally = aim_at(battle, you, rifle, enemy, keys.distance, burst=keys.burst, blind=keys.blind)
-    roll = attack_roll(battle, you, enemy, tally, Order.of(you, Action.FIRE))
+    roll = attack_roll(table, battle, you, enemy, tally, Order.of(you, Action.FIRE))
     total = table.total(roll)
     return {"total": total, "success": total >= roll.needs}
 

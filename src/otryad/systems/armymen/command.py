@@ -55,15 +55,16 @@ def _is_appointed(table: Table, battle: Battle, soldier: Soldier) -> bool:
 
 def pass_command(table: Table, battle: Battle, phase: str) -> None:
     """While a commander is down or panicking, the right to inspire is with the highest Charisma."""
-    leaders = [
-        soldier for soldier in battle.units.values() if (soldier.commander or soldier.heir) and not soldier.is_lurking
-    ]
-    for side in dict.fromkeys(leader.side for leader in leaders):
-        own = [leader for leader in leaders if leader.side == side]
-        in_command = any(leader.commander and leader.holds_field for leader in own)
+    leaders: dict[str, list[Soldier]] = {}
+    for soldier in battle.units.values():
+        if (soldier.commander or soldier.heir) and not soldier.is_lurking:
+            leaders.setdefault(soldier.side, []).append(soldier)
+    for own in leaders.values():
+        in_command = is_led = bool([leader for leader in own if leader.commander and leader.holds_field])
         for leader in own:
-            leader.heir = leader.heir and leader.holds_field and not in_command
-        if not in_command and not any(leader.heir for leader in own):
+            leader.heir = leader.heir and not in_command and leader.holds_field
+            is_led |= leader.heir
+        if not is_led:
             able = [other for other in comrades(battle, own[0]) if not other.is_panicking and not other.vehicle]
             if able:
                 heir = _successor(table, able, phase)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Audience
 from otryad.engine.state import Whereabouts
@@ -21,12 +23,13 @@ Circles = dict[str, list[Soldier]]
 
 def watchers(table: Table, battle: Battle) -> Circles:
     """Those who can keep watch, by circle. Sorted, or which side goes first would depend on who is there unseen."""
-    circles: Circles = {}
+    sides: Circles = {}
+    lurking: Circles = {}  # They come last, since they listen to their sides.
     for soldier in battle.units.values():
         if soldier.can_act:
-            circles.setdefault(circle_of(soldier), []).append(soldier)
-    # Sides come before their hidden NPCs, who listen to them.
-    return dict(sorted(circles.items(), key=lambda pair: (pair[1][0].is_lurking, table.sort_key(pair[0]))))
+            circles = lurking if soldier.hidden and soldier.is_lurking else sides
+            circles.setdefault(soldier.own_side[0], []).append(soldier)
+    return {circle: circles[circle] for circles in (sides, lurking) for circle in table.in_order(circles)}
 
 
 def make_contact(battle: Battle, watcher: Soldier, other: Soldier) -> None:
@@ -38,8 +41,7 @@ def make_contact(battle: Battle, watcher: Soldier, other: Soldier) -> None:
 def give_away(table: Table, battle: Battle, soldier: Soldier) -> None:
     """An attack shows the attacker to every enemy with a line of sight to him."""
     come_out(battle, soldier)
-    field = mapped(battle)
-    _show(table, battle, soldier, lambda other: other.can_act and sees(battle, field, other, soldier))
+    _show(table, battle, soldier, lambda other: other.can_act and in_line_of_sight(battle, other, soldier))
 
 
 def join(table: Table, battle: Battle, helper: Soldier, helped: Soldier) -> None:
@@ -53,8 +55,13 @@ def join(table: Table, battle: Battle, helper: Soldier, helped: Soldier) -> None
 
 def _show(table: Table, battle: Battle, soldier: Soldier, notices: Callable[[Soldier], bool]) -> None:
     told: Audience = ()
+    aware = {soldier.side}
     for other in battle.units.values():
-        if other.side != soldier.side and not knows(battle, other, soldier) and notices(other):
+        if other.side in aware:
+            continue
+        if knows(battle, other, soldier):
+            aware.update(() if other.is_lurking else (other.side,))
+        elif notices(other):
             make_contact(battle, other, soldier)
             told += () if other.is_lurking else other.own_side
     if told:
@@ -64,9 +71,12 @@ def _show(table: Table, battle: Battle, soldier: Soldier, notices: Callable[[Sol
 def unseen_beside(battle: Battle, soldier: Soldier, spot: Point) -> list[Soldier]:
     """The enemies whom he would find next to him there. Only so is a fallen one ever found."""
     x, y, side = spot.x, spot.y, soldier.side
-    near = (other for other in battle.units.values() if -2 < other.x - x < 2 and -2 < other.y - y < 2)
-    there = (other for other in near if other.whereabouts is not Whereabouts.LEFT)
-    foes = (other for other in there if other.side != side and squares(other, spot) <= 1)
+    near = [
+        other for other in battle.units.values() if other.side != side and -2 < other.x - x < 2 and -2 < other.y - y < 2
+    ]
+    if not near:
+        return []
+    foes = (other for other in near if other.whereabouts is not Whereabouts.LEFT and squares(other, spot) <= 1)
     return [foe for foe in foes if not knows(battle, soldier, foe) and in_line_of_sight(battle, spot, foe)]
 
 
@@ -79,6 +89,8 @@ def meet(table: Table, battle: Battle, soldier: Soldier, foes: Sequence[Soldier]
 
 def come_out(battle: Battle, soldier: Soldier) -> None:
     """He stops lying hidden, and tells his side whom he has been watching. Enemies must still spot him."""
+    if not soldier.hidden:
+        return
     watched = battle.contacts.get(circle_of(soldier), {}) if soldier.is_lurking else {}
     soldier.hidden = False
     for other_id, watcher_id in watched.items():
@@ -143,7 +155,7 @@ def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) ->
     contacts = battle.contacts[circle]
     # Whoever saw him last most likely still does.
     last = battle.units.get(contacts[other.id])
-    if last and last.can_act and circle_of(last) == circle and sees(battle, field, last, other):
+    if last and last.can_act and last.own_side[0] == circle and sees(battle, field, last, other):
         return True
     men = [man for man in battle.units.values() if man.side != other.side and man.can_act and circle_of(man) == circle]
     if watcher := _watcher(battle, field, men, other):
@@ -152,19 +164,25 @@ def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) ->
 
 
 def _watcher(battle: Battle, field: Survey | None, men: list[Soldier], where: Located) -> Soldier | None:
-    return next((man for man in men if sees(battle, field, man, where)), None)
+    for man in men:
+        if sees(battle, field, man, where):
+            return man
+    return None
 
 
 def _lose(table: Table, battle: Battle, circle: str, other: Soldier, where: Located) -> None:
     del battle.contacts[circle][other.id]
     if is_in_plain_view(battle, other):
         return
-    remembered = from_outside(battle, other)
+    remembered = replace(from_outside(battle, other), last_seen=battle.round)
     if (where.x, where.y) != (other.x, other.y):
         remembered.x, remembered.y, remembered.cover = where.x, where.y, False
-    remembered.last_seen = battle.round
     if type(remembered) is not Soldier:  # What house rules add to a sheet is not remembered.
         remembered = Soldier(**{key: getattr(remembered, key) for key in Soldier.__struct_fields__})
     battle.last_known.setdefault(circle, {})[other.id] = remembered
-    if other.can_act and any(man.can_act and circle_of(man) == circle for man in battle.units.values()):
+    if (
+        table.is_read
+        and other.can_act
+        and any(man.can_act and circle_of(man) == circle for man in battle.units.values())
+    ):
         table.record(Vanished(audience=(circle,), unit=other.id, at=square_of(where)))

@@ -31,18 +31,18 @@ def look_for(
 ) -> None:
     """Men of one circle look for those of the `others` who are enemies not yet spotted."""
     known, side = contacts_of(battle, men[0]), men[0].side
-    unseen = [
-        other
+    unseen = {
+        other.id: other
         for other in others
         if other.side != side and other.id not in known and not is_in_plain_view(battle, other)
-    ]
+    }
     if not unseen:
         return
     field, opening = mapped(battle), phase == OPENING
     lookouts = [(man, _farthest(battle, man)) for man in men]
     found: dict[str, dict[str, Point]] = {}
     # By id, so that the order of the sightings says nothing about the enemy's roster.
-    for other in sorted(unseen, key=lambda other: table.sort_key(other.id)):
+    for other in map(unseen.__getitem__, table.in_order(unseen)):
         stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
         for man, farthest in lookouts:
             due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
@@ -74,7 +74,7 @@ def try_to_spot(
 def look(table: Table, observer: Soldier, other: Soldier, roll: Roll) -> bool:
     """Both rolls. They are the GM's secret unless they succeed."""
     bare = concealing_roll(other, observer, roll)
-    if success := table.lead(roll, bare, rough=True) >= 0:
+    if (success := table.lead(roll, bare, rough=True) >= 0) and table.is_read:
         table.disclose(roll, observer.own_side)
         table.disclose(bare, observer.own_side)
     return success
@@ -96,14 +96,16 @@ def spotting_roll(battle: Battle, observer: Soldier, other: Soldier, phase: str)
     if -above > catalogue.detection.levels_up and not other.flashed:
         return None
     per_point, flat = catalogue.detection.squares_per_point, squares(observer, other)
-    counted = _with_height(battle, flat, above)
+    counted = _with_height(battle, flat, above) if above else flat
     tally = Tally().add("detect.distance", -(flat // per_point), "distance")
     tally.add("detect.height", flat // per_point - counted // per_point, "height")
     tally.add("detect.terrain", terrain_of(battle, other).spot, "terrain")
     time = catalogue.circumstances.time[conditions.time].spot
     tally.add("detect.time", time, conditions.time)
     tally.add("detect.weather", catalogue.circumstances.weather[conditions.weather].spot, conditions.weather)
-    stealth = other.stealth * catalogue.additions.stealth_rank + sum(perk.conceal for perk in perks(battle, other))
+    stealth = other.stealth * catalogue.additions.stealth_rank
+    for perk in perks(battle, other):
+        stealth += perk.conceal
     tally.add("detect.stealth", stealth, "stealth")
     if own := perks(battle, observer):
         magnified = counted // max(perk.optics for perk in own)
@@ -134,4 +136,4 @@ def _farthest(battle: Battle, observer: Soldier) -> float:
     reach: float = (best + 1) * catalogue.detection.squares_per_point * optics
     if battle.switches.height_helps:
         reach *= (catalogue.detection.percent_per_level / 100) ** level_of(battle, observer)
-    return max(reach, 1) + 0.5
+    return (reach if reach > 1 else 1) + 0.5

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from otryad.systems.armymen.catalogue import Weapon
 from otryad.systems.armymen.ground import in_line_of_sight, is_covered, mapped, square_of, squares
 from otryad.systems.armymen.movement import allowance, meeting_place
 from otryad.systems.armymen.orders import Action, Direction, Order
-from otryad.systems.armymen.sight import circle_of, comrades, known_foes, known_squad, knows, lost_foes
+from otryad.systems.armymen.sight import circle_of, comrades, known_foes, knows, lost_foes
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier
 from otryad.systems.armymen.weapons import damage_dice, reach, usable
 from otryad.systems.armymen.wounds import armour_of
@@ -36,6 +37,8 @@ DASH = 6
 WARY_WITHIN = 30
 """Nearer than this to his goal, he goes only a dash at a time."""
 MEAN_FACE = 3.5
+_FIRST = itemgetter(0)
+_ATTACKS = (Action.FIRE, Action.THROW)
 
 
 def keep_down(soldier: Soldier) -> Order:
@@ -92,7 +95,8 @@ class _Plan:
         self.view, self.foes, self.squad = view, known_foes(view, member), comrades(view, member)
         lost = lost_foes(view, member).values()
         self.trail = [foe for foe in lost if foe.can_act and view.round - (foe.last_seen or 0) <= TRAIL]
-        self.fallen = [other for other in known_squad(view, member) if _can_be_revived(other)]
+        down = (other for other in view.units.values() if other.side == member.side and not other.is_standing)
+        self.fallen = [other for other in down if _can_be_revived(other) and knows(view, member, other)]
         self.coming: dict[str | None, float] = defaultdict(float)
 
     def order_for(self, soldier: Soldier) -> Order:
@@ -100,9 +104,10 @@ class _Plan:
             return Order.of(soldier, Action.WAIT)
         if (soldier.commander or soldier.heir) and soldier.charisma and any(man.is_panicking for man in self.squad):
             return Order.of(soldier, Action.INSPIRE)
-        near = sorted(self.foes, key=lambda foe: squares(soldier, foe))[:FOES_CONSIDERED]
+        ranged = sorted([(squares(soldier, foe), foe) for foe in self.foes], key=_FIRST)[:FOES_CONSIDERED]
+        near = [foe for _distance, foe in ranged]
         holding = (soldier.holds and soldier.idle < PATIENCE) or lies_in_wait(self.view, soldier)
-        harm, order = self._best_attack(soldier, near)
+        harm, order = self._best_attack(soldier, ranged) if ranged else (0, None)
         if order and (harm >= WORTH_A_TURN or holding or self._is_close_enough(soldier, near)):
             self.coming[order.target] += harm
             return self._from_safety(soldier, order)
@@ -116,55 +121,53 @@ class _Plan:
         """Nobody wrestles with a vehicle, so there is no use in going nearer than costs nothing in aim."""
         return all(foe.vehicle for foe in near) and squares(soldier, near[0]) < self.view.catalogue.fire.step
 
-    def _best_attack(self, soldier: Soldier, foes: list[Soldier]) -> tuple[float, Order | None]:
-        if not foes:
-            return 0, None
+    def _best_attack(self, soldier: Soldier, ranged: list[tuple[int, Soldier]]) -> tuple[float, Order | None]:
+        """The foes come with their distances, the nearest first."""
         view, best, choice = self.view, 0.0, None
-        ranged = [(foe, squares(soldier, foe)) for foe in foes]
-        for action in (Action.FIRE, Action.THROW):
+        for action in _ATTACKS:
             for weapon_id in usable(view, soldier, action):
                 weapon = view.catalogue.weapons[weapon_id]
-                weigh = self._shot if weapon.kind == "gun" else self._blast
-                for foe, distance in ranged:
+                weigh, farthest = self._shot if weapon.kind == "gun" else self._blast, reach(soldier, weapon)
+                for distance, foe in ranged:
+                    if distance > farthest:
+                        break
                     harm = weigh(soldier, weapon, foe, distance)
-                    if (worth := harm / (1 + self.coming[foe.id] / foe.health)) > best:
+                    if harm and (worth := harm / (1 + self.coming[foe.id] / foe.health)) > best:
                         best, choice = worth, (harm, action, weapon_id, foe)
         if choice is None:
             return 0, None
         harm, action, weapon_id, foe = choice
-        is_gun = view.catalogue.weapons[weapon_id].kind == "gun"
-        return harm, Order.of(soldier, action, target=foe.id, weapon=weapon_id, burst=is_gun, at_will=is_gun)
+        is_gun, key = view.catalogue.weapons[weapon_id].kind == "gun", soldier.id
+        return harm, Order(
+            id=key, unit=key, action=action, target=foe.id, weapon=weapon_id, burst=is_gun, at_will=is_gun
+        )
 
     def _shot(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
         if obstacle(self.view, soldier, weapon, foe, distance):
             return 0
         burst = can_burst(soldier, weapon, distance)
         tally = aim_at(self.view, soldier, weapon, foe, distance, burst=burst)
-        hits = sum(self._chance(tally, recoil) for recoil in (self.view.catalogue.additions.burst if burst else (0,)))
-        return hits * self._damage(soldier, weapon, foe)
+        return self._hits(tally, burst) * self._damage(soldier, weapon, foe)
 
     def _blast(self, soldier: Soldier, weapon: Weapon, foe: Soldier, distance: int) -> float:
         """Nothing, if a comrade is close to the mark, or enough is already coming its way."""
         is_saved = weapon.stock == "rockets" and not foe.vehicle and soldier.rockets <= ROCKETS_KEPT
         if is_saved or self.coming[foe.id] >= foe.health:
             return 0
-        if distance > reach(soldier, weapon) or (
-            weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe)
-        ):
+        if weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe):
             return 0
         margin = max(weapon.shock, weapon.radius + (0 if foe.vehicle else 2))
         if any(squares(man, foe) <= margin and not man.vehicle for man in self.squad):
             return 0
         harm = sum(self._damage(soldier, weapon, other) for other in self.foes if squares(other, foe) <= weapon.radius)
-        return harm * self._chance(aim(self.view, soldier, weapon, distance))
+        return harm * self._hits(aim(self.view, soldier, weapon, distance), burst=False)
 
-    def _chance(self, tally: Tally, recoil: int = 0) -> float:
-        return max(0, min(100, 101 + tally.total + recoil - self.view.catalogue.fire.difficulty)) / 100
+    def _hits(self, tally: Tally, burst: bool) -> float:
+        catalogue = self.view.catalogue
+        return _mean_hits(tally.total - catalogue.fire.difficulty, catalogue.additions.burst if burst else (0,))
 
     def _damage(self, soldier: Soldier, weapon: Weapon, foe: Soldier) -> float:
-        """Roughly: what the mean roll gets past armour, or a little if only a good roll could."""
-        dice, armour = damage_dice(self.view, soldier, weapon), armour_of(self.view, foe)
-        return min(foe.health, max(dice * MEAN_FACE - armour, (6 * dice - armour) / 6, 0))
+        return _mean_damage(damage_dice(self.view, soldier, weapon), armour_of(self.view, foe), foe.health)
 
     def _from_safety(self, soldier: Soldier, order: Order) -> Order:
         """He shoots from cover if there is some a dash away, and otherwise lying down."""
@@ -217,8 +220,19 @@ class _Plan:
         return Order.of(soldier, Action.MOVE if way else Action.WAIT, **way)
 
 
+@lru_cache(maxsize=1024)
+def _mean_hits(margin: int, recoils: tuple[int, ...]) -> float:
+    return sum(max(0, min(100, 101 + margin + recoil)) / 100 for recoil in recoils)
+
+
+@lru_cache(maxsize=1024)
+def _mean_damage(dice: int, armour: int, health: int) -> float:
+    """Roughly: what the mean roll gets past armour, or a little if only a good roll could."""
+    return min(health, max(dice * MEAN_FACE - armour, (6 * dice - armour) / 6, 0))
+
+
 def _can_be_revived(soldier: Soldier) -> bool:
-    is_out = not soldier.is_standing and soldier.shape is Shape.OUT and not soldier.vehicle
+    is_out = soldier.shape is Shape.OUT and not soldier.vehicle
     return is_out and not soldier.aided and soldier.wounds - soldier.health < MEAN_FACE
 
 

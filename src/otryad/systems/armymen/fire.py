@@ -1,6 +1,7 @@
 """Firing and throwing, from the order to the hits."""
 
 from collections.abc import Iterable
+from math import inf
 
 from otryad.engine.house import hooks as house
 from otryad.engine.tables.table import Table, barred, objection
@@ -13,7 +14,7 @@ from otryad.systems.armymen.contacts import come_out, give_away
 from otryad.systems.armymen.events import Assailed, Fired, Waited
 from otryad.systems.armymen.ground import is_covered, squares
 from otryad.systems.armymen.orders import Action, Order
-from otryad.systems.armymen.sight import known_foes, seeing_both, seeing_only, show_busy
+from otryad.systems.armymen.sight import known_foes, knows, seeing_both, seeing_only, show_busy
 from otryad.systems.armymen.soldier import Posture, Soldier, Trigger
 from otryad.systems.armymen.targets import may_attack, target_of
 from otryad.systems.armymen.weapons import GRENADE, action_for, chosen, damage_roll, fault, reach, with_perks
@@ -43,7 +44,7 @@ def use_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -> 
 
 def ready_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -> str | None:
     """The weapon for this order, unless the rules object to it."""
-    weapon_id, planting = chosen(battle, soldier, order), order.action is Action.PLANT
+    weapon_id = chosen(battle, soldier, order)
     if weapon_id is None:
         table.record(objection(soldier, order, "addition.weapons", "unarmed"))
         return None
@@ -54,22 +55,25 @@ def ready_weapon(table: Table, battle: Battle, soldier: Soldier, order: Order) -
     code = fault(battle, soldier, weapon_id)
     if code and barred(table, soldier, order, "addition.weapons", code):
         return None
-    in_the_open = order.blind and not planting and not is_covered(battle, soldier)
+    in_the_open = order.blind and order.action is not Action.PLANT and not is_covered(battle, soldier)
     return None if in_the_open and barred(table, soldier, order, "fire.blind", "no_cover") else weapon_id
 
 
 def nearest_shot(battle: Battle, soldier: Soldier, weapon: Weapon, figures: Iterable[Soldier]) -> Soldier | None:
-    for other in sorted(figures, key=lambda other: squares(soldier, other)):
-        if not obstacle(battle, soldier, weapon, other, squares(soldier, other)):
-            return other
-    return None
+    nearest, least = None, inf
+    for other in figures:
+        if (distance := squares(soldier, other)) < least and not obstacle(battle, soldier, weapon, other, distance):
+            nearest, least = other, distance
+    return nearest
 
 
 def pick_target(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon: Weapon) -> Soldier | None:
     if order.at_will:
-        foes = known_foes(battle, soldier)
-        named = nearest_shot(battle, soldier, weapon, (foe for foe in foes if foe.id == order.target))
-        if (found := named or nearest_shot(battle, soldier, weapon, foes)) is None:
+        named = battle.units.get(order.target or "")
+        is_foe = named and named.side != soldier.side and named.can_act and knows(battle, soldier, named)
+        if named and is_foe and not obstacle(battle, soldier, weapon, named, squares(soldier, named)):
+            return named
+        if (found := nearest_shot(battle, soldier, weapon, known_foes(battle, soldier))) is None:
             table.record(Waited(audience=soldier.own_side, unit=soldier.id, for_target=True))
         return found
     target = target_of(table, battle, soldier, order)
@@ -143,8 +147,9 @@ def shoot(
     number: int,
 ) -> bool:
     """One shot and its damage."""
-    roll = attack_roll(battle, shooter, target, tally, order, number)
-    house.wield(table, shooter, "shot", with_perks(battle, shooter, weapon))
+    roll = attack_roll(table, battle, shooter, target, tally, order, number)
+    if house.is_housed(table):
+        house.wield(table, shooter, "shot", with_perks(battle, shooter, weapon))
     if not table.passes(roll):
         return False
     damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot, target))

@@ -1,7 +1,7 @@
 """The field as the rules ask about it. Where there is no map, the GM's labels on a unit answer."""
 
 from collections.abc import Container
-from math import hypot
+from math import floor, hypot
 
 from otryad.field.clouds import is_screened
 from otryad.field.plane import FARTHEST, Located, Point
@@ -23,7 +23,7 @@ def mapped(battle: Battle) -> Survey | None:
 
 def squares(one: Located, other: Located) -> int:
     """The straight line between two squares' centres, rounded."""
-    return int(hypot(one.x - other.x, one.y - other.y) + 0.5)
+    return floor(hypot(one.x - other.x, one.y - other.y) + 0.5)
 
 
 def square_of(where: Located) -> Point:

@@ -71,7 +71,7 @@ def throw_smoke(table: Table, battle: Battle, soldier: Soldier, order: Order) ->
     soldier.smoke_grenades = max(0, soldier.smoke_grenades - 1)
     tally = aim(battle, soldier, grenade, squares(soldier, spot))
     tally.add("addition.smoke", battle.catalogue.smoke.throw_modifier, "wide_cloud")
-    roll = replace(attack_roll(battle, soldier, None, tally, order), purpose="smoke")
+    roll = replace(attack_roll(table, battle, soldier, None, tally, order), purpose="smoke")
     on_target = squares(soldier, spot) <= 1 or table.passes(roll)
     spot = spot if on_target else scatter(table, battle, soldier, spot)
     table.record(smoke.SmokeThrown(audience=seen_by(battle, soldier), unit=soldier.id, on_target=on_target))

@@ -7,7 +7,7 @@ from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import give_away
 from otryad.systems.armymen.ground import mapped, square_at, square_of
-from otryad.systems.armymen.orders import Action, Order
+from otryad.systems.armymen.orders import Order
 from otryad.systems.armymen.sight import known_figures, known_foes, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Soldier
 
@@ -18,7 +18,7 @@ CLEAR = 40
 def take_prisoners(table: Table, battle: Battle, given: dict[str, Order]) -> None:
     """Hands go up before Reaction is rolled, even in a panic. The orders are spent."""
     for soldier in battle.units.values():
-        if soldier.id in given and given[soldier.id].action is Action.SURRENDER and soldier.can_act:
+        if soldier.id in given and given[soldier.id].action == leaving.SURRENDER and soldier.can_act:
             del given[soldier.id]
             give_away(table, battle, soldier)
             leaving.depart(table, battle, soldier, Whereabouts.CAPTIVE, seen_by(battle, soldier))

@@ -12,6 +12,7 @@ from otryad.systems.armymen.sight import comrades, known_foes, seen_by
 from otryad.systems.armymen.soldier import Soldier, Trigger
 
 MOST_STRESS = 10_000
+_IN_TURN = tuple(Trigger)
 _COUNTED = (Trigger.VEHICLES, Trigger.OUTNUMBERED)
 
 
@@ -23,7 +24,7 @@ def morale_phase(table: Table, battle: Battle, circles: Circles, called: Mapping
     due: list[tuple[Soldier, dict[Trigger, int], Tally | None]] = []
     for men in circles.values():
         foes, squad = known_foes(battle, men[0]), comrades(battle, men[0])
-        vehicles, odds = sum(foe.vehicle is not None for foe in foes), len(foes) - len(squad)
+        vehicles, odds = len([foe for foe in foes if foe.vehicle]), len(foes) - len(squad)
         for soldier in men:
             if not soldier.vehicle:
                 in_ambush = soldier.is_lurking and not soldier.wounds and soldier.id not in called
@@ -40,6 +41,8 @@ def morale_phase(table: Table, battle: Battle, circles: Circles, called: Mapping
 
 def _triggers(soldier: Soldier, vehicles: int, odds: int, called: Collection[Trigger]) -> dict[Trigger, int]:
     """Each with its count. Vehicles and numbers frighten him only when they are more than he has faced before."""
+    if not (soldier.shocks or called or vehicles > soldier.faced_vehicles or odds > soldier.faced_odds):
+        return {}
     triggers = dict.fromkeys(soldier.shocks, 1)
     if vehicles > soldier.faced_vehicles or Trigger.VEHICLES in called:
         triggers[Trigger.VEHICLES] = max(1, vehicles)
@@ -60,7 +63,7 @@ def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trig
     if soldier.setbacks:
         _lose_dice(table, soldier, None, soldier.setbacks)
         soldier.setbacks = 0
-    for place, trigger in enumerate(trigger for trigger in Trigger if trigger in triggers):
+    for place, trigger in enumerate(filter(triggers.__contains__, _IN_TURN)):
         if place and not persists:
             if soldier.is_panicking:
                 break
@@ -71,7 +74,9 @@ def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trig
 def bonus_dice(battle: Battle, soldier: Soldier, squad: list[Soldier]) -> Tally:
     """For cover, for each steady comrade near, and for recent wins."""
     near = battle.catalogue.additions.comrades_within
-    steady = sum(other is not soldier and squares(other, soldier) <= near and not other.is_panicking for other in squad)
+    steady = len(
+        [man for man in squad if man is not soldier and squares(man, soldier) <= near and not man.is_panicking]
+    )
     bonus = Tally().add("morale.cover", battle.catalogue.morale.cover if is_covered(battle, soldier) else 0, "cover")
     return bonus.add("morale.comrades", steady, "comrades").add("morale.successes", soldier.wins, "wins")
 
@@ -81,10 +86,10 @@ def check_morale(table: Table, battle: Battle, soldier: Soldier, trigger: Trigge
     threat, times = battle.catalogue.morale.threats[trigger], count if trigger in _COUNTED else 1
     soldier.bonus = bonus.total
     rule = f"morale.{trigger}"
-    needed = Tally.of(rule, threat.over * times, trigger.value).add(rule, 1, "must_exceed")
+    needed = Tally.of(rule, threat.over * times, str(trigger)).add(rule, 1, "must_exceed")
     pool = Tally([Mod("morale.roll", soldier.fortitude, "fortitude"), *bonus.mods], soldier.fortitude + bonus.total)
     dice, told = max(0, pool.add("morale.erosion", -soldier.stress, "dice_lost").total), soldier.own_side
-    if table.passes(Roll(soldier.id, "morale", dice, 6, Tally(), told, trigger.value, difficulty=needed, pool=pool)):
+    if table.passes(Roll(soldier.id, "morale", dice, 6, Tally(), told, str(trigger), difficulty=needed, pool=pool)):
         return True
     _lose_dice(table, soldier, trigger, threat.loss * times)
     return False
@@ -92,6 +97,8 @@ def check_morale(table: Table, battle: Battle, soldier: Soldier, trigger: Trigge
 
 def _lose_dice(table: Table, soldier: Soldier, trigger: Trigger | None, dice: int) -> None:
     soldier.stress = min(MOST_STRESS, soldier.stress + dice)
+    if not table.is_read:
+        return
     table.record(
         Shaken(
             audience=soldier.own_side,
@@ -105,5 +112,5 @@ def _lose_dice(table: Table, soldier: Soldier, trigger: Trigger | None, dice: in
 
 
 def note_nerve(table: Table, battle: Battle, soldier: Soldier, was_panicking: bool) -> None:
-    if soldier.is_panicking != was_panicking:
+    if table.is_read and soldier.is_panicking != was_panicking:
         table.record(NerveChanged(audience=seen_by(battle, soldier), unit=soldier.id, panicking=not was_panicking))

@@ -1,10 +1,11 @@
 """Moving and changing posture."""
 
 from math import hypot
+from typing import Any, NamedTuple
 
 from otryad.engine.state import Source
 from otryad.engine.tables.table import Table, barred, gm_picks, objection
-from otryad.field.plane import Located, Point
+from otryad.field.plane import Located, Point, standing_at
 from otryad.field.survey import Walk, short_of
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
@@ -22,7 +23,7 @@ from otryad.systems.armymen.ground import (
 )
 from otryad.systems.armymen.leaving import way_out
 from otryad.systems.armymen.orders import Action, Direction, Order
-from otryad.systems.armymen.sight import as_known, known_figures, known_foes, lost_foes, seen_by
+from otryad.systems.armymen.sight import as_known, known_foes, knows, lost_foes, seen_by
 from otryad.systems.armymen.soldier import Posture, Soldier
 from otryad.systems.armymen.weapons import MINE
 
@@ -33,7 +34,8 @@ SIDES_APART = 8
 FRONT = 100
 """How far off his objective is put when the GM gives only its direction."""
 _HEADINGS = dict(zip(list(Direction)[2:], COMPASS, strict=True))
-_GOES_TO_TARGET = (Action.MELEE, Action.AID, Action.DRAG, Action.CRAFT, Action.MOVE, Action.SPRINT)
+_ONLY_MOVES = (Action.MOVE, Action.SPRINT)
+_GOES_TO_TARGET = (Action.MELEE, Action.AID, Action.DRAG, Action.CRAFT, *_ONLY_MOVES)
 
 
 def allowance(battle: Battle, soldier: Soldier) -> int:
@@ -61,7 +63,22 @@ def move(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: in
         if in_the_open and barred(table, soldier, order, "fire.peeking", "nothing_to_peek_from"):
             return
         soldier.posture = order.posture
-        table.record(Postured(audience=seen_by(battle, soldier), unit=soldier.id, posture=order.posture))
+        if table.is_read:
+            table.record(Postured(audience=seen_by(battle, soldier), unit=soldier.id, posture=order.posture))
+
+
+class _Taken(NamedTuple):
+    """Only those whom he knows of are in his way: stopping short of anyone else would give that one away."""
+
+    battle: Battle
+    soldier: Soldier
+
+    def __contains__(self, square: Any) -> bool:
+        battle, soldier = self
+        for other in standing_at(square, battle.units.values()):
+            if other is not soldier and other.can_act and knows(battle, soldier, other):
+                return True
+        return False
 
 
 def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_by: float, budget: float) -> Walk:
@@ -69,8 +86,7 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
     if not soldier.vehicle:
         changes = (soldier.posture is not on_the_way) + (order.posture not in (None, on_the_way))
         budget -= changes * battle.catalogue.additions.posture_cost
-    # Only those he knows of are in his way: stopping short of anyone else would give that one away.
-    taken = {Point(other.x, other.y) for other in known_figures(battle, soldier)}
+    taken = _Taken(battle, soldier)
     budget = budget / 2 if order.crawl else budget
     route = walk(battle, soldier, goal, budget, short_by, taken)
     if short_by and not route.arrived and order.squares is None and squares(soldier, goal) <= budget + 1:
@@ -80,7 +96,7 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
     return Walk(short_of(route.path[: order.squares + 1], taken), route.cost, arrived=True)
 
 
-def _round_the_side(battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: set[Point]) -> Walk | None:
+def _round_the_side(battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: _Taken) -> Walk | None:
     """A way to some free square next to the goal, for when a comrade holds the nearest one."""
     beside = (square_at(battle, goal.x + east, goal.y + south) for east, south in COMPASS)
     for spot in sorted(beside, key=lambda spot: hypot(spot.x - soldier.x, spot.y - soldier.y)):
@@ -96,7 +112,7 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
     if mine:
         path = path[: mine[0] + 1]
     met = unseen_beside(battle, soldier, path[-1])
-    if not mine and any(foe.can_act and squares(foe, path[-1]) == 0 for foe in met):
+    if met and not mine and any(foe.can_act and squares(foe, path[-1]) == 0 for foe in met):
         # He would spot any neighbour, so stopping a square short for this one tells him nothing more.
         path = path[:-1]
         met = unseen_beside(battle, soldier, path[-1])
@@ -106,10 +122,11 @@ def go(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, ...], 
     soldier.aiming_at = None
     soldier.cover = landmark_covers(battle, end)
     follow(table, battle, soldier, path)
-    crawled = posture is Posture.PRONE
-    table.record(Moved(audience=seen_by(battle, soldier), unit=soldier.id, start=start, end=end, crawled=crawled))
-    if battle.ground:
-        table.record(Route(audience=soldier.own_side, unit=soldier.id, path=path))
+    if table.is_read:
+        crawled = posture is Posture.PRONE
+        table.record(Moved(audience=seen_by(battle, soldier), unit=soldier.id, start=start, end=end, crawled=crawled))
+        if battle.ground:
+            table.record(Route(audience=soldier.own_side, unit=soldier.id, path=path))
     if met:
         meet(table, battle, soldier, met)
     if mine:
@@ -136,12 +153,10 @@ def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: 
     if direction is None:
         if order.towards or (order.target and order.action in _GOES_TO_TARGET):
             other = as_known(battle, soldier, order.towards or order.target)
-            if other is None and (order.towards or order.action in (Action.MOVE, Action.SPRINT)):
+            if other is None and (order.towards or order.action in _ONLY_MOVES):
                 table.record(objection(soldier, order, "addition.contact", "whereabouts_unknown"))
             return (other, NEXT_TO) if other else None
-        if order.action not in (Action.MOVE, Action.SPRINT) or (
-            order.posture and not order.crawl and not order.squares
-        ):
+        if order.action not in _ONLY_MOVES or (order.posture and not order.crawl and not order.squares):
             return None
         way = gm_picks(table, soldier, "gm.runs_system", "which_way", (*Direction, STAY), Direction.FORWARD)
         if way == STAY:

@@ -27,11 +27,11 @@ def by_reaction(
         if attempt:
             roll = Roll(soldier.id, REROLL, max(1, soldier.reaction), 6, Tally(), GM_ONLY, str(attempt))
         else:
-            roll = Roll(soldier.id, REACTION, soldier.reaction, 6, Tally(), seen_by(battle, soldier))
+            roll = Roll(soldier.id, REACTION, soldier.reaction, 6, Tally())
             if (order := orders.get(soldier.id)) and order.reaction_dice:
                 roll.order = order.rolled_aside(order.reaction_dice)
-            if order and order.has_provisos:
-                roll.audience = soldier.own_side
+            if table.is_read:
+                roll.audience = soldier.own_side if order and order.has_provisos else seen_by(battle, soldier)
         by_total.setdefault(table.total(roll), []).append(soldier)
     ranked = []
     for total in sorted(by_total, reverse=True):
@@ -43,7 +43,7 @@ def by_reaction(
 
 def show_reaction(table: Table, battle: Battle, soldier: Soldier, orders: Mapping[str, Order]) -> None:
     """One who only waits rolls none, so the roll of one who might have only waited is shown once he stirs."""
-    if soldier.id in orders and orders[soldier.id].has_provisos:
+    if table.is_read and soldier.id in orders and orders[soldier.id].has_provisos:
         table.disclose(Roll(soldier.id, REACTION, soldier.reaction, 6, Tally()), seen_by(battle, soldier))
 
 
@@ -66,7 +66,7 @@ def with_waiting(
             (waiting.setdefault(awaited.id, []) if in_sight and awaited.id in active else last).append(soldier)
             table.record(LetGoFirst(audience=soldier.own_side, unit=soldier.id, other=awaited.id))
         else:
-            yield from _and_followers(soldier, waiting)
+            yield from _and_followers(soldier, waiting) if waiting else (soldier,)
     for soldier in last:
         yield from _and_followers(soldier, waiting)
 

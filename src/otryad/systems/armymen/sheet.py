@@ -21,8 +21,12 @@ def perks(battle: Battle, soldier: Soldier) -> list[Perk]:
     """His skills and his gear. Two of a kind are no better than one."""
     if not soldier.skills and not soldier.gear:
         return []
-    skills, gear = battle.catalogue.skills, battle.catalogue.gear
-    return [skills[key] for key in dict.fromkeys(soldier.skills)] + [gear[key] for key in dict.fromkeys(soldier.gear)]
+    catalogue, own = battle.catalogue, {}
+    for key in soldier.skills:
+        own["skill", key] = catalogue.skills[key]
+    for key in soldier.gear:
+        own["gear", key] = catalogue.gear[key]
+    return list(own.values())
 
 
 def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:

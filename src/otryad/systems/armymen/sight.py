@@ -31,14 +31,14 @@ def seen_by(battle: Battle, soldier: Soldier) -> Audience:
 def knows(battle: Battle, soldier: Soldier, other: Soldier) -> bool:
     """Whether `other` is a comrade that he knows of, or an enemy in his squad's sight."""
     if other.side == soldier.side:
-        return soldier.is_lurking or not other.is_lurking
+        return not (other.hidden and other.is_lurking) or soldier.is_lurking
     return other.id in contacts_of(battle, soldier) or is_in_plain_view(battle, other)
 
 
 def contacts_of(battle: Battle, soldier: Soldier) -> dict[str, str]:
     """A hidden NPC listens to his side, though he tells it nothing."""
-    shared = battle.contacts.get(audience.side(soldier.side)[0], {})
-    return shared | battle.contacts.get(circle_of(soldier), {}) if soldier.is_lurking else shared
+    shared = battle.contacts.get(audience.side(soldier.side)[0]) or {}
+    return shared | battle.contacts.get(circle_of(soldier), {}) if soldier.hidden and soldier.is_lurking else shared
 
 
 def known_foes(battle: Battle, soldier: Soldier) -> list[Soldier]:
@@ -47,7 +47,7 @@ def known_foes(battle: Battle, soldier: Soldier) -> list[Soldier]:
     return [
         other
         for other in battle.units.values()
-        if other.side != side and (other.id in contacts or is_in_plain_view(battle, other)) and other.can_act
+        if other.side != side and other.can_act and (other.id in contacts or is_in_plain_view(battle, other))
     ]
 
 
@@ -57,7 +57,7 @@ def comrades(battle: Battle, soldier: Soldier) -> list[Soldier]:
     return [
         other
         for other in battle.units.values()
-        if other.side == side and other.can_act and (knows_all or not other.is_lurking)
+        if other.side == side and other.can_act and (knows_all or not (other.hidden and other.is_lurking))
     ]
 
 

@@ -44,7 +44,9 @@ _ACTIONS: dict[Action, Callable[[Table, Battle, Soldier, Order], None]] = {
 def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     given = {order.unit: order for order in orders}
     soldiers = list(battle.units.values())
-    burning = [(soldier, charge) for soldier in soldiers for charge in dict.fromkeys(soldier.charges)]
+    burning = [
+        (soldier, charge) for soldier in soldiers if soldier.charges for charge in dict.fromkeys(soldier.charges)
+    ]
     leaving.take_prisoners(table, battle, given)
     check_contacts(table, battle)
     detect(table, battle, watchers(table, battle), OPENING, given)
@@ -61,7 +63,7 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     for soldier in soldiers:
         order = given.get(soldier.id)
         if soldier.can_act and (
-            soldier.is_panicking or (order and (order.has_provisos or not _is_still(soldier, order)))
+            soldier.is_panicking or (order and (not _is_still(soldier, order) or order.has_provisos))
         ):
             active.append(soldier)
         elif order:
@@ -135,7 +137,7 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
         soldier.aiming_at = None
     if was_able and not soldier.can_act:
         return False
-    if not soldier.has_moved:
+    if table.is_read and not soldier.has_moved:
         if order.action is Action.WAIT and order.posture in (None, posture):
             table.record(Waited(audience=seen_by(battle, soldier), unit=soldier.id))
         elif order.action in (Action.MOVE, Action.SPRINT) and soldier.posture is posture:
@@ -145,11 +147,9 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
 
 def _is_still(soldier: Soldier, order: Order) -> bool:
     """Doing nothing at all needs no Reaction."""
-    stays = not (order.to or order.towards or order.direction)
-    keeps_posture = order.posture is soldier.posture or (
-        order.posture is None and soldier.posture is not Posture.PEEKING
-    )
-    return order.action is Action.WAIT and stays and keeps_posture
+    if order.action is not Action.WAIT or order.to or order.towards or order.direction:
+        return False
+    return order.posture is soldier.posture or (order.posture is None and soldier.posture is not Posture.PEEKING)
 
 
 def make_called_checks(table: Table, battle: Battle) -> dict[str, list[Trigger]]:

@@ -1,7 +1,7 @@
 """A reader's view of a battle: his own side whole, its contacts from outside, and the lost as last seen."""
 
 from otryad.engine.secrets.audience import Reader
-from otryad.engine.secrets.knowledge import outline, view_of
+from otryad.engine.secrets.knowledge import outliner, view_of
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.sight import seen_by
 from otryad.systems.armymen.soldier import ORDINARY, Shape, Soldier
@@ -12,6 +12,7 @@ _IN_PLAIN_SIGHT = (
 )  # fmt: skip
 _SHARE_LOST = {Shape.WHOLE: 0, Shape.WOUNDED: 0.2, Shape.BADLY_WOUNDED: 0.7, Shape.OUT: 1, Shape.DEAD: 2}
 _STRESS_OF_PANIC = 4
+_as_seen = outliner(_IN_PLAIN_SIGHT, "health", "strength", "wounds", "stress")
 
 
 def view(battle: Battle, reader: Reader) -> Battle:
@@ -32,11 +33,7 @@ def view(battle: Battle, reader: Reader) -> Battle:
 def from_outside(battle: Battle, soldier: Soldier) -> Soldier:
     """An ordinary soldier or machine of his kind, as hurt and as frightened as he looks."""
     usual = battle.catalogue.vehicles[soldier.vehicle] if soldier.vehicle else ORDINARY
-    return outline(
-        soldier,
-        _IN_PLAIN_SIGHT,
-        health=usual.health,
-        strength=usual.strength,
-        wounds=round(usual.health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0,
-        stress=_STRESS_OF_PANIC if soldier.can_act and soldier.is_panicking else 0,
-    )
+    wounds = round(usual.health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0
+    stress = _STRESS_OF_PANIC if soldier.can_act and soldier.is_panicking else 0
+    seen: Soldier = _as_seen(soldier, usual.health, usual.strength, wounds, stress)
+    return seen

@@ -13,15 +13,16 @@ from otryad.systems.armymen.soldier import Soldier
 
 GRENADE, MINE, EXPLOSIVE = "grenade", "mine", "explosive"
 _USED_BY = {GRENADE: Action.THROW, MINE: Action.PLANT, EXPLOSIVE: Action.PLANT}
+_FIRE = Action.FIRE
 
 
 def action_for(weapon: Weapon) -> Action:
-    return _USED_BY.get(weapon.kind, Action.FIRE)
+    return _USED_BY.get(weapon.kind, _FIRE)
 
 
 def carried(soldier: Soldier) -> list[str]:
     """His main weapon first."""
-    return [key for key in (soldier.weapon, GRENADE if soldier.grenades else None, *soldier.kit) if key]
+    return list(filter(None, (soldier.weapon, GRENADE if soldier.grenades else None, *soldier.kit)))
 
 
 def with_perks(battle: Battle, soldier: Soldier, *weapons: Weapon) -> Iterator[Entry]:
@@ -32,14 +33,19 @@ def with_perks(battle: Battle, soldier: Soldier, *weapons: Weapon) -> Iterator[E
 
 
 def usable(battle: Battle, soldier: Soldier, action: Action) -> list[str]:
-    weapons = battle.catalogue.weapons
-    return [key for key in carried(soldier) if action_for(weapons[key]) is action and not fault(battle, soldier, key)]
+    weapons, ready = battle.catalogue.weapons, []
+    for key in carried(soldier):
+        if action_for(weapons[key]) is action and not fault(battle, soldier, key):
+            ready.append(key)
+    return ready
 
 
 def chosen(battle: Battle, soldier: Soldier, order: Order) -> str | None:
     """The weapon that he named, else the first that will do, else the one that he would have used."""
+    if order.weapon:
+        return order.weapon
     usual = {Action.FIRE: soldier.weapon, Action.THROW: GRENADE, Action.PLANT: MINE}[order.action]
-    return order.weapon or next(iter(usable(battle, soldier, order.action)), usual)
+    return next(iter(usable(battle, soldier, order.action)), usual)
 
 
 def fault(battle: Battle, soldier: Soldier, weapon_id: str) -> str | None:

@@ -117,6 +117,8 @@ def _refuse(table: Table, battle: Skirmish, plan: Plan, roll_name: str) -> None:
 
 def go_in(table: Table, battle: Skirmish, risen: list[Plan]) -> None:
     """Those who lived through the fire reach their targets, who have not yet moved, and strike."""
+    if not risen:
+        return
     pairs = [(plan, plan.target) for plan in risen if plan.target and plan.fighter.can_act]
     for plan, target in pairs:
         move(table, battle, plan.fighter, way_to_strike(battle, plan.fighter, target))

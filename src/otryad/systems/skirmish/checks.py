@@ -10,17 +10,18 @@ from otryad.systems.skirmish.sight import witnesses
 
 SIDES = 10
 _RULES = {stat: f"stat.{stat}" for stat in Stat}
+_ACCURACY, _GUTS, _PINNED = Stat.ACCURACY, Stat.GUTS, Nerve.PINNED
 
 
 def score(battle: Skirmish, fighter: Fighter, stat: Stat) -> Tally:
     """A stat with the modifiers that touch every check of it."""
     secret = battle.switches.secret_stats and not fighter.player
-    tally = Tally.of(_RULES[stat], getattr(fighter, stat), audience=fighter.own_side if secret else None)
-    if stat is Stat.ACCURACY:
+    tally = Tally.of(_RULES[stat], getattr(fighter, stat), "", fighter.own_side if secret else None)
+    if stat is _ACCURACY:
         tally.add("modifier.situational", battle.conditions.accuracy_mod, "conditions")
-        if fighter.nerve is Nerve.PINNED:
+        if fighter.nerve is _PINNED:
             tally.add("addition.morale", battle.catalogue.modifiers.pinned, "pinned")
-    elif stat is Stat.GUTS:
+    elif stat is _GUTS:
         tally.add("modifier.situational", battle.conditions.guts_mod, "conditions")
     return tally
 

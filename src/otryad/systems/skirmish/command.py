@@ -29,7 +29,7 @@ def told_of_nerve(battle: Skirmish, leader: Fighter, target: Fighter | None = No
 
 
 def note_rolled_for(table: Table, battle: Skirmish, leader: Fighter, men: Iterable[Fighter]) -> None:
-    if others := tuple(man.id for man in men if man is not leader):
+    if table.is_read and (others := tuple(man.id for man in men if man is not leader)):
         table.record(RolledForAll(audience=told_of_nerve(battle, leader), unit=leader.id, men=others))
 
 
@@ -43,4 +43,6 @@ def _commander_of(battle: Skirmish, fighter: Fighter, commanders: list[Fighter])
         and (commander.hidden, commander.is_lurking) == (fighter.hidden, fighter.is_lurking)
         and distance(fighter, commander) <= battle.catalogue.distances.commander
     ]
-    return min(near, key=lambda commander: (commander is not fighter, distance(fighter, commander)), default=None)
+    if len(near) > 1:
+        near.sort(key=lambda commander: (commander is not fighter, distance(fighter, commander)))
+    return near[0] if near else None

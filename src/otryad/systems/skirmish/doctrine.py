@@ -1,7 +1,7 @@
 """How NPCs fight. It sees only its side's view, and weighs its options with the rules' own numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -31,11 +31,14 @@ from otryad.systems.skirmish.scouting import (
     where_to_look,
 )
 from otryad.systems.skirmish.sight import foes_in_sight, known_foes
-from otryad.systems.skirmish.terrain import in_reach, is_clear, mapped, run_up, way_towards
+from otryad.systems.skirmish.terrain import clear_from, in_reach, mapped, run_up, way_towards
 from otryad.systems.skirmish.wounds import Attack, caught, damage_of_hit
 
 GOOD_ODDS = 0.6
 FOES_CONSIDERED = 4
+
+_Attack = tuple[float, Action, str, str | None]
+"""The Health that it can be expected to take, the action, the target and the gun."""
 
 
 def keep_down(fighter: Fighter) -> Order:
@@ -112,24 +115,18 @@ def _choose(
     known = sorted(known, key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
     known = [foe for foe in known if not foe.vehicle or can_harm(view, fighter, foe)]
     field, may_advance = mapped(view), fighter.nerve is Nerve.STEADY
-    foes = [foe for foe in known if is_clear(view, fighter, foe)] if view.has_fog else known
-    if not foes:
+    if not (foes := clear_from(view, fighter, known)):
         return 0, _seek(view, field, fighter, known, claimed) if field and may_advance else keep_down(fighter)
-    if locked := next((foe for foe in foes if foe.id in fighter.engaged_with), None):
-        return 0, Order.of(fighter, Action.MELEE, target=locked.id)
+    for foe in foes if fighter.engaged_with else ():
+        if foe.id in fighter.engaged_with:
+            return 0, Order.of(fighter, Action.MELEE, target=foe.id)
     action, shelter = Action.FIRE, None
     if may_advance:
         action, shelter = (
             better_cover(view, field, fighter, foes[0], claimed) if field else _way_to_cover(view, fighter, foes[0])
         )
-    options = [
-        option
-        for foe in foes[:FOES_CONSIDERED]
-        for option in _options(view, fighter, foe, action, shelter)
-        if option[0] > 0
-    ]
-    if options:
-        return max(options, key=lambda option: option[0] / (1 + coming[option[1].target]))
+    if best := _best(fighter, _attacks(view, fighter, foes[:FOES_CONSIDERED], action), coming, shelter):
+        return best
     if shelter:
         return 0, Order.of(fighter, Action.SPRINT, to=shelter)
     if in_reach(view, fighter, foes[0]):
@@ -146,9 +143,25 @@ def _best_shot(
 ) -> Option | None:
     foes = sorted(foes_in_sight(view, fighter), key=lambda foe: distance(fighter, foe))
     foes = [foe for foe in foes if not foe.vehicle or can_harm(view, fighter, foe)][:FOES_CONSIDERED]
-    options = (option for foe in foes for option in _options(view, fighter, foe, action, to))
-    useful = (option for option in options if option[0] > 0 and option[1].action is action)
-    return max(useful, key=lambda option: option[0] / (1 + coming[option[1].target]), default=None)
+    return _best(fighter, (each for each in _attacks(view, fighter, foes, action) if each[1] is action), coming, to)
+
+
+def _best(
+    fighter: Fighter, attacks: Iterable[_Attack], coming: dict[str | None, float], to: Point | None
+) -> Option | None:
+    """A foe is worth the less, the more harm is already coming his way. Only a shot is made on the way `to` a spot."""
+    best, most = None, 0.0
+    for attack in attacks:
+        if (worth := attack[0] / (1 + coming[attack[2]])) > most:
+            best, most = attack, worth
+    if best is None:
+        return None
+    harm, action, target, weapon = best
+    order = Order(
+        id=fighter.id, unit=fighter.id, action=action, target=target, weapon=weapon, to=to if weapon else None
+    )
+    order.grenade = action is Action.CHARGE and fighter.grenades > 0
+    return harm, order
 
 
 def _seek(view: Skirmish, field: Survey, fighter: Fighter, known: list[Fighter], claimed: set[Point]) -> Order:
@@ -181,37 +194,37 @@ def _way_to_cover(view: Skirmish, fighter: Fighter, foe: Fighter) -> tuple[Actio
     return Action.FIRE, None
 
 
-def _options(view: Skirmish, fighter: Fighter, foe: Fighter, action: Action, shelter: Point | None) -> Iterator[Option]:
-    metres = distance(fighter, foe)
-    for weapon_id in filter(None, (fighter.weapon, fighter.sidearm)):
-        weapon = view.catalogue.weapons[weapon_id]
-        if metres <= reach(weapon, action) and weapon.kind not in ("melee", "grenade"):
-            harm = shots(view, weapon, action) * _harm(view, fighter, weapon, foe)
-            yield harm, Order.of(fighter, action, target=foe.id, weapon=weapon_id, to=shelter)
-    grenade = view.catalogue.weapons[GRENADE]
-    if metres <= grenade.range:
-        yield _harm(view, fighter, grenade, foe), Order.of(fighter, Action.THROW, target=foe.id)
-    most = allowance(view, Action.CHARGE)
-    if metres <= most and fighter.nerve is Nerve.STEADY and (way := run_up(view, fighter, foe)) and way[1] <= most:
-        with_grenade = fighter.grenades > 0
-        rises = _chance(nerve_to_charge(view, fighter, foe, with_grenade))
-        if rises >= GOOD_ODDS:
-            blade = view.catalogue.weapons[fighter.melee_weapon]
-            harm = rises * _chance(score(view, fighter, Stat.MELEE)) * damage_of_hit(view, foe, blade)
-            yield harm, Order.of(fighter, Action.CHARGE, target=foe.id, grenade=with_grenade)
+def _attacks(view: Skirmish, fighter: Fighter, foes: Iterable[Fighter], action: Action) -> Iterator[_Attack]:
+    weapons, guns = view.catalogue.weapons, []
+    for key in (fighter.weapon, fighter.sidearm):
+        if key and (gun := weapons[key]).kind not in ("melee", "grenade") and rounds_left(fighter, gun) != 0:
+            guns.append((key, gun, reach(gun, action), shots(view, gun, action)))
+    grenade, most = weapons[GRENADE], allowance(view, Action.CHARGE)
+    for foe in foes:
+        metres = distance(fighter, foe)
+        for key, gun, farthest, count in guns:
+            if metres <= farthest:
+                yield count * _harm(view, fighter, gun, foe), action, foe.id, key
+        if metres <= grenade.range and rounds_left(fighter, grenade) != 0:
+            yield _harm(view, fighter, grenade, foe), Action.THROW, foe.id, None
+        if metres <= most and fighter.nerve is Nerve.STEADY and (way := run_up(view, fighter, foe)) and way[1] <= most:
+            rises = _chance(nerve_to_charge(view, fighter, foe, fighter.grenades > 0))
+            if rises >= GOOD_ODDS:
+                blade = weapons[fighter.melee_weapon]
+                harm = rises * _chance(score(view, fighter, Stat.MELEE)) * damage_of_hit(view, foe, blade)
+                yield harm, Action.CHARGE, foe.id, None
 
 
 def _harm(view: Skirmish, fighter: Fighter, weapon: Weapon, foe: Fighter) -> float:
-    """From one shot or throw. Nothing, if there is none left or it would catch a friend."""
-    if rounds_left(fighter, weapon) == 0:
-        return 0
+    """From one shot or throw. Nothing, if it would catch a friend."""
     harm = 0
     for victim in caught(view, Attack(fighter, weapon, foe, Point(foe.x, foe.y), 1)) if weapon.blast else (foe,):
         if victim.side == fighter.side:
             return 0
-        harm += min(victim.health_left, damage_of_hit(view, victim, weapon))
+        damage, left = damage_of_hit(view, victim, weapon), victim.health_left
+        harm += damage if damage < left else left
     return harm and harm * _chance(aim(view, fighter, weapon, foe))
 
 
 def _chance(tally: Tally) -> float:
-    return max(0, min(SIDES, tally.total)) / SIDES
+    return 0 if tally.total < 0 else 1 if tally.total > SIDES else tally.total / SIDES

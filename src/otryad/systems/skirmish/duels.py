@@ -22,7 +22,7 @@ def land_together(table: Table, battle: Skirmish, attacks: list[Attack], purpose
         if earlier := waiting.get((attack.target.id, attack.attacker.id)):
             unanswered += _duel(table, battle, nerves, earlier, attack)
         waiting[attack.attacker.id, attack.target.id] = attack
-    landing = [attack for attack in attacks if attack not in unanswered]
+    landing = [attack for attack in attacks if attack not in unanswered] if unanswered else attacks
     for attack in landing:
         land(table, battle, attack)
     return landing

@@ -90,7 +90,7 @@ class Fighter(Unit, kw_only=True):
 
     @property
     def health_left(self) -> int:
-        return max(0, self.health - self.wounds)
+        return self.health - self.wounds if self.wounds < self.health else 0
 
     @property
     def is_standing(self) -> bool:

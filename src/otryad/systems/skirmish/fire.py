@@ -18,18 +18,20 @@ GRENADE = "grenade"
 _THROWN = ("grenade", "melee")
 _NEVER_HALVED = ("pistol", "flamer", *_THROWN)
 _COUNTED = {"grenade": "grenades", "rocket": "rockets"}
+_FIRE, _RUN_AND_FIRE, _SPRINT, _THROW = Action.FIRE, Action.RUN_AND_FIRE, Action.SPRINT, Action.THROW
+_ACCURACY = Stat.ACCURACY
 
 
 def reach(weapon: Weapon, action: Action) -> float:
     """Running halves the Range."""
-    return weapon.range / 2 if action is Action.RUN_AND_FIRE and weapon.kind not in _NEVER_HALVED else weapon.range
+    return weapon.range / 2 if action is _RUN_AND_FIRE and weapon.kind not in _NEVER_HALVED else weapon.range
 
 
 def shots(battle: Skirmish, weapon: Weapon, action: Action) -> int:
     """Any move halves the Rate of fire, and a sprint allows no shot with anything."""
-    if action is Action.SPRINT:
+    if action is _SPRINT:
         return 0
-    if action is Action.FIRE or weapon.kind in _NEVER_HALVED:
+    if action is _FIRE or weapon.kind in _NEVER_HALVED:
         return weapon.rate_of_fire
     if battle.switches.half_rof == "up":
         return (weapon.rate_of_fire + 1) // 2
@@ -48,11 +50,11 @@ def cover_modifier(battle: Skirmish, attacker: Fighter, target: Fighter) -> int:
 def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | None) -> Tally:
     """Accuracy for a shot, Melee for a throw; the target's cover hinders both."""
     thrown = weapon.kind in _THROWN
-    tally = score(battle, shooter, Stat.MELEE if thrown else Stat.ACCURACY)
+    tally = score(battle, shooter, Stat.MELEE if thrown else _ACCURACY)
     if target:
-        cover = cover_modifier(battle, shooter, target)
-        tally.add("cover.penalty", cover, "cover")
-        tally.add("gm.common_sense", max(0, min(-cover, weapon.ignores_cover)), "ignores_cover")
+        if cover := cover_modifier(battle, shooter, target):
+            tally.add("cover.penalty", cover, "cover")
+            tally.add("gm.common_sense", max(0, min(-cover, weapon.ignores_cover)), "ignores_cover")
         if not thrown and target.engaged_with and target.engaged_with != (shooter.id,):
             tally.add("addition.crowded_melee", battle.catalogue.modifiers.into_melee, "into_melee")
         if not thrown and shooter.aiming_at == target.id:
@@ -63,7 +65,7 @@ def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | No
 def fire(table: Table, battle: Skirmish, plan: Plan) -> list[Attack]:
     """Roll a fighter's shots or his throw. What hits is returned, to land with everyone else's."""
     shooter, order = plan.fighter, plan.order
-    thrown = order.action is Action.THROW
+    thrown = order.action is _THROW
     weapon_id = order.weapon or (GRENADE if thrown else shooter.weapon)
     weapon = battle.catalogue.weapons[weapon_id]
     marks = _marks(battle, plan, weapon)
@@ -113,6 +115,8 @@ def _marks(battle: Skirmish, plan: Plan, weapon: Weapon) -> list[tuple[Fighter |
     if plan.target is None:
         spot = plan.order.aim_at if weapon.blast else None
         return [(None, battle.ground.snap(spot) if battle.ground else spot)] if spot else []
+    if not plan.order.also_at:
+        return [(plan.target, Point(plan.target.x, plan.target.y))]
     targets = {plan.target.id: plan.target}
     for other in battle.units_among(plan.order.also_at):
         if other.can_act and other is not plan.fighter and knows(battle, plan.fighter, other):
@@ -127,7 +131,7 @@ def _shots_to_hand(table: Table, battle: Skirmish, plan: Plan, weapon_id: str) -
     count, left = shots(battle, weapon, order.action), rounds_left(shooter, weapon)
     carried = weapon_id in (shooter.weapon, shooter.sidearm, shooter.melee_weapon) or weapon.kind == "grenade"
     faults = (
-        ("wrong_weapon", (weapon.kind in _THROWN) != (order.action is Action.THROW)),
+        ("wrong_weapon", (weapon.kind in _THROWN) != (order.action is _THROW)),
         ("not_carried", not carried),
         ("none_left", left == 0),
         ("no_shots", count == 0),
@@ -135,7 +139,7 @@ def _shots_to_hand(table: Table, battle: Skirmish, plan: Plan, weapon_id: str) -
     for code, at_fault in faults:
         if at_fault and barred(table, shooter, order, "weapon.parameters", code):
             return 0
-    return max(1, min(count, left or count))
+    return (left if left and left < count else count) or 1
 
 
 def _is_in_range(table: Table, battle: Skirmish, plan: Plan, weapon: Weapon, spot: Located, tally: Tally) -> bool:

@@ -26,18 +26,19 @@ class Shocks(NamedTuple):
 
 def check_morale(table: Table, battle: Skirmish, fallen: Sequence[Fighter], shocks: Shocks) -> None:
     """One check each at most, for the shaken, those already pinned or routed, and those whom the GM called."""
+    steady, odds = Nerve.STEADY, _Odds(battle)
     tested = [
         fighter
         for fighter in battle.units.values()
         if fighter.can_act
         and not fighter.vehicle
         and (
-            _is_shaken(battle, fighter, fallen, shocks)
-            or fighter.nerve is not Nerve.STEADY
+            _is_shaken(battle, fighter, fallen, shocks, odds)
+            or fighter.nerve is not steady
             or fighter.id in shocks.called
         )
     ]
-    for leader, men in by_commander(battle, tested):
+    for leader, men in by_commander(battle, tested) if tested else ():
         held = keeps_nerve(table, battle, leader)
         note_rolled_for(table, battle, leader, men)
         # A commander's failure is everyone's, his own included.
@@ -48,7 +49,7 @@ def check_morale(table: Table, battle: Skirmish, fallen: Sequence[Fighter], shoc
 def keeps_nerve(table: Table, battle: Skirmish, leader: Fighter) -> bool:
     guts = score(battle, leader, Stat.GUTS)
     comrades = _comrades(battle, leader)
-    halved = 2 * sum(comrade.can_act for comrade in comrades) <= len(comrades)
+    halved = 2 * len([comrade for comrade in comrades if comrade.can_act]) <= len(comrades)
     guts.add("addition.morale", battle.catalogue.modifiers.half_strength * halved, "half_strength")
     return table.passes(d10(battle, leader, "morale", guts, told=told_of_nerve(battle, leader)))
 
@@ -59,35 +60,47 @@ def _after_failure(fighter: Fighter) -> Nerve:
     return Nerve.PINNED if fighter.nerve is Nerve.STEADY or lies_low else Nerve.ROUTED
 
 
-def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], shocks: Shocks) -> bool:
+def _is_shaken(battle: Skirmish, fighter: Fighter, fallen: Sequence[Fighter], shocks: Shocks, odds: "_Odds") -> bool:
     """The odds and the enemy's fire each shake him once in a battle. Nothing does while he is hidden and unhurt."""
     if not battle.switches.auto_morale or (fighter.hidden and not fighter.wounds):
         return False
     if not (battle.has_fog or known_foes(battle, fighter)) or (fighter.aboard and is_shut_in(battle, fighter)):
         return False
     shaken = False
-    if not fighter.has_faced_odds and _is_outnumbered(battle, fighter):
+    if not fighter.has_faced_odds and odds.are_against(fighter):
         shaken = fighter.has_faced_odds = True
     if battle.switches.under_fire and not fighter.has_been_under_fire and _is_beside(battle, fighter, shocks.wounded):
         shaken = fighter.has_been_under_fire = True
+    if shaken or (fallen and _is_beside(battle, fighter, fallen)):
+        return True
     near = battle.catalogue.distances.blast
-    return shaken or _is_beside(battle, fighter, fallen) or any(distance(fighter, at) <= near for at in shocks.blasts)
+    return bool(shocks.blasts) and any(distance(fighter, at) <= near for at in shocks.blasts)
 
 
-def _is_outnumbered(battle: Skirmish, fighter: Fighter) -> bool:
-    """Two to one, by those in his own sight. Most often there are not so many on the whole field."""
-    enough = 2 * len([comrade for comrade in _comrades(battle, fighter) if comrade.can_act])
-    foes = [other for other in battle.units.values() if other.side != fighter.side and other.can_act]
-    return len(foes) >= enough and len(foes_in_sight(battle, fighter)) >= enough
+class _Odds:
+    """Two to one, by those in a man's own sight. Most often there are not so many on the whole field."""
+
+    def __init__(self, battle: Skirmish) -> None:
+        self._battle = battle
+        self._too_many: dict[tuple[str, bool, bool], int | None] = {}
+
+    def are_against(self, fighter: Fighter) -> bool:
+        battle, company = self._battle, (fighter.side, fighter.hidden, fighter.player and fighter.hidden)
+        if company not in self._too_many:
+            enough = 2 * len([comrade for comrade in _comrades(battle, fighter) if comrade.can_act])
+            foes = [other for other in battle.units.values() if other.side != fighter.side and other.can_act]
+            self._too_many[company] = enough if len(foes) >= enough else None
+        too_many = self._too_many[company]
+        return too_many is not None and len(foes_in_sight(battle, fighter)) >= too_many
 
 
 def _is_beside(battle: Skirmish, fighter: Fighter, casualties: Sequence[Fighter]) -> bool:
     """Whether one of them is himself, or a comrade near him whom he knows of."""
     near = battle.catalogue.distances.casualty
-    return bool(casualties) and any(
-        other.side == fighter.side and knows(battle, fighter, other) and distance(fighter, other) <= near
-        for other in casualties
-    )
+    for other in casualties:
+        if other.side == fighter.side and distance(fighter, other) <= near and knows(battle, fighter, other):
+            return True
+    return False
 
 
 def _comrades(battle: Skirmish, fighter: Fighter) -> list[Fighter]:

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from otryad.engine.secrets.onlookers import in_both
 from otryad.engine.tables.table import Table, barred, gm_picks, objection, stopped
-from otryad.field.plane import Located, Point, distance
-from otryad.field.survey import short_of
+from otryad.field.plane import Located, Point, distance, standing_at
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.events import FellShort, Moved, Walked
 from otryad.systems.skirmish.fighter import Fighter, Nerve
@@ -20,14 +19,13 @@ from otryad.systems.skirmish.wounds import land
 STAND_OFF = 10  # Going towards someone stops this short of him: closing the rest is a charge.
 _WAYS = ("closer", "stay", "back")
 _THROWS = (Action.THROW, Action.SMOKE)
+_GOES_AS = {Action.OTHER: Action.SPRINT}
 
 
 def allowance(battle: Skirmish, action: Action) -> float:
     if action in _THROWS:
         return battle.catalogue.distances.throw_dash
-    if action is Action.OTHER:
-        action = Action.SPRINT
-    return battle.catalogue.moves.metres.get(action, 0)
+    return battle.catalogue.moves.metres.get(_GOES_AS.get(action, action), 0)
 
 
 def pace(battle: Skirmish, fighter: Fighter) -> float:
@@ -124,15 +122,15 @@ def move_all(table: Table, battle: Skirmish, plans: list[Plan], spent: Collectio
 
 def _short_of_others(battle: Skirmish, fighter: Fighter, way: Way, yet_to_move: Collection[str]) -> Way:
     """He stops before a square that is taken. One whom he does not know of takes none, or the stop would tell."""
-    taken = {
-        Point(other.x, other.y)
-        for other in battle.units.values()
-        if other.can_act
+    while len(way) > 1 and any(
+        other.can_act
         and not (other.side == fighter.side and other.id in yet_to_move)
         and not (other.hidden and not fighter.hidden)
         and knows(battle, fighter, other)
-    }
-    return short_of(way, taken)
+        for other in standing_at(way[-1], battle.units.values())
+    ):
+        way = way[:-1]
+    return way
 
 
 def move(
@@ -147,14 +145,14 @@ def move(
     """Each foe whom he leaves in melee gets a free blow, except those whose blow is `spent`."""
     end = way[-1]
     if metres := distance(fighter, end):
-        for foe in battle.units_among(fighter.engaged_with):
+        for foe in battle.units_among(fighter.engaged_with) if fighter.engaged_with else ():
             if not in_reach(battle, foe, end) and foe.can_act and fighter.can_act and foe.id not in spent:
                 for attack in blow(table, battle, foe, fighter, parting=True):
                     land(table, battle, attack)
         if not fighter.can_act:
             return
         _arrive(table, battle, fighter, way, metres)
-    if goal and (left := distance(end, battle.ground.snap(goal) if battle.ground else goal)):
+    if goal and table.is_read and (left := distance(end, battle.ground.snap(goal) if battle.ground else goal)):
         table.record(FellShort(audience=fighter.own_side, unit=fighter.id, metres=left))
 
 

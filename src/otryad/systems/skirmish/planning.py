@@ -16,8 +16,8 @@ def make_plan(table: Table, battle: Skirmish, order: Order) -> Plan | None:
     fighter = battle.units[order.unit]
     if not fighter.can_act and stopped(table, fighter, order, "stat.health", "out_of_action"):
         return None
-    flees = order.is_retreat or order.action is Action.LEAVE
-    if fighter.nerve is Nerve.ROUTED and not flees and stopped(table, fighter, order, "addition.morale", "routed"):
+    holds_on = fighter.nerve is Nerve.ROUTED and not (order.is_retreat or order.action is Action.LEAVE)
+    if holds_on and stopped(table, fighter, order, "addition.morale", "routed"):
         order = flight(fighter)
     plan = Plan(fighter, order, _target(table, battle, fighter, order))
     plan.way = way_of(table, battle, plan)

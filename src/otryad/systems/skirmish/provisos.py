@@ -28,9 +28,9 @@ SENSES = Senses(is_clear, _looks_hurt, has_moments=True)
 
 def at_the_opening(table: Table, battle: Skirmish, given: dict[str, Order]) -> Planned:
     """Of a watcher's order, only the move. A rider's condition cannot wait: his vehicle goes but once."""
-    now = {}
-    for fighter in (fighter for fighter in battle.units.values() if fighter.id in given):
-        is_routed = fighter.nerve is Nerve.ROUTED
+    now, routed = {}, Nerve.ROUTED
+    for fighter in [fighter for fighter in battle.units.values() if fighter.id in given]:
+        is_routed = fighter.nerve is routed
         order = table.provisos.decide(given[fighter.id], patient=not (is_routed or fighter.aboard))
         if order and (not order.overwatch or is_routed or _has_a_move(order)):
             now[fighter.id] = order

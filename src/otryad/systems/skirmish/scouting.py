@@ -1,15 +1,17 @@
 """The doctrine's use of a map: squares to fight from, and where to look for an enemy who is not in sight."""
 
 from collections.abc import Container
+from functools import lru_cache
 
 from otryad.engine.hunting import PATIENCE, place_to_search
+from otryad.field.clouds import is_screened
 from otryad.field.plane import Located, Point, distance
 from otryad.field.survey import Survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
 from otryad.systems.skirmish.movement import STAND_OFF, allowance
 from otryad.systems.skirmish.orders import Action
-from otryad.systems.skirmish.terrain import best_cover, cover_from, is_clear
+from otryad.systems.skirmish.terrain import best_cover, cover_from
 
 FRESH_TRAIL = 3
 """For this many rounds it is worth going to where an enemy was last seen."""
@@ -26,46 +28,52 @@ def better_cover(
 ) -> tuple[Action, Point | None]:
     """Cover against this foe within a run, for one who has none, and the lightest action that gets there."""
     if cover_from(view, fighter, foe) is Cover.NONE:
-        squares = field.reach(fighter, allowance(view, Action.RUN_AND_FIRE))
-        square = _best_square(view, field, fighter, foe, [each for each in squares if field.cover(each, foe)], claimed)
-        if square and (action := lightest_move(view, squares[square])):
+        run = allowance(view, Action.RUN_AND_FIRE)
+        square = _best_square(view, field, fighter, foe, run, claimed)
+        if square and field.cover(square, foe) and (action := lightest_move(view, field.reach(fighter, run)[square])):
             return action, square
     return Action.FIRE, None
 
 
 def vantage(view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, claimed: Container[Point]) -> Point | None:
     """A square within a sprint from which he could shoot at a foe whom he does not see from here."""
-    return _best_square(view, field, fighter, foe, list(field.reach(fighter, allowance(view, Action.SPRINT))), claimed)
+    return _best_square(view, field, fighter, foe, allowance(view, Action.SPRINT), claimed)
 
 
 def _best_square(
-    view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, squares: list[Point], claimed: Container[Point]
+    view: Skirmish, field: Survey, fighter: Fighter, foe: Fighter, metres: float, claimed: Container[Point]
 ) -> Point | None:
-    """The best cover, and of equals the first, which is the nearest."""
     most = view.catalogue.weapons[fighter.weapon].range
-    useful = (
-        square
-        for square in squares
-        if square not in claimed and is_clear(view, square, foe) and STAND_OFF <= distance(square, foe) <= most
-    )
-    return max(useful, key=lambda square: field.cover(square, foe), default=None)
+    for square in _firing_squares(field, Point(fighter.x, fighter.y), metres, Point(foe.x, foe.y), most):
+        if square not in claimed and not (view.clouds and is_screened(view.clouds, square, foe)):
+            return square
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _firing_squares(field: Survey, start: Point, metres: float, foe: Point, most: float) -> list[Point]:
+    """Within so many metres' walk: the best cover first, and of equals the nearest."""
+    squares = [
+        each for each in field.seen_from(foe, field.reach(start, metres)) if STAND_OFF <= distance(each, foe) <= most
+    ]
+    return sorted(squares, key=lambda square: -field.cover(square, foe))
 
 
 def next_bound(view: Skirmish, field: Survey, fighter: Fighter, goal: Point, claimed: Container[Point]) -> Point:
     """On a long way, a sprint ends in cover if there is some near where it would have ended."""
-    most = allowance(view, Action.SPRINT)
-    walk = field.walk(fighter, goal, most)
-    if walk.arrived:
-        return goal
-    near = (
-        square
-        for square, cost in field.reach(fighter, most).items()
-        if cost > most / 2
-        and distance(square, walk.end) <= most / 4
-        and square not in claimed
-        and field.shelter(square)
-    )
-    return max(near, key=lambda square: (field.shelter(square), -distance(square, walk.end)), default=goal)
+    for square in _halts(field, Point(fighter.x, fighter.y), goal, allowance(view, Action.SPRINT)):
+        if square not in claimed:
+            return square
+    return goal
+
+
+@lru_cache(maxsize=1024)
+def _halts(field: Survey, start: Point, goal: Point, most: float) -> list[Point]:
+    """The best first."""
+    end, arrived = (walk := field.walk(start, goal, most)).end, walk.arrived
+    far = () if arrived else (square for square, cost in field.reach(start, most).items() if cost > most / 2)
+    near = (square for square in far if distance(square, end) <= most / 4 and field.shelter(square))
+    return sorted(near, key=lambda square: (-field.shelter(square), distance(square, end)))
 
 
 def holds_position(view: Skirmish, fighter: Fighter) -> bool:

@@ -4,9 +4,10 @@ On an open plane all who are not hidden are in sight. On a map or in smoke it ta
 loses one remembers where it saw him last.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from otryad.engine.secrets import audience
@@ -19,7 +20,7 @@ from otryad.systems.skirmish.battle import Sighting, Skirmish
 from otryad.systems.skirmish.events import Revealed, SightChanged
 from otryad.systems.skirmish.fighter import Fighter
 from otryad.systems.skirmish.riders import is_shut_in, ride_of, riders_of
-from otryad.systems.skirmish.terrain import Way, is_clear, mapped
+from otryad.systems.skirmish.terrain import Way, clear_from, is_clear, mapped
 
 _LEFT, _CAPTIVE = Whereabouts.LEFT, Whereabouts.CAPTIVE
 
@@ -29,7 +30,11 @@ def seen_by(battle: Skirmish, fighter: Fighter) -> Audience:
         return fighter.own_side
     if not battle.has_fog:
         return EVERYONE
-    return battle.in_sight.get(fighter.id) or Lookouts(battle).watching(fighter)
+    if seers := battle.in_sight.get(fighter.id):
+        return seers
+    known, watched = _latest[0]
+    is_known = battle.units.get(fighter.id) is fighter and known == _looks(battle)
+    return watched.seers[fighter.id] if is_known else Lookouts(battle).watching(fighter)
 
 
 def witnesses(battle: Skirmish, fighter: Fighter, other: Fighter | None) -> Audience:
@@ -67,8 +72,7 @@ def known_foes(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
 
 def foes_in_sight(battle: Skirmish, fighter: Fighter) -> list[Fighter]:
     """Those whom he sees with his own eyes."""
-    foes = known_foes(battle, fighter)
-    return [foe for foe in foes if is_clear(battle, fighter, foe)] if battle.has_fog else foes
+    return clear_from(battle, fighter, known_foes(battle, fighter))
 
 
 def why_no_target(battle: Skirmish, fighter: Fighter, named: str | None) -> str:
@@ -107,7 +111,11 @@ def sight_held(battle: Skirmish) -> Iterator[None]:
 
 
 def look_around(battle: Skirmish) -> None:
-    look_at(battle, *battle.units.values())
+    if battle.has_fog:
+        seers, foes = all_watched(battle)
+        battle.in_sight.update(seers)
+        for key, circles in foes.items():
+            _sighted(battle, battle.units[key], circles)
 
 
 def look_at(battle: Skirmish, *fighters: Fighter) -> None:
@@ -142,8 +150,10 @@ def seen_all_along(battle: Skirmish, fighter: Fighter, way: Way) -> Audience:
 
 def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience]) -> None:
     """Tell each side whom it has come to see since `before`, and whom it has lost."""
+    if not (table.is_read and (before or battle.clouds)):
+        return
     looking = (fighter.side for fighter in battle.units.values() if fighter.keeps_watch and not fighter.is_lurking)
-    for side in dict.fromkeys(looking) if table.is_read and (before or battle.clouds) else ():
+    for side in dict.fromkeys(looking):
         told = audience.side(side)
         for fighter in battle.units.values():
             # To say nothing of one who has left unseen would tell that he has.
@@ -154,11 +164,36 @@ def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience])
                     table.record(SightChanged(audience=told, unit=fighter.id, side=side, seen=now))
 
 
-class _Post(NamedTuple):
-    side: Audience
-    staff: Audience
-    open: list[Fighter]
-    lurking: list[Fighter]
+class Watched(NamedTuple):
+    """By each fighter's id, all who have a sight line to him; and if any, the foes among them who see him."""
+
+    seers: Mapping[str, Audience]
+    foes: Mapping[str, Audience]
+
+
+_LOOKS = attrgetter("id", "side", "player", "hidden", "x", "y", "can_act", "last_seen", "vehicle", "crew", "aboard")
+"""All that `Lookouts` reads of a fighter."""
+_latest: list[tuple[object, Watched]] = [(None, Watched({}, {}))]
+
+
+def _looks(battle: Skirmish) -> object:
+    looks = list(map(_LOOKS, battle.units.values()))
+    return looks, battle.clouds, dict(battle.seen_leaving), battle.ground, battle.catalogue
+
+
+def all_watched(battle: Skirmish) -> Watched:
+    """Turns and views ask this again and again, so the last answer is kept."""
+    known, watched = _latest[0]
+    if known == (looks := _looks(battle)):
+        return watched
+    lookouts, seers, foes = Lookouts(battle), {}, {}
+    for key, fighter in battle.units.items():
+        seen = seers[key] = lookouts.watching(fighter)
+        if not fighter.hidden and (circles := _foes_among(seen, lookouts.sides, fighter.side)):
+            foes[key] = circles
+    watched = Watched(seers, foes)
+    _latest[0] = looks, watched
+    return watched
 
 
 class Lookouts:
@@ -168,11 +203,11 @@ class Lookouts:
         self._battle, self.sides = battle, _sides(battle)
         field = mapped(battle)
         self._any_sees = field.any_sees if field and not battle.clouds else self._any_sees_past_smoke
-        self._posts = {side: _Post(audience.side(side), audience.staff(side), [], []) for side in self.sides}
+        self._posts: dict[str, tuple[list[Fighter], list[Fighter]]] = {side: ([], []) for side in self.sides}
         for fighter in battle.units.values():
             if fighter.can_act and not fighter.last_seen and (fighter.vehicle is None or fighter.keeps_watch):
-                post = self._posts[fighter.side]
-                (post.lurking if fighter.is_lurking else post.open).append(fighter)
+                in_the_open, lurking = self._posts[fighter.side]
+                (lurking if fighter.hidden and fighter.is_lurking else in_the_open).append(fighter)
 
     def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
         """Who has a sight line to him, or would have if he stood `at` that square."""
@@ -182,16 +217,22 @@ class Lookouts:
             return seers if seers == EVERYONE else audience.side(fighter.side) + seers
         any_sees, spot, by_all = self._any_sees, at or fighter, True
         seen: Audience = ()
-        for name, (side, staff, in_the_open, lurking) in self._posts.items():
-            if name == fighter.side or any_sees(in_the_open, spot):
-                seen += side + staff
+        for side, (in_the_open, lurking) in self._posts.items():
+            if side == fighter.side or any_sees(in_the_open, spot):
+                seen += _with_staff(side)
             else:
                 by_all = False
-                seen += staff if lurking and any_sees(lurking, spot) else ()
+                if lurking and any_sees(lurking, spot):
+                    seen += audience.staff(side)
         return EVERYONE if by_all else seen
 
     def _any_sees_past_smoke(self, watchers: Iterable[Located], where: Located) -> bool:
         return any(is_clear(self._battle, watcher, where) for watcher in watchers)
+
+
+@lru_cache(maxsize=256)
+def _with_staff(side: str) -> Audience:
+    return audience.side(side) + audience.staff(side)
 
 
 def _sides(battle: Skirmish) -> tuple[str, ...]:
@@ -200,8 +241,11 @@ def _sides(battle: Skirmish) -> tuple[str, ...]:
 
 def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: tuple[str, ...]) -> None:
     battle.in_sight[fighter.id] = seen
-    if fighter.hidden or not (circles := _foes_among(seen, sides, fighter.side)):
-        return
+    if not fighter.hidden and (circles := _foes_among(seen, sides, fighter.side)):
+        _sighted(battle, fighter, circles)
+
+
+def _sighted(battle: Skirmish, fighter: Fighter, circles: Audience) -> None:
     where = fighter.whereabouts
     sighting = Sighting(fighter.x, fighter.y, battle.round, not fighter.is_standing, where is _LEFT, where is _CAPTIVE)
     sightings = battle.sightings.setdefault(fighter.id, {})
@@ -211,5 +255,5 @@ def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: tuple[str, 
 
 @lru_cache(maxsize=256)
 def _foes_among(seen: Audience, sides: tuple[str, ...], own: str) -> Audience:
-    circles = (circle for side in sides if side != own for circle in audience.side(side) + audience.staff(side))
+    circles = (circle for side in sides if side != own for circle in _with_staff(side))
     return tuple(circle for circle in circles if seen == EVERYONE or circle in seen)

@@ -1,9 +1,12 @@
 """The ground under the fighters: a map if the battle has one, or else an open plane."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from otryad.field.clouds import is_screened
-from otryad.field.plane import Located, Point, away_from, distance, towards
+from otryad.field.plane import L, Located, Point, away_from, distance, towards
 from otryad.field.survey import Survey, survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
@@ -13,6 +16,7 @@ Way = tuple[Point, ...]
 """From where a fighter stands to where he stops: every square on a map, and just the two ends on a plane."""
 
 GRADES = tuple(Cover)
+_GRADE_OF = {cover: grade for grade, cover in enumerate(GRADES)}
 ARMS_LENGTH = 2
 _NEIGHBOURING = 1.5  # Squares, which takes in the diagonals.
 _ANY_LENGTH = float("inf")
@@ -44,6 +48,13 @@ def is_clear(battle: Skirmish, one: Located, other: Located) -> bool:
     return is_open(battle, one, other) and not (battle.clouds and is_screened(battle.clouds, one, other))
 
 
+def clear_from(battle: Skirmish, where: Located, others: Iterable[L]) -> list[L]:
+    """Those to whom there is such a line."""
+    field = mapped(battle)
+    seen = field.seen_from(where, others) if field else list(others)
+    return [each for each in seen if not is_screened(battle.clouds, where, each)] if battle.clouds else seen
+
+
 def obstruction(battle: Skirmish, one: Located, other: Located) -> str | None:
     """Why there is none, as the code of an objection."""
     if is_clear(battle, one, other):
@@ -61,7 +72,8 @@ def cover_from(battle: Skirmish, target: Fighter, attacker: Located) -> Cover:
     if target.vehicle or target.aboard:
         return _cover_aboard(battle, target)
     field = mapped(battle)
-    return GRADES[max(GRADES.index(target.cover), field.cover(target, attacker))] if field else target.cover
+    grade = field.cover(target, attacker) if field else 0
+    return GRADES[grade] if grade > _GRADE_OF[target.cover] else target.cover
 
 
 def _cover_aboard(battle: Skirmish, fighter: Fighter) -> Cover:
@@ -74,13 +86,15 @@ def best_cover(battle: Skirmish, fighter: Fighter) -> Cover:
     if fighter.vehicle or fighter.aboard:
         return _cover_aboard(battle, fighter)
     field = mapped(battle)
-    return GRADES[max(GRADES.index(fighter.cover), field.shelter(fighter))] if field else fighter.cover
+    return GRADES[max(_GRADE_OF[fighter.cover], field.shelter(fighter))] if field else fighter.cover
 
 
 def cover_at(battle: Skirmish, spot: Located) -> tuple[Cover, str | None]:
     """The best cover among the landmarks at a spot, and that landmark's name."""
-    near = (place for place in battle.places if distance(place, spot) <= battle.catalogue.distances.landmark)
-    best = max(near, key=lambda place: place.cover, default=None)
+    near, best = battle.catalogue.distances.landmark, None
+    for place in battle.places:
+        if distance(place, spot) <= near and (best is None or place.cover > best.cover):
+            best = place
     return (GRADES[best.cover], best.name) if best else (Cover.NONE, None)
 
 
@@ -97,17 +111,26 @@ def way_beside(battle: Skirmish, start: Located, other: Located, most: float) ->
 
 def way_back(battle: Skirmish, start: Located, threat: Located, most: float) -> Way:
     if field := _going(battle, start):
-        farthest = max(field.reach(start, most), key=lambda square: distance(square, threat))
-        return field.walk(start, farthest, most).path
+        return _way_farthest(field, Point(start.x, start.y), Point(threat.x, threat.y), most)
     return Point(start.x, start.y), away_from(start, threat, most)
+
+
+@lru_cache(maxsize=512)
+def _way_farthest(field: Survey, start: Point, threat: Point, most: float) -> Way:
+    return field.walk(start, max(field.reach(start, most), key=lambda square: distance(square, threat)), most).path
 
 
 def run_up(battle: Skirmish, start: Located, foe: Located) -> tuple[Way, float] | None:
     """The way to within a blow of someone, and how far he is by it; or None if there is no such way."""
     if field := mapped(battle):
-        walk = field.walk(start, foe, _ANY_LENGTH, short_by=_NEIGHBOURING * field.ground.square)
-        return (walk.path, round(walk.cost + distance(walk.end, foe), 1)) if walk.arrived else None
+        return _run_up(field, Point(start.x, start.y), Point(foe.x, foe.y))
     return way_towards(battle, start, foe, _ANY_LENGTH, short_by=ARMS_LENGTH), distance(start, foe)
+
+
+@lru_cache(maxsize=1024)
+def _run_up(field: Survey, start: Point, foe: Point) -> tuple[Way, float] | None:
+    walk = field.walk(start, foe, _ANY_LENGTH, short_by=_NEIGHBOURING * field.ground.square)
+    return (walk.path, round(walk.cost + distance(walk.end, foe), 1)) if walk.arrived else None
 
 
 def way_to_strike(battle: Skirmish, start: Located, foe: Located) -> Way:
@@ -121,6 +144,5 @@ def hazards(battle: Skirmish, charger: Located, target: Fighter) -> tuple[bool, 
     field = mapped(battle)
     if field is None or not (found := run_up(battle, charger, target)):
         return target.wire, target.mines
-    kinds = filter(None, (battle.catalogue.terrain.get(field.terrain(square)) for square in found[0][1:]))
-    crossed = {kind.hazard for kind in kinds}
+    crossed = {kind.hazard for kind in map(battle.catalogue.terrain.get, map(field.terrain, found[0][1:])) if kind}
     return target.wire or "wire" in crossed, target.mines or "mines" in crossed

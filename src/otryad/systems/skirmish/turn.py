@@ -18,11 +18,13 @@ from otryad.systems.skirmish.fire import fire
 from otryad.systems.skirmish.melee import hand_to_hand, part_the_disengaged
 from otryad.systems.skirmish.morale import Shocks, check_morale
 from otryad.systems.skirmish.movement import move_all
-from otryad.systems.skirmish.orders import SHOOTING, Action, Order, Plan
+from otryad.systems.skirmish.orders import Action, Order, Plan
 from otryad.systems.skirmish.sight import give_away, look_around, report_contacts, seen_by, sight_held
+from otryad.systems.skirmish.wounds import Attack
 
 MORALE = "morale"
 WHICH_CHECK, NO_CHECK = "which_check", "no_check"
+_BEFORE_MOVES = (Action.DISMOUNT, Action.DRAG, Action.BOARD)
 
 
 def play(table: Table, battle: Skirmish, orders: Iterable[Order]) -> None:
@@ -55,9 +57,12 @@ def act(table: Table, battle: Skirmish, orders: Iterable[Order]) -> Shocks:
         late_blasts, late_wounded = _fire_and_move(table, battle, late, drivers)
         plans, blasts, wounded = plans + late, blasts + late_blasts, wounded + late_wounded
 
-    busy = {plan.fighter.id for plan in plans if plan.order.action not in (Action.WAIT, Action.MELEE)}
-    hand_to_hand(table, battle, [plan for plan in plans if plan.order.action is Action.MELEE], busy)
-    leaving.go_off(table, battle, [plan for plan in plans if plan.order.action is Action.LEAVE])
+    ordered = {plan.order.action for plan in plans}
+    if Action.MELEE in ordered:
+        busy = {plan.fighter.id for plan in plans if plan.order.action not in (Action.WAIT, Action.MELEE)}
+        hand_to_hand(table, battle, [plan for plan in plans if plan.order.action is Action.MELEE], busy)
+    if Action.LEAVE in ordered:
+        leaving.go_off(table, battle, [plan for plan in plans if plan.order.action is Action.LEAVE])
     part_the_disengaged(battle)
     return Shocks(blasts, wounded, called_for_morale)
 
@@ -66,27 +71,26 @@ def _fire_and_move(
     table: Table, battle: Skirmish, plans: list[Plan], drivers: dict[str, Fighter]
 ) -> tuple[list[Point], list[Fighter]]:
     """Returns where blasts fell, and whom fire wounded. Those who answer a shot are added to `plans`."""
+    ordered = {plan.order.action for plan in plans}
 
     def doing(*actions: Action) -> list[Plan]:
+        if ordered.isdisjoint(actions):
+            return []
         return [plan for plan in plans if plan.order.action in actions and not plan.order.overwatch]
 
-    for plan in doing(Action.WAIT):
+    for plan in doing(Action.WAIT) if table.is_read else ():
         table.record(Waited(audience=seen_by(battle, plan.fighter), unit=plan.fighter.id))
     for plan in doing(Action.OTHER):
-        if house.is_house_action(table, plan.order):
-            house.carry_out(table, plan.order)
-        elif not plan.way:
-            _do_deed(table, battle, plan)
+        _act_on_the_spot(table, battle, plan)
 
     for plan in doing(Action.AIM):
         kit.take_aim(table, battle, plan)
-    risen = charges.rise(table, battle, doing(Action.CHARGE))
-    attacks = [attack for plan in doing(*SHOOTING, Action.THROW) for attack in fire(table, battle, plan)]
+    risen = charges.rise(table, battle, charging) if (charging := doing(Action.CHARGE)) else []
+    attacks = _shoot(table, battle, doing(*provisos.SHOTS))
     while answers := provisos.answering_fire(table, battle, plans):
-        attacks += [
-            attack for plan in answers if plan.order.action in provisos.SHOTS for attack in fire(table, battle, plan)
-        ]
+        attacks += _shoot(table, battle, [plan for plan in answers if plan.order.action in provisos.SHOTS])
         plans += answers
+        ordered.update(plan.order.action for plan in answers)
     smoke = [spot for plan in doing(Action.SMOKE) for spot in kit.throw_smoke(table, battle, plan)]
     before = [(fighter, fighter.wounds) for fighter in battle.units.values()]
     landed = land_together(table, battle, attacks, "duel")
@@ -95,9 +99,9 @@ def _fire_and_move(
     wounded = [fighter for fighter, wounds in before if fighter.wounds > wounds]
 
     charges.go_in(table, battle, risen)
-    chargers = {plan.fighter.id for plan in risen}
-    _before_moves(table, battle, plans, drivers)
-    move_all(table, battle, plans, spent=chargers)
+    if drivers or not ordered.isdisjoint(_BEFORE_MOVES):
+        _before_moves(table, battle, plans, drivers)
+    move_all(table, battle, plans, spent={plan.fighter.id for plan in risen})
     for plan in doing(Action.AID):
         if plan.fighter.can_act:
             kit.give_aid(table, battle, plan)
@@ -106,6 +110,17 @@ def _fire_and_move(
             _do_deed(table, battle, plan)
     look_around(battle)
     return [attack.spot for attack in landed if attack.weapon.blast], wounded
+
+
+def _shoot(table: Table, battle: Skirmish, plans: list[Plan]) -> list[Attack]:
+    return [attack for plan in plans for attack in fire(table, battle, plan)]
+
+
+def _act_on_the_spot(table: Table, battle: Skirmish, plan: Plan) -> None:
+    if house.is_house_action(table, plan.order):
+        house.carry_out(table, plan.order)
+    elif not plan.way:
+        _do_deed(table, battle, plan)
 
 
 def _come_out(table: Table, battle: Skirmish, plans: list[Plan]) -> None:
@@ -119,7 +134,7 @@ def _before_moves(table: Table, battle: Skirmish, plans: list[Plan], drivers: di
 
     A vehicle stays if its driver has fallen, or if the doctrine would carry off a player who has just got in.
     """
-    for action in (Action.DISMOUNT, Action.DRAG, Action.BOARD):
+    for action in _BEFORE_MOVES:
         for plan in [plan for plan in plans if plan.order.action is action]:
             if not plan.fighter.can_act:
                 continue

@@ -38,6 +38,8 @@ def protection(battle: Skirmish, victim: Fighter, weapon: Weapon) -> Tally:
 
 
 def damage_of_hit(battle: Skirmish, victim: Fighter, weapon: Weapon) -> int:
+    if not (victim.vehicle or victim.armour):
+        return weapon.damage
     return max(0, weapon.damage - protection(battle, victim, weapon).total)
 
 
@@ -63,14 +65,14 @@ def caught(battle: Skirmish, attack: Attack) -> list[Fighter]:
     """The target; and in a blast, friend or foe, all near him with no wall between, or in melee with him."""
     victims = [attack.target] if attack.target else []
     if attack.weapon.blast:
-        locked = attack.target.engaged_with if attack.target else ()
+        locked, spot, blast = attack.target.engaged_with if attack.target else (), attack.spot, attack.weapon.blast
+        behind_the_flame = attack.attacker if attack.weapon.kind == "flamer" else None
+        west, east = spot.x - blast - 1, spot.x + blast + 1  # Most are ruled out by this alone.
         for other in battle.units.values():
-            behind_the_flame = other is attack.attacker and attack.weapon.kind == "flamer"
-            near = other.id in locked or (
-                distance(other, attack.spot) <= attack.weapon.blast and is_open(battle, attack.spot, other)
-            )
-            if near and other is not attack.target and not behind_the_flame:
-                victims.append(other)
+            if other is not attack.target and other is not behind_the_flame:
+                near = west < other.x < east and distance(other, spot) <= blast and is_open(battle, spot, other)
+                if near or other.id in locked:
+                    victims.append(other)
     return [victim for victim in victims if victim.can_act and not (victim.aboard and is_shut_in(battle, victim))]
 
 

@@ -10,6 +10,7 @@ from otryad.systems.wanzer.model.orders import Order
 from otryad.systems.wanzer.model.terms import Frame, Mount, Plating, Range, Result, Stat, Tag
 
 SUCCESS_AT, PARTIAL_AT, TRIUMPH_AT = 10, 7, 13
+MISS, PARTIAL, SUCCESS = Result
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True):
@@ -127,8 +128,8 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
     @property
     def result(self) -> Result:
         if self.failed:
-            return Result.MISS
-        return Result.SUCCESS if self.total is None else result_of(self.total)
+            return MISS
+        return SUCCESS if self.total is None else result_of(self.total)
 
     @property
     def told_total(self) -> Tally | None:
@@ -141,8 +142,8 @@ class Exchange(Struct, kw_only=True, omit_defaults=True):
 
 def result_of(total: int) -> Result:
     if total >= SUCCESS_AT:
-        return Result.SUCCESS
-    return Result.PARTIAL if total >= PARTIAL_AT else Result.MISS
+        return SUCCESS
+    return PARTIAL if total >= PARTIAL_AT else MISS
 
 
 class Armour(Struct):

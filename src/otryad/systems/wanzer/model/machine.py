@@ -13,6 +13,7 @@ from otryad.systems.wanzer.model.terms import Frame, Going, Jam, Mount, Plating
 
 WANZER_HITS, NPC_HITS = 6, 4
 COMBO_AND_SLOTS = 4
+_TORSO = Frame.TORSO
 
 Stated = Annotated[Score | None, STAT]
 HandItem = Annotated[str, one_of("hand_items")]
@@ -149,9 +150,7 @@ class Machine(Pilot, kw_only=True):
 
     @property
     def is_standing(self) -> bool:
-        if self.wrecked or (self.damage >= NPC_HITS and self.damage >= self.hits):
-            return False
-        return not self.lost or Frame.TORSO not in self.lost
+        return not (self.wrecked or (self.damage >= NPC_HITS and self.damage >= self.hits) or _TORSO in self.lost)
 
     @property
     def can_act(self) -> bool:
@@ -169,7 +168,7 @@ class Machine(Pilot, kw_only=True):
 
     @property
     def is_crippled(self) -> bool:
-        return Frame.LEGS in self.lost or Jam.LEGS in self.jammed
+        return bool(self.lost or self.jammed) and (Frame.LEGS in self.lost or Jam.LEGS in self.jammed)
 
     @property
     def is_passive(self) -> bool:

@@ -11,7 +11,7 @@ from otryad.systems.wanzer.model import Going, Machine, Operation, Range
 from otryad.systems.wanzer.model.events import Relocated
 from otryad.systems.wanzer.model.ruins import BEST_COVER, cover_lost, ground_now
 from otryad.systems.wanzer.model.sight import foes_in_sight, give_away
-from otryad.systems.wanzer.model.terms import FLIERS, RANGES, RANK
+from otryad.systems.wanzer.model.terms import ADJACENT, FLIERS, RANGES, RANK
 
 _DIAGONAL = 1.5
 _APART = 3
@@ -51,7 +51,7 @@ def range_between(battle: Operation, one: Located, other: Located) -> Range:
 
 
 def adjacent(battle: Operation, one: Located, other: Located) -> bool:
-    return range_between(battle, one, other) is Range.ADJACENT
+    return range_between(battle, one, other) is ADJACENT
 
 
 def has_line(battle: Operation, one: Machine, other: Machine) -> bool:
@@ -60,9 +60,10 @@ def has_line(battle: Operation, one: Machine, other: Machine) -> bool:
 
 
 def cover_against(battle: Operation, machine: Machine, attacker: Located) -> int:
-    land = mapped(battle)
-    by_map = min(BEST_COVER, land.cover(machine, attacker)) if land else 0
-    if by_map and battle.ruins:
+    if not (land := mapped(battle)) or not (grade := land.cover(machine, attacker)):
+        return machine.cover
+    by_map = min(BEST_COVER, grade)
+    if battle.ruins:
         by_map -= cover_lost(battle, spot_of(battle, machine))
     return by_map if by_map > machine.cover and not flies(battle, machine) else machine.cover
 

@@ -1,17 +1,11 @@
 """Who knows what. A machine's weapons and state are plain to see; its design is not, until it is analysed."""
 
-from functools import lru_cache
-from typing import Any
-
-from msgspec.structs import astuple
-
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Audience, Reader
-from otryad.engine.secrets.knowledge import outline, view_of
+from otryad.engine.secrets.knowledge import outliner, view_of
 from otryad.engine.tables.table import Table
 from otryad.systems.wanzer.model import Machine, Operation
 from otryad.systems.wanzer.model.events import Noted
-from otryad.systems.wanzer.model.remembering import picker
 
 _IN_PLAIN_SIGHT = (
     *("right_hand", "left_hand", "right_shoulder", "left_shoulder", "boss", "damage", "wrecked", "withdrawn", "dead"),
@@ -23,9 +17,7 @@ _ONCE_STUDIED = (
     *("model", "torso", "right_arm", "left_arm", "legs", "pack", "right_hand_plating", "left_hand_plating"),
     *("skills", "slotted", "steady", "stripped"),
 )
-_WHO = ("id", "name", "side", "player", "gender", "x", "y", "whereabouts")
-_LOOKS, _DESIGN = (*_WHO, *_IN_PLAIN_SIGHT), (*_WHO, "name_forms", *_ONCE_STUDIED)
-_looks_of, _design_of = picker(_LOOKS), picker(_DESIGN)
+_stranger, _studied = outliner(_IN_PLAIN_SIGHT, "model"), outliner(_ONCE_STUDIED)
 
 
 def design_known_to(machine: Machine) -> Audience:
@@ -83,9 +75,9 @@ def view(battle: Operation, reader: Reader) -> Operation:
         if own:
             known[key] = machine
         elif machine.studied_by and reader.may_read(design_known_to(machine)):
-            known[key] = _studied(_design_of(astuple(machine)))
+            known[key] = _studied(machine)
         else:
-            known[key] = _stranger(taken_for[machine.model], _looks_of(astuple(machine)))
+            known[key] = _stranger(machine, taken_for[machine.model])
     threats = [
         threat.as_seen(source_seen=threat.source in known) for threat in battle.live_threats if threat.target in known
     ]
@@ -98,14 +90,3 @@ def view(battle: Operation, reader: Reader) -> Operation:
         ruins=[ruin for ruin in battle.ruins if reader.may_read(ruin.audience)],
         camp=battle.camp.known_to(reader),
     )
-
-
-@lru_cache(maxsize=1024)
-def _stranger(model: str, looks: tuple[Any, ...]) -> Machine:
-    """A forecast takes a view before every move, and few machines have changed since the last. Views share these."""
-    return outline(Machine(**dict(zip(_LOOKS, looks, strict=True))), _IN_PLAIN_SIGHT, model=model)
-
-
-@lru_cache(maxsize=256)
-def _studied(design: tuple[Any, ...]) -> Machine:
-    return outline(Machine(**dict(zip(_DESIGN, design, strict=True))), _ONCE_STUDIED)

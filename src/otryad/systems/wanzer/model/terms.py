@@ -30,6 +30,7 @@ class Range(StrEnum):
 
 
 RANGES = tuple(Range)
+ADJACENT = Range.ADJACENT
 RANK = {band: rank for rank, band in enumerate(RANGES)}
 
 
