@@ -4,7 +4,7 @@ A hidden unit waits for as long as an enemy is coming, and `PATIENCE` rounds mor
 sight; or, seeing none, shows itself and searches, since two sides that stay hidden cannot find each other.
 """
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from otryad.engine.mission.objectives import Goal, State
 from otryad.engine.secrets.knowledge import side_reader
@@ -29,8 +29,11 @@ def keep_vigils(system: AnySystem, battle: AnyBattle) -> None:
 
 def _gap(system: AnySystem, battle: AnyBattle, unit: Unit) -> float | None:
     reader = side_reader(unit.side, npc=not unit.player)
-    foes = sorted((x for x in battle.units.values() if x.side != unit.side and x.can_act), key=partial(distance, unit))
-    return next((distance(unit, foe) for foe in foes if reader.may_read(system.secrecy.seen_by(battle, foe))), None)
+    foes = [(distance(unit, foe), key) for key, foe in battle.units.items() if foe.side != unit.side and foe.can_act]
+    for gap, key in sorted(foes):
+        if reader.may_read(system.secrecy.seen_by(battle, battle.units[key])):
+            return gap
+    return None
 
 
 def _after_a_round(unit: Unit, gap: float | None) -> Vigil:

@@ -5,7 +5,7 @@ from math import hypot
 
 from otryad.engine.round.events import Departed
 from otryad.engine.secrets.audience import Audience
-from otryad.engine.state import ON_FIELD, AnyBattle, Order, Unit, Whereabouts
+from otryad.engine.state import ON_FIELD, AnyBattle, Battle, O, Order, U, Unit, Whereabouts
 from otryad.engine.tables.table import Table, gm_agrees, objection
 from otryad.engine.words.glossary import Glossary
 from otryad.engine.words.telling import Phrase
@@ -33,6 +33,16 @@ def put_at(battle: AnyBattle, unit: Unit, whereabouts: Whereabouts, seers: Audie
 def depart(table: Table, battle: AnyBattle, unit: Unit, whereabouts: Whereabouts, seers: Audience) -> None:
     put_at(battle, unit, whereabouts, seers)
     table.record(Departed(audience=seers, unit=unit.id, whereabouts=whereabouts))
+
+
+def surrendering(battle: Battle[U, O], given: dict[str, O]) -> list[U]:
+    """Those who put their hands up, in roster order. Their orders are taken out of the `given`."""
+    if not (ids := [key for key, order in given.items() if order.action == SURRENDER]):
+        return []
+    units = [unit for unit in battle.units.values() if unit.id in ids and unit.can_act]
+    for unit in units:
+        del given[unit.id]
+    return units
 
 
 def way_out(

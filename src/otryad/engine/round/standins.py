@@ -50,7 +50,7 @@ def _round_orders(
     groups: dict[tuple[str, bool], list[U]] = {}
     for unit in battle.units.values():
         if unit.can_act and unit.id not in ordered:
-            groups.setdefault((unit.side, unit.is_lurking), []).append(unit)
+            groups.setdefault((unit.side, unit.hidden and unit.is_lurking), []).append(unit)
     for (side, lurking), units in groups.items():
         # NPCs in the open know only what their side's players do, or their moves would betray a hidden comrade.
         view = system.known(battle, side_reader(side, npc=lurking))

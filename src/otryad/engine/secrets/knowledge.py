@@ -56,6 +56,20 @@ def public_reader(battle: AnyBattle) -> Reader:
     return Reader(tuple(people)) if people else audience.member_of(())
 
 
+def own_units(battle: AnyBattle, reader: Reader) -> set[str]:
+    """The ids of those whose sheets he knows. It is the same for all of a side who are in the open."""
+    own: set[str] = set()
+    by_side: dict[str, bool] = {}
+    for key, unit in battle.units.items():
+        if unit.hidden or (is_own := by_side.get(unit.side)) is None:
+            is_own = reader.may_read(unit.own_side)
+            if not unit.hidden:
+                by_side[unit.side] = is_own
+        if is_own:
+            own.add(key)
+    return own
+
+
 def view_of(battle: B, units: Iterable[Unit], **permitted: Any) -> B:
     """A battle with the facts that are open to all, these units, and whatever else a system permits."""
     return type(battle)(
@@ -90,13 +104,22 @@ def outliner(known: tuple[str, ...], *guessed: str) -> Callable[..., Any]:
     """
     shown = tuple(name for name in _PLAIN_TO_SEE + known if name not in guessed)
     read = attrgetter(*shown)
+    latest: dict[str, tuple[Unit, tuple[object, ...], Unit]] = {}
 
     @lru_cache(_OUTLINES_KEPT)
     def drawn(kind: type[Unit], looks: tuple[object, ...]) -> Unit:
         fields: dict[str, Any] = dict(zip(shown + guessed, looks, strict=True))
         return kind(assumed=_unknown(kind, known), **fields)
 
-    return lambda unit, *guesses: drawn(type(unit), read(unit) + guesses)
+    def outlined(unit: Unit, *guesses: object) -> Unit:
+        last = latest.get(unit.id)
+        if last is None or last[0] != unit or last[1] != guesses:  # Comparing is quicker than reading its fields.
+            if len(latest) >= _OUTLINES_KEPT:
+                latest.clear()
+            last = latest[unit.id] = unit.__copy__(), guesses, drawn(type(unit), read(unit) + guesses)
+        return last[2]
+
+    return outlined
 
 
 @cached

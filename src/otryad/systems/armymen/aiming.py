@@ -35,7 +35,7 @@ def aim(battle: Battle, shooter: Soldier, weapon: Weapon, distance: float, *, bl
     tally.add("fire.distance", floor(distance // catalogue.fire.step) * catalogue.fire.per_step, "distance")
     time = catalogue.circumstances.time[conditions.time].fire
     tally.add("fire.time", time, conditions.time)
-    if conditions.time == "night" and any(perk.night_sight for perk in own):
+    if own and conditions.time == "night" and any(perk.night_sight for perk in own):
         # As good as daylight, which has a penalty of its own.
         tally.add("addition.skills", catalogue.circumstances.time["day"].fire - time, "night_sight")
     tally.add("fire.weather", catalogue.circumstances.weather[conditions.weather].fire, conditions.weather)

@@ -14,7 +14,16 @@ from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
 from otryad.systems.armymen.contacts import give_away
 from otryad.systems.armymen.events import Backfired, Caught, Exploded, Heard, Launched, Planted
-from otryad.systems.armymen.ground import COMPASS, in_line_of_sight, is_covered, is_open, square_at, square_of, squares
+from otryad.systems.armymen.ground import (
+    COMPASS,
+    in_line_of_sight,
+    is_covered,
+    is_open,
+    square_at,
+    square_of,
+    squares,
+    within,
+)
 from otryad.systems.armymen.orders import Action, Order
 from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier, Trigger
@@ -52,7 +61,8 @@ def launch(table: Table, battle: Battle, soldier: Soldier, order: Order, weapon_
     tally = aim(battle, soldier, weapon, distance, blind=order.blind)
     hit = table.passes(attack_roll(table, battle, soldier, None, tally, order))
     spot = mark if hit else scatter(table, battle, soldier, mark)
-    table.record(Launched(audience=seen_by(battle, soldier), unit=soldier.id, weapon=weapon_id, at=spot, hit=hit))
+    if table.is_read:
+        table.record(Launched(audience=seen_by(battle, soldier), unit=soldier.id, weapon=weapon_id, at=spot, hit=hit))
     explode(table, battle, soldier, weapon, spot, IN_PERSON)
 
 
@@ -88,19 +98,15 @@ def explode(table: Table, battle: Battle, owner: Soldier, weapon: Weapon, spot: 
     for victim in victims:
         using, mark = with_perks(battle, owner, weapon), "" if slot == IN_PERSON else None
         catch(table, battle, owner, victim, spot, house.damage_of(table, owner, victim, damage, using, mark))
-    for other in battle.units.values() if weapon.shock else ():
-        if squares(other, spot) <= weapon.shock:
-            other.shocks, other.was_attacked = (*other.shocks, Trigger.ARTILLERY), True
+    for other in within(weapon.shock, spot, battle.units.values()) if weapon.shock else ():
+        other.shocks, other.was_attacked = (*other.shocks, Trigger.ARTILLERY), True
 
 
 def caught(battle: Battle, weapon: Weapon, spot: Point) -> list[Soldier]:
     return [
         other
-        for other in battle.units.values()
-        if squares(other, spot) <= weapon.radius
-        and other.shape is not Shape.DEAD
-        and other.whereabouts is ON_FIELD
-        and is_open(battle, spot, other)
+        for other in within(weapon.radius, spot, battle.units.values())
+        if other.shape is not Shape.DEAD and other.whereabouts is ON_FIELD and is_open(battle, spot, other)
     ]
 
 
@@ -109,7 +115,8 @@ def catch(table: Table, battle: Battle, owner: Soldier, victim: Soldier, spot: P
     halved = squares(victim, spot) > 0 and is_covered(battle, victim, spot)
     harmed = hurt(table, battle, victim, damage, owner, halved=halved)
     victim.was_attacked = True
-    table.record(Caught(audience=seen_by(battle, victim), unit=victim.id, shape=victim.shape if harmed else None))
+    if table.is_read:
+        table.record(Caught(audience=seen_by(battle, victim), unit=victim.id, shape=victim.shape if harmed else None))
 
 
 def _witnesses(battle: Battle, owner: Soldier, weapon: Weapon, spot: Point) -> Audience:

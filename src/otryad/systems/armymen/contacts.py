@@ -13,7 +13,7 @@ from otryad.field.plane import Located, Point
 from otryad.field.survey import Survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Revealed, Spotted, Vanished
-from otryad.systems.armymen.ground import in_line_of_sight, mapped, sees, square_of, squares
+from otryad.systems.armymen.ground import in_line_of_sight, mapped, sees, square_of, within
 from otryad.systems.armymen.sight import circle_of, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
 from otryad.systems.armymen.views import from_outside
@@ -70,14 +70,14 @@ def _show(table: Table, battle: Battle, soldier: Soldier, notices: Callable[[Sol
 
 def unseen_beside(battle: Battle, soldier: Soldier, spot: Point) -> list[Soldier]:
     """The enemies whom he would find next to him there. Only so is a fallen one ever found."""
-    x, y, side = spot.x, spot.y, soldier.side
-    near = [
-        other for other in battle.units.values() if other.side != side and -2 < other.x - x < 2 and -2 < other.y - y < 2
+    return [
+        other
+        for other in within(1, spot, battle.units.values())
+        if other.side != soldier.side
+        and other.whereabouts is not Whereabouts.LEFT
+        and not knows(battle, soldier, other)
+        and in_line_of_sight(battle, spot, other)
     ]
-    if not near:
-        return []
-    foes = (other for other in near if other.whereabouts is not Whereabouts.LEFT and squares(other, spot) <= 1)
-    return [foe for foe in foes if not knows(battle, soldier, foe) and in_line_of_sight(battle, spot, foe)]
 
 
 def meet(table: Table, battle: Battle, soldier: Soldier, foes: Sequence[Soldier]) -> None:

@@ -1,6 +1,5 @@
 """How NPCs fight. Each man weighs only what his squad knows, with the rules' own numbers."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
@@ -15,7 +14,7 @@ from otryad.field.survey import Survey
 from otryad.systems.armymen.aiming import aim, aim_at, can_burst, obstacle
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
-from otryad.systems.armymen.ground import in_line_of_sight, is_covered, mapped, square_of, squares
+from otryad.systems.armymen.ground import in_line_of_sight, is_covered, mapped, square_of, squares, within
 from otryad.systems.armymen.movement import allowance, meeting_place
 from otryad.systems.armymen.orders import Action, Direction, Order
 from otryad.systems.armymen.sight import circle_of, comrades, known_foes, knows, lost_foes
@@ -95,9 +94,9 @@ class _Plan:
         self.view, self.foes, self.squad = view, known_foes(view, member), comrades(view, member)
         lost = lost_foes(view, member).values()
         self.trail = [foe for foe in lost if foe.can_act and view.round - (foe.last_seen or 0) <= TRAIL]
-        down = (other for other in view.units.values() if other.side == member.side and not other.is_standing)
-        self.fallen = [other for other in down if _can_be_revived(other) and knows(view, member, other)]
-        self.coming: dict[str | None, float] = defaultdict(float)
+        hurt = [other for other in view.units.values() if other.wounds and other.side == member.side]
+        self.fallen = [other for other in hurt if _can_be_revived(other) and knows(view, member, other)]
+        self.coming: dict[str | None, float] = dict.fromkeys(view.units, 0)
 
     def order_for(self, soldier: Soldier) -> Order:
         if soldier.is_panicking:
@@ -157,9 +156,9 @@ class _Plan:
         if weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe):
             return 0
         margin = max(weapon.shock, weapon.radius + (0 if foe.vehicle else 2))
-        if any(squares(man, foe) <= margin and not man.vehicle for man in self.squad):
+        if any(not man.vehicle for man in within(margin, foe, self.squad)):
             return 0
-        harm = sum(self._damage(soldier, weapon, other) for other in self.foes if squares(other, foe) <= weapon.radius)
+        harm = sum([self._damage(soldier, weapon, other) for other in within(weapon.radius, foe, self.foes)])
         return harm * self._hits(aim(self.view, soldier, weapon, distance), burst=False)
 
     def _hits(self, tally: Tally, burst: bool) -> float:
@@ -232,7 +231,7 @@ def _mean_damage(dice: int, armour: int, health: int) -> float:
 
 
 def _can_be_revived(soldier: Soldier) -> bool:
-    is_out = soldier.shape is Shape.OUT and not soldier.vehicle
+    is_out = not soldier.is_standing and soldier.shape is Shape.OUT and not soldier.vehicle
     return is_out and not soldier.aided and soldier.wounds - soldier.health < MEAN_FACE
 
 

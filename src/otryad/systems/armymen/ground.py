@@ -1,10 +1,10 @@
 """The field as the rules ask about it. Where there is no map, the GM's labels on a unit answer."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from math import floor, hypot
 
 from otryad.field.clouds import is_screened
-from otryad.field.plane import FARTHEST, Located, Point
+from otryad.field.plane import FARTHEST, L, Located, Point
 from otryad.field.survey import Survey, Walk, short_of, survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Terrain
@@ -26,14 +26,21 @@ def squares(one: Located, other: Located) -> int:
     return floor(hypot(one.x - other.x, one.y - other.y) + 0.5)
 
 
+def within(reach: int, where: Located, others: Iterable[L]) -> list[L]:
+    """Those no more than so many squares off. Most are ruled out by their column alone."""
+    west, east = where.x - reach - 1, where.x + reach + 1
+    return [other for other in others if west < other.x < east and squares(other, where) <= reach]
+
+
 def square_of(where: Located) -> Point:
     return Point(where.x, where.y)
 
 
 def square_at(battle: Battle, x: float, y: float) -> Point:
     """The nearest square that there is."""
-    point = Point(float(max(-FARTHEST, min(FARTHEST, round(x)))), float(max(-FARTHEST, min(FARTHEST, round(y)))))
-    return battle.ground.snap(point) if battle.ground else point
+    if battle.ground:
+        return battle.ground.snap(Point(round(x), round(y)))
+    return Point(float(max(-FARTHEST, min(FARTHEST, round(x)))), float(max(-FARTHEST, min(FARTHEST, round(y)))))
 
 
 def is_open(battle: Battle, one: Located, other: Located) -> bool:
@@ -71,7 +78,7 @@ def is_covered(battle: Battle, soldier: Soldier, threat: Located | None = None) 
 
 
 def landmark_covers(battle: Battle, where: Located) -> bool:
-    return any(place.cover and squares(place, where) <= 1 for place in battle.places)
+    return any(place.cover for place in within(1, where, battle.places))
 
 
 def walk(

@@ -17,11 +17,9 @@ CLEAR = 40
 
 def take_prisoners(table: Table, battle: Battle, given: dict[str, Order]) -> None:
     """Hands go up before Reaction is rolled, even in a panic. The orders are spent."""
-    for soldier in battle.units.values():
-        if soldier.id in given and given[soldier.id].action == leaving.SURRENDER and soldier.can_act:
-            del given[soldier.id]
-            give_away(table, battle, soldier)
-            leaving.depart(table, battle, soldier, Whereabouts.CAPTIVE, seen_by(battle, soldier))
+    for soldier in leaving.surrendering(battle, given):
+        give_away(table, battle, soldier)
+        leaving.depart(table, battle, soldier, Whereabouts.CAPTIVE, seen_by(battle, soldier))
 
 
 def way_out(table: Table, battle: Battle, soldier: Soldier, order: Order) -> Point | None:

@@ -7,7 +7,7 @@ from otryad.engine.tables.tally import Mod, Tally
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import Circles
 from otryad.systems.armymen.events import NerveChanged, Shaken
-from otryad.systems.armymen.ground import is_covered, squares
+from otryad.systems.armymen.ground import is_covered, within
 from otryad.systems.armymen.sight import comrades, known_foes, seen_by
 from otryad.systems.armymen.soldier import Soldier, Trigger
 
@@ -74,9 +74,7 @@ def _bear(table: Table, battle: Battle, soldier: Soldier, triggers: Mapping[Trig
 def bonus_dice(battle: Battle, soldier: Soldier, squad: list[Soldier]) -> Tally:
     """For cover, for each steady comrade near, and for recent wins."""
     near = battle.catalogue.additions.comrades_within
-    steady = len(
-        [man for man in squad if man is not soldier and squares(man, soldier) <= near and not man.is_panicking]
-    )
+    steady = sum(man is not soldier and not man.is_panicking for man in within(near, soldier, squad))
     bonus = Tally().add("morale.cover", battle.catalogue.morale.cover if is_covered(battle, soldier) else 0, "cover")
     return bonus.add("morale.comrades", steady, "comrades").add("morale.successes", soldier.wins, "wins")
 

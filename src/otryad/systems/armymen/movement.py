@@ -48,10 +48,10 @@ def move(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: in
     if soldier.posture is Posture.PEEKING:
         # Without a map, peeking is all that may say that he has cover.
         soldier.posture, soldier.cover = Posture.SITTING, soldier.cover or battle.ground is None
-    before, budget = soldier.posture, allowance(battle, soldier) + extra
-    if goal := _goal(table, battle, soldier, order, budget):
+    before = soldier.posture
+    if goal := _goal(table, battle, soldier, order, extra):
         where, short_by = goal
-        route = _route(battle, soldier, order, where, short_by, budget)
+        route = _route(battle, soldier, order, where, short_by, allowance(battle, soldier) + extra)
         if len(route.path) > 1:
             before = Posture.PRONE if order.crawl else Posture.STANDING
             go(table, battle, soldier, route.path, before)
@@ -143,7 +143,7 @@ def set_down(table: Table, battle: Battle, soldier: Soldier, path: tuple[Point, 
         meet(table, battle, soldier, met)
 
 
-def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: int) -> tuple[Located, float] | None:
+def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: int) -> tuple[Located, float] | None:
     """Where he is going, and how far short of it he means to stop."""
     if order.to:
         return order.to, 0
@@ -162,7 +162,7 @@ def _goal(table: Table, battle: Battle, soldier: Soldier, order: Order, budget: 
         if way == STAY:
             return None
         direction = Direction(way)
-    length = budget if order.squares is None else order.squares
+    length = allowance(battle, soldier) + extra if order.squares is None else order.squares
     if heading := _HEADINGS.get(direction):
         return square_at(battle, soldier.x + heading[0] * length, soldier.y + heading[1] * length), 0
     threat = nearest_threat(battle, soldier)

@@ -1,6 +1,6 @@
 """Filling in a soldier's sheet, and finding fault with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from otryad.engine.system import Review
@@ -17,16 +17,14 @@ _ = translator(__name__)
 DERIVED_STATS = ("combat_skill", "movement", "morale")
 
 
-def perks(battle: Battle, soldier: Soldier) -> list[Perk]:
+def perks(battle: Battle, soldier: Soldier) -> Sequence[Perk]:
     """His skills and his gear. Two of a kind are no better than one."""
     if not soldier.skills and not soldier.gear:
-        return []
-    catalogue, own = battle.catalogue, {}
-    for key in soldier.skills:
-        own["skill", key] = catalogue.skills[key]
-    for key in soldier.gear:
-        own["gear", key] = catalogue.gear[key]
-    return list(own.values())
+        return ()
+    skills, gear = battle.catalogue.skills, battle.catalogue.gear
+    if len(soldier.skills) + len(soldier.gear) == 1:
+        return (skills[soldier.skills[0]] if soldier.skills else gear[soldier.gear[0]],)
+    return [skills[key] for key in dict.fromkeys(soldier.skills)] + [gear[key] for key in dict.fromkeys(soldier.gear)]
 
 
 def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A reader's view of a battle: his own side whole, its contacts from outside, and the lost as last seen."""
 
 from otryad.engine.secrets.audience import Reader
-from otryad.engine.secrets.knowledge import outliner, view_of
+from otryad.engine.secrets.knowledge import outliner, own_units, view_of
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.sight import seen_by
 from otryad.systems.armymen.soldier import ORDINARY, Shape, Soldier
@@ -16,9 +16,9 @@ _as_seen = outliner(_IN_PLAIN_SIGHT, "health", "strength", "wounds", "stress")
 
 
 def view(battle: Battle, reader: Reader) -> Battle:
-    units = {}
+    units, own = {}, own_units(battle, reader)
     for soldier in battle.units.values():
-        if reader.may_read(soldier.own_side):
+        if soldier.id in own:
             units[soldier.id] = soldier
         elif reader.may_read(seen_by(battle, soldier)):
             units[soldier.id] = from_outside(battle, soldier)

@@ -22,7 +22,8 @@ def action_for(weapon: Weapon) -> Action:
 
 def carried(soldier: Soldier) -> list[str]:
     """His main weapon first."""
-    return list(filter(None, (soldier.weapon, GRENADE if soldier.grenades else None, *soldier.kit)))
+    in_hand = [soldier.weapon] if soldier.weapon else []
+    return [*in_hand, GRENADE, *soldier.kit] if soldier.grenades else [*in_hand, *soldier.kit]
 
 
 def with_perks(battle: Battle, soldier: Soldier, *weapons: Weapon) -> Iterator[Entry]:

@@ -1,6 +1,5 @@
 """How NPCs fight. It sees only its side's view, and weighs its options with the rules' own numbers."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -23,6 +22,7 @@ from otryad.systems.skirmish.orders import HAND_TO_HAND, SHOOTING, Action, Order
 from otryad.systems.skirmish.planning import flight
 from otryad.systems.skirmish.riders import ride_of
 from otryad.systems.skirmish.scouting import (
+    Claims,
     better_cover,
     holds_position,
     lightest_move,
@@ -86,8 +86,8 @@ def go_to(view: Skirmish, fighter: Fighter, goal: Point | None, planned: Order) 
 
 
 def orders(view: Skirmish, fighters: Sequence[Fighter]) -> Iterator[Order]:
-    coming: dict[str | None, float] = defaultdict(float)  # Harm already aimed at each foe, to spread the fire.
-    claimed = {Point(unit.x, unit.y) for unit in view.units.values() if unit.can_act} if view.ground else set()
+    coming: dict[str | None, float] = {}  # Harm already aimed at each foe, to spread the fire.
+    claimed = Claims(view)
     view = replace(view, in_sight=dict.fromkeys(view.units, EVERYONE))  # The view has already settled who is seen.
     foes_of: dict[str, list[Fighter]] = {}
     for fighter in fighters:
@@ -101,19 +101,20 @@ def orders(view: Skirmish, fighters: Sequence[Fighter]) -> Iterator[Order]:
         if fighter.hidden and not (order.target or order.is_retreat):
             order = keep_down(fighter) if lies_in_wait(view, fighter) else order
             order.comes_out = comes_out(fighter)
-        coming[order.target] += harm
+        coming[order.target] = coming.get(order.target, 0) + harm
         if order.to:
-            claimed.add(order.to)
+            claimed.goals.add(order.to)
         yield order
 
 
 def _choose(
-    view: Skirmish, fighter: Fighter, known: list[Fighter], coming: dict[str | None, float], claimed: set[Point]
+    view: Skirmish, fighter: Fighter, known: list[Fighter], coming: dict[str | None, float], claimed: Claims
 ) -> Option:
     if fighter.nerve is Nerve.ROUTED:
         return 0, flight(fighter)
-    known = sorted(known, key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
     known = [foe for foe in known if not foe.vehicle or can_harm(view, fighter, foe)]
+    if len(known) > 1:
+        known.sort(key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
     field, may_advance = mapped(view), fighter.nerve is Nerve.STEADY
     if not (foes := clear_from(view, fighter, known)):
         return 0, _seek(view, field, fighter, known, claimed) if field and may_advance else keep_down(fighter)
@@ -152,7 +153,7 @@ def _best(
     """A foe is worth the less, the more harm is already coming his way. Only a shot is made on the way `to` a spot."""
     best, most = None, 0.0
     for attack in attacks:
-        if (worth := attack[0] / (1 + coming[attack[2]])) > most:
+        if (worth := attack[0] / (1 + coming.get(attack[2], 0))) > most:
             best, most = attack, worth
     if best is None:
         return None
@@ -164,7 +165,7 @@ def _best(
     return harm, order
 
 
-def _seek(view: Skirmish, field: Survey, fighter: Fighter, known: list[Fighter], claimed: set[Point]) -> Order:
+def _seek(view: Skirmish, field: Survey, fighter: Fighter, known: list[Fighter], claimed: Claims) -> Order:
     """With nobody in his own sight: to a square that overlooks a foe whom others see, or off in search of one."""
     if known and (square := vantage(view, field, fighter, known[0], claimed)):
         return Order.of(fighter, Action.SPRINT, to=square)

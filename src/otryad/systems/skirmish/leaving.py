@@ -17,12 +17,10 @@ CLEAR = 200
 
 def take_prisoners(table: Table, battle: Skirmish, given: dict[str, Order]) -> None:
     """Hands go up before anyone fires. The orders are spent."""
-    for fighter in battle.units.values():
-        if fighter.id in given and given[fighter.id].action == leaving.SURRENDER and fighter.can_act:
-            del given[fighter.id]
-            give_away(table, battle, fighter)
-            leaving.depart(table, battle, fighter, Whereabouts.CAPTIVE, seen_by(battle, fighter))
-            remember(battle, fighter)
+    for fighter in leaving.surrendering(battle, given):
+        give_away(table, battle, fighter)
+        leaving.depart(table, battle, fighter, Whereabouts.CAPTIVE, seen_by(battle, fighter))
+        remember(battle, fighter)
 
 
 def way_off(table: Table, battle: Skirmish, fighter: Fighter, order: Order, most: float) -> Way:

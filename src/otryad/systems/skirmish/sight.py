@@ -4,23 +4,20 @@ On an open plane all who are not hidden are in sight. On a map or in smoke it ta
 loses one remembers where it saw him last.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from operator import attrgetter
-from typing import NamedTuple
 
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import EVERYONE, Audience
 from otryad.engine.secrets.onlookers import in_both, without
 from otryad.engine.state import Whereabouts
 from otryad.engine.tables.table import Table
-from otryad.field.plane import Located, Point
 from otryad.systems.skirmish.battle import Sighting, Skirmish
 from otryad.systems.skirmish.events import Revealed, SightChanged
 from otryad.systems.skirmish.fighter import Fighter
+from otryad.systems.skirmish.lookouts import Lookouts, all_watched, foes_among, sides_of, watching
 from otryad.systems.skirmish.riders import is_shut_in, ride_of, riders_of
-from otryad.systems.skirmish.terrain import Way, clear_from, is_clear, mapped
+from otryad.systems.skirmish.terrain import Way, clear_from
 
 _LEFT, _CAPTIVE = Whereabouts.LEFT, Whereabouts.CAPTIVE
 
@@ -30,11 +27,7 @@ def seen_by(battle: Skirmish, fighter: Fighter) -> Audience:
         return fighter.own_side
     if not battle.has_fog:
         return EVERYONE
-    if seers := battle.in_sight.get(fighter.id):
-        return seers
-    known, watched = _latest[0]
-    is_known = battle.units.get(fighter.id) is fighter and known == _looks(battle)
-    return watched.seers[fighter.id] if is_known else Lookouts(battle).watching(fighter)
+    return battle.in_sight.get(fighter.id) or watching(battle, fighter)
 
 
 def witnesses(battle: Skirmish, fighter: Fighter, other: Fighter | None) -> Audience:
@@ -49,12 +42,10 @@ def blind_to(battle: Skirmish, attacker: Fighter, victim: Fighter) -> Audience:
 def knows(battle: Skirmish, observer: Fighter, other: Fighter) -> bool:
     """Whether he knows where the other is now, if only from a comrade."""
     if other.side == observer.side:
-        return observer.is_lurking or not other.is_lurking
+        return not (other.hidden and other.is_lurking) or observer.is_lurking
     if other.hidden or other.last_seen or (other.aboard and is_shut_in(battle, other)):
         return False
-    if not battle.has_fog:
-        return True
-    seen = seen_by(battle, other)
+    seen = battle.in_sight.get(other.id) or seen_by(battle, other)
     return seen == EVERYONE or observer.own_side[0] in seen
 
 
@@ -128,7 +119,7 @@ def look_at(battle: Skirmish, *fighters: Fighter) -> None:
 
 def before_fog(battle: Skirmish) -> None:
     """Smoke is about to rise on an open plane, so all note where they saw the others last."""
-    sides = _sides(battle)
+    sides = sides_of(battle)
     for fighter in () if battle.has_fog else battle.units.values():
         _note(battle, fighter, seen_by(battle, fighter), sides)
 
@@ -136,7 +127,7 @@ def before_fog(battle: Skirmish) -> None:
 def remember(battle: Skirmish, fighter: Fighter) -> None:
     """Those who are watching him note what has become of him, in case they lose sight of him."""
     if fighter.id in battle.in_sight:
-        _note(battle, fighter, battle.in_sight[fighter.id], _sides(battle))
+        _note(battle, fighter, battle.in_sight[fighter.id], sides_of(battle))
 
 
 def seen_all_along(battle: Skirmish, fighter: Fighter, way: Way) -> Audience:
@@ -164,84 +155,9 @@ def report_contacts(table: Table, battle: Skirmish, before: dict[str, Audience])
                     table.record(SightChanged(audience=told, unit=fighter.id, side=side, seen=now))
 
 
-class Watched(NamedTuple):
-    """By each fighter's id, all who have a sight line to him; and if any, the foes among them who see him."""
-
-    seers: Mapping[str, Audience]
-    foes: Mapping[str, Audience]
-
-
-_LOOKS = attrgetter("id", "side", "player", "hidden", "x", "y", "can_act", "last_seen", "vehicle", "crew", "aboard")
-"""All that `Lookouts` reads of a fighter."""
-_latest: list[tuple[object, Watched]] = [(None, Watched({}, {}))]
-
-
-def _looks(battle: Skirmish) -> object:
-    looks = list(map(_LOOKS, battle.units.values()))
-    return looks, battle.clouds, dict(battle.seen_leaving), battle.ground, battle.catalogue
-
-
-def all_watched(battle: Skirmish) -> Watched:
-    """Turns and views ask this again and again, so the last answer is kept."""
-    known, watched = _latest[0]
-    if known == (looks := _looks(battle)):
-        return watched
-    lookouts, seers, foes = Lookouts(battle), {}, {}
-    for key, fighter in battle.units.items():
-        seen = seers[key] = lookouts.watching(fighter)
-        if not fighter.hidden and (circles := _foes_among(seen, lookouts.sides, fighter.side)):
-            foes[key] = circles
-    watched = Watched(seers, foes)
-    _latest[0] = looks, watched
-    return watched
-
-
-class Lookouts:
-    """All who can look, by whom they report to. A hidden NPC tells no player: that would give him away."""
-
-    def __init__(self, battle: Skirmish) -> None:
-        self._battle, self.sides = battle, _sides(battle)
-        field = mapped(battle)
-        self._any_sees = field.any_sees if field and not battle.clouds else self._any_sees_past_smoke
-        self._posts: dict[str, tuple[list[Fighter], list[Fighter]]] = {side: ([], []) for side in self.sides}
-        for fighter in battle.units.values():
-            if fighter.can_act and not fighter.last_seen and (fighter.vehicle is None or fighter.keeps_watch):
-                in_the_open, lurking = self._posts[fighter.side]
-                (lurking if fighter.hidden and fighter.is_lurking else in_the_open).append(fighter)
-
-    def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
-        """Who has a sight line to him, or would have if he stood `at` that square."""
-        if fighter.aboard and is_shut_in(self._battle, fighter):
-            return fighter.own_side
-        if (seers := self._battle.seen_leaving.get(fighter.id)) is not None:
-            return seers if seers == EVERYONE else audience.side(fighter.side) + seers
-        any_sees, spot, by_all = self._any_sees, at or fighter, True
-        seen: Audience = ()
-        for side, (in_the_open, lurking) in self._posts.items():
-            if side == fighter.side or any_sees(in_the_open, spot):
-                seen += _with_staff(side)
-            else:
-                by_all = False
-                if lurking and any_sees(lurking, spot):
-                    seen += audience.staff(side)
-        return EVERYONE if by_all else seen
-
-    def _any_sees_past_smoke(self, watchers: Iterable[Located], where: Located) -> bool:
-        return any(is_clear(self._battle, watcher, where) for watcher in watchers)
-
-
-@lru_cache(maxsize=256)
-def _with_staff(side: str) -> Audience:
-    return audience.side(side) + audience.staff(side)
-
-
-def _sides(battle: Skirmish) -> tuple[str, ...]:
-    return tuple(sorted({fighter.side for fighter in battle.units.values()}))
-
-
 def _note(battle: Skirmish, fighter: Fighter, seen: Audience, sides: tuple[str, ...]) -> None:
     battle.in_sight[fighter.id] = seen
-    if not fighter.hidden and (circles := _foes_among(seen, sides, fighter.side)):
+    if not fighter.hidden and (circles := foes_among(seen, sides, fighter.side)):
         _sighted(battle, fighter, circles)
 
 
@@ -251,9 +167,3 @@ def _sighted(battle: Skirmish, fighter: Fighter, circles: Audience) -> None:
     sightings = battle.sightings.setdefault(fighter.id, {})
     for circle in circles:
         sightings[circle] = sighting
-
-
-@lru_cache(maxsize=256)
-def _foes_among(seen: Audience, sides: tuple[str, ...], own: str) -> Audience:
-    circles = (circle for side in sides if side != own for circle in _with_staff(side))
-    return tuple(circle for circle in circles if seen == EVERYONE or circle in seen)

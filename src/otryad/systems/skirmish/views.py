@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from otryad.engine.secrets.audience import Reader
-from otryad.engine.secrets.knowledge import outliner, view_of
+from otryad.engine.secrets.knowledge import outliner, own_units, view_of
 from otryad.engine.state import ON_FIELD, Whereabouts
 from otryad.systems.skirmish.battle import Sighting, Skirmish
 from otryad.systems.skirmish.fighter import Fighter
+from otryad.systems.skirmish.lookouts import all_watched
 from otryad.systems.skirmish.riders import is_shut_in, kind_of
-from otryad.systems.skirmish.sight import all_watched
 
 _IN_PLAIN_SIGHT = (
     "commander", "weapon", "melee_weapon", "cover", "wire", "nerve", "engaged_with", "vehicle", "crew", "has_riders",
@@ -20,11 +20,11 @@ _as_remembered = outliner(("vehicle",), *_GUESSED, "last_seen", "x", "y", "where
 
 
 def view(battle: Skirmish, reader: Reader) -> Skirmish:
-    seers, may_read, known = all_watched(battle).seers if battle.has_fog else None, reader.may_read, []
+    seers, own, known = all_watched(battle).seers if battle.has_fog else None, own_units(battle, reader), []
     for fighter in battle.units.values():
-        if may_read(fighter.own_side):
+        if fighter.id in own:
             known.append(fighter)
-        elif not fighter.hidden and (may_read(seers[fighter.id]) if seers else not is_shut_in(battle, fighter)):
+        elif not fighter.hidden and (reader.may_read(seers[fighter.id]) if seers else not is_shut_in(battle, fighter)):
             known.append(_from_outside(battle, fighter))
         elif fighter.id in battle.sightings and (sighting := _last_sighting(battle, fighter, reader)):
             known.append(_from_memory(battle, fighter, sighting))

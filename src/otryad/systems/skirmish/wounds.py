@@ -78,17 +78,18 @@ def caught(battle: Skirmish, attack: Attack) -> list[Fighter]:
 
 def land(table: Table, battle: Skirmish, attack: Attack) -> None:
     for victim in caught(battle, attack):
-        armour, wounds = protection(battle, victim, attack.weapon), []
+        armour, wounds, is_harmed = protection(battle, victim, attack.weapon), [], False
         for damage, hits in _damages(table, attack, victim):
             lost = min(victim.health_left, hits * max(0, damage.total - armour.total))
             victim.wounds += lost
+            is_harmed |= lost > 0
             wounds.append(
                 Damaged(audience=victim.own_side, unit=victim.id, hits=hits, damage=damage, armour=armour, lost=lost)
             )
         remember(battle, victim)
         if table.is_read:
             _tell(table, battle, attack, victim, wounds)
-        if any(wound.lost for wound in wounds):
+        if is_harmed:
             victim.aiming_at = None
             house.harmed(table, victim, attack.attacker)
 

@@ -2,7 +2,7 @@
 
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Audience, Reader
-from otryad.engine.secrets.knowledge import outliner, view_of
+from otryad.engine.secrets.knowledge import outliner, own_units, view_of
 from otryad.engine.tables.table import Table
 from otryad.systems.wanzer.model import Machine, Operation
 from otryad.systems.wanzer.model.events import Noted
@@ -63,17 +63,12 @@ def give_away(table: Table, machine: Machine) -> None:
 
 def view(battle: Operation, reader: Reader) -> Operation:
     """Exchanges stay out of it: a total there may hold a modifier that the GM keeps secret."""
-    known, taken_for = {}, battle.catalogue.taken_for
-    is_own: dict[str, bool] = {}  # By side, for those in the open.
+    known, own, taken_for = {}, own_units(battle, reader), battle.catalogue.taken_for
     for key, machine in battle.units.items():
-        if machine.hidden:
-            if reader.may_read(machine.own_side):
-                known[key] = machine
-            continue
-        if (own := is_own.get(machine.side)) is None:
-            own = is_own[machine.side] = reader.may_read(machine.own_side)
-        if own:
+        if key in own:
             known[key] = machine
+        elif machine.hidden:
+            continue
         elif machine.studied_by and reader.may_read(design_known_to(machine)):
             known[key] = _studied(machine)
         else:
