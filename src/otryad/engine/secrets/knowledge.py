@@ -104,22 +104,13 @@ def outliner(known: tuple[str, ...], *guessed: str) -> Callable[..., Any]:
     """
     shown = tuple(name for name in _PLAIN_TO_SEE + known if name not in guessed)
     read = attrgetter(*shown)
-    latest: dict[str, tuple[Unit, tuple[object, ...], Unit]] = {}
 
     @lru_cache(_OUTLINES_KEPT)
     def drawn(kind: type[Unit], looks: tuple[object, ...]) -> Unit:
         fields: dict[str, Any] = dict(zip(shown + guessed, looks, strict=True))
         return kind(assumed=_unknown(kind, known), **fields)
 
-    def outlined(unit: Unit, *guesses: object) -> Unit:
-        last = latest.get(unit.id)
-        if last is None or last[0] != unit or last[1] != guesses:  # Comparing is quicker than reading its fields.
-            if len(latest) >= _OUTLINES_KEPT:
-                latest.clear()
-            last = latest[unit.id] = unit.__copy__(), guesses, drawn(type(unit), read(unit) + guesses)
-        return last[2]
-
-    return outlined
+    return lambda unit, *guesses: drawn(type(unit), read(unit) + guesses)
 
 
 @cached
