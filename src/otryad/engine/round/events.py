@@ -172,7 +172,8 @@ class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def name(self) -> str:
-        return ".".join(filter(None, (self.unit, self.code, self.slot)))
+        name = f"{self.unit}.{self.code}" if self.unit else self.code
+        return f"{name}.{self.slot}" if self.slot else name
 
     def accepts(self, picks: tuple[str, ...]) -> bool:
         return (

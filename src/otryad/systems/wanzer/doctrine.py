@@ -15,7 +15,20 @@ from otryad.systems.wanzer.model import Action, Machine, Operation, Order, Weapo
 from otryad.systems.wanzer.model.position import adjacent, range_between, way_beside, way_towards
 from otryad.systems.wanzer.model.remembering import remembered
 from otryad.systems.wanzer.model.sight import foes_in_sight
-from otryad.systems.wanzer.model.terms import HANDS, RANGES, RANK, SHOULDERS, Frame, Going, Jam, Mount, Pick, Range, Tag
+from otryad.systems.wanzer.model.terms import (
+    ADJACENT,
+    HANDS,
+    RANGES,
+    RANK,
+    SHOULDERS,
+    Frame,
+    Going,
+    Jam,
+    Mount,
+    Pick,
+    Range,
+    Tag,
+)
 from otryad.systems.wanzer.move import hooks
 from otryad.systems.wanzer.move.aiming import caught, make_hit
 from otryad.systems.wanzer.move.declaring import is_legal, rehearse
@@ -29,6 +42,7 @@ _FAVOURITES = (
 )
 _LIKING: dict[str, int] = {option: rank for rank, option in enumerate(_FAVOURITES)}
 _USELESS = -100
+_SCATTERING = frozenset((Tag.AREA, Tag.SPREAD))
 _BY_LIKING = ("picks", "picks_again", "picks_up_to", "snag", "threatened", "double_which")
 
 
@@ -136,8 +150,8 @@ def _way_to_use(
     view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range
 ) -> tuple[float, Action, Weapon, bool] | None:
     """A salvo or a pilot's assault adds the point that plain fire lacks, and an assault can take the cover away."""
-    rushes = Tag.MELEE in weapon.tags or (weapon.farthest is Range.ADJACENT and band is not Range.ADJACENT)
-    at = Range.ADJACENT if rushes else band
+    rushes = Tag.MELEE in weapon.tags or (weapon.farthest is ADJACENT and band is not ADJACENT)
+    at = ADJACENT if rushes else band
     if (rushes and not _can_rush(me, band)) or not weapons.bears_on(view, me, weapon, foe, at):
         return None
     net = _worth(view, me, weapon, foe, at)
@@ -160,7 +174,7 @@ def _can_rush(me: Machine, band: Range) -> bool:
 
 
 def _spares_friends(view: Operation, me: Machine, weapon: Weapon, foe: Machine, band: Range) -> bool:
-    if Tag.AREA not in weapon.tags and Tag.SPREAD not in weapon.tags:
+    if _SCATTERING.isdisjoint(weapon.tags):
         return True
     return all(each.side != me.side for each in caught(view, me, weapons.at_range(weapon, band, moving=False), foe))
 

@@ -11,6 +11,7 @@ from otryad.systems.wanzer.sheet import build
 
 CAPPED_AT = 2
 _STOPPED_BY = {Tag.IMPACT: Plating.IMPACT, Tag.PIERCING: Plating.PIERCING, Tag.THERMAL: Plating.THERMAL}
+_MAY_DO_NOTHING = frozenset((Tag.SMOKE, Tag.VACUUM))
 _BODY = ("model", *Frame, "lost", "mended", "stripped", "ruined", *HANDS, *(f"{hand}_plating" for hand in HANDS))
 
 
@@ -72,6 +73,8 @@ def harmless_outdoors(battle: Operation, victim: Machine, hit: Hit) -> bool:
 
 def damage_on_arrival(battle: Operation, victim: Machine, hit: Hit, damage: Tally) -> Tally:
     """Smoke does nothing, and nor does a vacuum bomb in the open, whatever was added to them."""
+    if _MAY_DO_NOTHING.isdisjoint(hit.weapon.tags):
+        return damage
     if Tag.SMOKE in hit.weapon.tags:
         return damage.copy().add("tag.smoke", -damage.total)
     if harmless_outdoors(battle, victim, hit):

@@ -45,7 +45,7 @@ def _guard(blow: Blow) -> None:
     """Whoever defends the victim may spend his holds."""
     attempt, hit = blow.attempt, blow.hit
     for guard in attempt.battle.units.values():
-        if guard.ward != blow.victim.id or not guard.defend_holds or not guard.can_act or hit.reaction:
+        if not guard.defend_holds or guard.ward != blow.victim.id or not guard.can_act or hit.reaction:
             continue
         key = f"{hit.id}-{guard.id}"
         if guard is blow.attacker or key in attempt.exchange.said or not adjacent(attempt.battle, guard, blow.victim):
@@ -106,7 +106,7 @@ def _react(blow: Blow, hook: "hooks.Hook[[Blow], None]", code: str) -> None:
     attempt, hit, victim = blow.attempt, blow.hit, blow.victim
     if hit.reaction or not (victim.skills or victim.slotted):
         return
-    known = [key for key in victim.known_skills if key in hook]
+    known = hook.among(victim.known_skills)
     if not known or victim.id in attempt.exchange.reacted or not hooks.combo_left(victim):
         return
     has_used_one = victim is attempt.unit and any(not hooks.skill(key).combines for key in attempt.skills)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from functools import wraps
-from operator import itemgetter
-from typing import Any, TypeAlias, TypeVar, TypeVarTuple
+from operator import attrgetter
+from typing import TypeAlias, TypeVar, TypeVarTuple
 
 from msgspec.structs import astuple
 
@@ -15,22 +15,17 @@ Rule: TypeAlias = Callable[[Operation, Machine, *Args], R]
 MOST_REMEMBERED = 1024
 
 
-def picker(fields: tuple[str, ...]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
-    """Takes these fields out of a machine's `astuple`, which is twice as quick as reading them by name."""
-    return itemgetter(*map(Machine.__struct_fields__.index, fields))
-
-
 def remembered(*fields: str) -> Callable[[Rule[*Args, R]], Rule[*Args, R]]:
     """For a rule that reads only the catalogue, the switches, these fields and the ammunition swapped in.
 
     The rule is shown a machine that has nothing else, so a field left out fails the rule's own tests, rather than
     giving a stale result now and then. Results are shared, and must not be changed.
     """
-    pick = picker(fields)
+    pick = attrgetter(*fields)
 
     def decorate(rule: Rule[*Args, R]) -> Rule[*Args, R]:
         def recall(battle: Operation, machine: Machine, *args: *Args) -> R:
-            memory, values, swapped = battle.catalogue.memory, pick(astuple(machine)), machine.swapped
+            memory, values, swapped = battle.catalogue.memory, pick(machine), machine.swapped
             key = (rule, values, astuple(battle.switches), args, tuple(swapped.items()) if swapped else ())
             result: R | None = memory.get(key)
             if result is None:

@@ -9,10 +9,12 @@ from otryad.systems.wanzer.model import Action, Aim, Hit, Machine, Mount, Operat
 from otryad.systems.wanzer.model.position import adjacent, cover_against, has_line, is_building, is_indoors, spot_of
 from otryad.systems.wanzer.model.ruins import break_down
 from otryad.systems.wanzer.model.sight import note
-from otryad.systems.wanzer.model.terms import MOUNTS, RANK
+from otryad.systems.wanzer.model.terms import ADJACENT, MOUNTS, RANK
 from otryad.systems.wanzer.move import hooks
 from otryad.systems.wanzer.move.attempt import Attempt
 from otryad.systems.wanzer.sheet import build, weapons
+
+_WIDE = frozenset((Tag.AREA, Tag.SECTOR, Tag.VACUUM))
 
 
 def suits(action: Action, weapon: Weapon) -> bool:
@@ -106,12 +108,12 @@ def check_ammo(attempt: Attempt, mount: Mount) -> None:
 
 def with_mode(attempt: Attempt, weapon: Weapon) -> Weapon:
     """A weapon's functions work only when they are chosen."""
-    mode, tags, name = attempt.order.mode, weapon.tags, f"items:{weapon.item}"
+    if (mode := attempt.order.mode) is None:
+        return weapon
+    tags, name = weapon.tags, f"items:{weapon.item}"
     if mode == "piercing":
         attempt.require(Tag.PIERCING in tags, "item.blade", "no_mode", weapon=name, mode=mode)
         return weapons.retagged(weapon, remove=(Tag.CUTTING,))
-    if mode is None:
-        return weapon
     has_mode = Tag.AUTO in tags or Tag(mode) in tags
     attempt.require(has_mode, "tag.auto", "no_mode", weapon=name, mode=mode)
     return weapons.retagged(weapon, (Tag(mode), Tag.RELOAD))
@@ -121,7 +123,7 @@ def make_hit(attacker: Machine | None, victim: Machine, weapon: Weapon, band: Ra
     damage = Tally.of("tag.damage_n", weapon.damage, "damage")
     if Tag.SALVO in weapon.tags:
         damage.add("tag.salvo", 1)
-    if Tag.SPREAD in weapon.tags and band is Range.ADJACENT:
+    if band is ADJACENT and Tag.SPREAD in weapon.tags:
         damage.add("tag.spread", 1)
     return Hit(
         id=f"{key}-{victim.id}",
@@ -140,6 +142,8 @@ def caught(battle: Operation, attacker: Machine | None, weapon: Weapon, mark: Ma
     Only aimed sector fire spares friends.
     """
     victims = [mark] if isinstance(mark, Machine) else []
+    if _WIDE.isdisjoint(weapon.tags):
+        return victims
     blast = Tag.AREA in weapon.tags
     if blast or Tag.SECTOR in weapon.tags:
         spares = attacker.side if attacker and not blast and Tag.SPREAD not in weapon.tags else None
@@ -184,8 +188,10 @@ def hits_of(attempt: Attempt, key: str = "") -> list[Hit]:
         also = order.also_at if len(exchange.aims) == 1 else ()
         for hit in hits_on(battle, attempt.unit, aim.weapon, mark, aim.range, key or f"w{number}", also):
             hit.rear, hit.past_cover = hit.rear or order.rear, order.past_cover
-            hit.skills, hit.triumph = tuple(attempt.skills), exchange.is_triumph
-            hooks.dealt.fire(attempt.skills, attempt, hit)
+            hit.triumph = exchange.is_triumph
+            if attempt.skills:
+                hit.skills = tuple(attempt.skills)
+                hooks.dealt.fire(attempt.skills, attempt, hit)
             _steer(attempt, hit, battle.units[hit.target])
             hits.append(hit)
     return hits

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from otryad.engine.round.events import Question
+from otryad.engine.round.events import Details, Question
 from otryad.engine.secrets.audience import GM_ONLY
 from otryad.engine.tables.table import Table
 from otryad.field.plane import Located, distance
@@ -117,22 +118,43 @@ class Attempt(Entry):
         exchange, key = self.exchange, question.name
         picks = exchange.said.get(key)
         if picks is None or not question.accepts(picks):
-            slot = f"{exchange.id}-{question.slot}" if question.slot else exchange.id
-            if exchange.revision:
-                slot += f"-v{exchange.revision + 1}"
-            picks = self.table.ask(replace(question, slot=slot))
+            picks = self.table.ask(self._as_its_own(question) if self.table.is_read else question)
             if picks is None:
                 raise WaitingError
             exchange.said[key] = picks
         return picks
 
+    def _as_its_own(self, question: Question) -> Question:
+        """Named so that an answer can be told from those for other exchanges."""
+        exchange = self.exchange
+        slot = f"{exchange.id}-{question.slot}" if question.slot else exchange.id
+        return replace(question, slot=f"{slot}-v{exchange.revision + 1}" if exchange.revision else slot)
 
-def choice(machine: Machine, rule: str, code: str, options: Sequence[str], **form: Any) -> Question:
+
+def choice(
+    machine: Machine,
+    rule: str,
+    code: str,
+    options: Sequence[str],
+    *,
+    slot: str = "",
+    other: str | None = None,
+    details: Details | None = None,
+    least: int = 1,
+    most: int = 1,
+    repeats: bool = False,
+) -> Question:
     """A choice that is the machine's own. It has no default: the engine never picks for a player."""
-    readers, listed = machine.own_side if machine.player else GM_ONLY, tuple(map(str, options))
     return Question(
-        unit=machine.id, rule=rule, code=code, options=listed, for_player=machine.player, audience=readers, **form
-    )
+        unit=machine.id, rule=rule, code=code, slot=slot, other=other, details=details or {},
+        options=_plain(tuple(options)), least=least, most=most, repeats=repeats, for_player=machine.player,
+        audience=machine.own_side if machine.player else GM_ONLY,
+    )  # fmt: skip
+
+
+@lru_cache(maxsize=1024)
+def _plain(options: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(str, options))
 
 
 class Outcome(Struct):

@@ -1,6 +1,6 @@
 """The moments at which a skill can step in, and the four kinds of skill. The rules fire hooks and name no skill."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, ParamSpec, TypeAlias, TypeVar
@@ -31,6 +31,9 @@ class Hook(Generic[P, R]):
 
     def __contains__(self, skill: str) -> bool:
         return skill in self._handlers
+
+    def among(self, skills: Iterable[str]) -> list[str]:
+        return list(filter(self._handlers.__contains__, skills))
 
     def of(self, skill: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return lambda handler: self._handlers.setdefault(skill, handler)
@@ -159,8 +162,15 @@ def riders_among(skills: tuple[str, ...], action: Action, total: int) -> tuple[s
     )
 
 
+@lru_cache(maxsize=1024)
+def arming(skills: tuple[str, ...], slotted: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that make a weapon of something, and leave room for another skill."""
+    return tuple(key for key in dict.fromkeys(skills + slotted) if key in wield and skill(key).combines)
+
+
 def combo_left(machine: Machine) -> int:
-    return max(0, machine.combo - len(machine.used_skills))
+    left = machine.combo - len(machine.used_skills)
+    return left if left > 0 else 0
 
 
 def is_steady(battle: Operation, machine: Machine) -> bool:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from otryad.engine.round.events import Details, Question
 from otryad.field.plane import distance
 from otryad.systems.wanzer.damage import harm
-from otryad.systems.wanzer.model import Action, Machine, Mount, Result, Weapon
+from otryad.systems.wanzer.model import Action, Machine, Mount, Weapon
+from otryad.systems.wanzer.model.exchange import MISS
 from otryad.systems.wanzer.model.sight import give_away
 from otryad.systems.wanzer.move.attempt import Attempt, WaitingError
 from otryad.systems.wanzer.move.entry import NO_TABLE
@@ -22,7 +23,7 @@ _TRADES = (Action.ASSAULT, Action.RAM)
 
 def name_price(attempt: Attempt, move: str) -> tuple[str, str]:
     """Ask the GM for its kind, and for his words if it is his own. Nothing changes yet."""
-    unit, threat, missed = attempt.unit, attempt.exchange.threat, attempt.result is Result.MISS
+    unit, threat, missed = attempt.unit, attempt.exchange.threat, attempt.result is MISS
     incoming = threat.hits if threat and missed else []
     reply = _reply(attempt) if missed else []
     exposed = any(_at_gms_call(attempt))
@@ -69,7 +70,7 @@ def _foresee(attempt: Attempt, weapon: Weapon) -> int:
 def _at_gms_call(attempt: Attempt) -> Iterator[Machine]:
     """The foes who could attack him. An ambush is safe from them until a miss, or until its holds are gone."""
     unit = attempt.unit
-    if unit.hidden and unit.ambush_holds and attempt.result is not Result.MISS:
+    if unit.hidden and unit.ambush_holds and attempt.result is not MISS:
         return
     for foe in attempt.battle.units.values():
         if foe.side != unit.side and not foe.player and _means(attempt, foe):
@@ -88,7 +89,7 @@ def charge(attempt: Attempt, move: str) -> None:
     unit, threat = attempt.unit, attempt.exchange.threat
     kind, words = attempt.price or name_price(attempt, move)
     if kind == NARRATED:
-        attempt.note(unit, "hard_move" if attempt.result is Result.MISS else "price", text=words)
+        attempt.note(unit, "hard_move" if attempt.result is MISS else "price", text=words)
     elif kind == SETBACK:
         set_back(attempt)
     elif kind == TOPPLE:
@@ -105,7 +106,7 @@ def charge(attempt: Attempt, move: str) -> None:
 def _foe_attacks(attempt: Attempt, *, at_once: bool) -> None:
     """The nearest comes first. But a miss invites the target's reply, and a price somebody else's attack."""
     unit, order, exchange = attempt.unit, attempt.order, attempt.exchange
-    target, missed = attempt.target, attempt.result is Result.MISS
+    target, missed = attempt.target, attempt.result is MISS
     able = {foe.id: foe for foe in _at_gms_call(attempt)}
     if at_once and target and _reply(attempt):
         able[target.id] = target

@@ -6,9 +6,9 @@ from otryad.engine.house import hooks as house
 from otryad.engine.state import Source
 from otryad.engine.tables.table import Table
 from otryad.systems.wanzer.damage.landing import land
-from otryad.systems.wanzer.model import ATTACKS, Action, Exchange, Hit, Machine, Operation, Order, Result, Stage, Stat
+from otryad.systems.wanzer.model import ATTACKS, Action, Exchange, Hit, Machine, Operation, Order, Stage, Stat
 from otryad.systems.wanzer.model.events import Acted, Offered
-from otryad.systems.wanzer.model.exchange import UNDER_WAY
+from otryad.systems.wanzer.model.exchange import MISS, PARTIAL, UNDER_WAY
 from otryad.systems.wanzer.model.position import relocate, way_beside
 from otryad.systems.wanzer.model.sight import give_away
 from otryad.systems.wanzer.move import hooks, prices, rolling
@@ -38,7 +38,7 @@ def make_move(table: Table, battle: Operation, order: Order) -> Exchange | None:
         using = rolling.in_use(battle, (aim.weapon.item for aim in exchange.aims), hooks.in_play(attempt))
         if not house.before_rolls(table, unit, order, order.action, attempt.target, using):
             return None
-    unaware = unit.player and order.source is Source.PERSON and not (attempt.skills or order.skills)
+    unaware = table.is_read and unit.player and order.source is Source.PERSON and not (attempt.skills or order.skills)
     missed = skills_to_declare(battle, order) if unaware else []
     if order.action in ATTACKS and not order.stay_hidden:
         give_away(table, unit)
@@ -79,7 +79,7 @@ def _roll(attempt: Attempt, order: Order) -> None:
             rolling.use_up_forwards(attempt)
     if attempt.table.is_read:
         _tell_move(attempt, order)
-    if exchange.total is not None and exchange.result is Result.MISS:
+    if exchange.total is not None and exchange.result is MISS:
         unit.xp += 1
         attempt.note(unit, "xp", private=True)
 
@@ -161,7 +161,7 @@ def _take_effect(attempt: Attempt) -> None:
     if exchange.failed and not unit.player:
         return
     _let_rival_interfere(attempt)
-    missed = exchange.result is Result.MISS
+    missed = exchange.result is MISS
     if (move.price_first or missed) and _has_price(attempt, move):
         attempt.price = prices.name_price(attempt, move.rule)
     rider = choose_rider(attempt, move)
@@ -178,9 +178,10 @@ def _take_effect(attempt: Attempt) -> None:
     exchange.skills, exchange.picks, exchange.holds = list(attempt.skills), outcome.picks, outcome.holds
     for key in rider:
         attempt.use_skill(unit, key)
-    if exchange.is_triumph and any(hooks.skill(key).triumphs for key in attempt.skills):
-        attempt.note(unit, "triumph")
-    hooks.after_move.fire(attempt.skills, attempt)
+    if attempt.skills:
+        if exchange.is_triumph and any(hooks.skill(key).triumphs for key in attempt.skills):
+            attempt.note(unit, "triumph")
+        hooks.after_move.fire(attempt.skills, attempt)
     if partner and partners_strike:
         attempt.note(partner, "strikes", f"items:{partners_strike.weapon.item}", other=attempt.target)
         exchange.hits += partners_strike.deal()
@@ -216,7 +217,7 @@ def _let_rival_interfere(attempt: Attempt) -> None:
     exchange, rival = attempt.exchange, attempt.target
     if rival is None or not rival.player or attempt.order.action not in ATTACKS or "rival" in exchange.said:
         return
-    if not attempt.is_rolled or attempt.result is Result.MISS or not rival.sees(attempt.unit):
+    if not attempt.is_rolled or attempt.result is MISS or not rival.sees(attempt.unit):
         return
     order = Order(id=f"{exchange.id}-x", unit=rival.id, action=Action.HELP_HINDER, target=attempt.unit.id, hinder=True)
     if is_legal(attempt.battle, order):
@@ -236,8 +237,10 @@ def _land_and_finish(attempt: Attempt) -> None:
 
 
 def _has_price(attempt: Attempt, move: Move) -> bool:
-    costs = attempt.result is Result.MISS or (attempt.result is Result.PARTIAL and move.price)
-    return costs and attempt.unit.player and attempt.unit.can_act
+    if not attempt.unit.player:
+        return False
+    result = attempt.exchange.result
+    return (result is MISS or (result is PARTIAL and move.price)) and attempt.unit.can_act
 
 
 def _pay_price(attempt: Attempt) -> None:
@@ -255,8 +258,8 @@ def _close(attempt: Attempt) -> None:
     land(attempt)
     unit = attempt.unit
     if unit.player and unit.hidden and attempt.order.stay_hidden:
-        spotted = attempt.result is Result.MISS or not unit.ambush_holds
-        at_risk = spotted or attempt.result is Result.PARTIAL
+        spotted = attempt.result is MISS or not unit.ambush_holds
+        at_risk = spotted or attempt.result is PARTIAL
         if at_risk and attempt.gm_agrees(unit, "rule.ambush_reveal", "spotted", likely=spotted):
             give_away(attempt.table, unit)
 

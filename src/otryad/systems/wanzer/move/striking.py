@@ -73,8 +73,8 @@ class Strike(Attempt):
 def skilled_arms(attempt: Attempt, machine: Machine, combo_kept: int = 0) -> list[tuple[Weapon, str]]:
     """What only a skill makes a weapon of, with that skill."""
     arms = []
-    for skill in machine.known_skills:
-        if skill in hooks.wield and hooks.skill(skill).combines and hooks.combo_left(machine) > combo_kept:
+    for skill in hooks.arming(machine.skills, machine.slotted):
+        if hooks.combo_left(machine) > combo_kept:
             for held in filter(None, (weapons.weapon_on(attempt.battle, machine, hand) for hand in HANDS)):
                 arms += [(made, skill) for made in hooks.wield.fire((skill,), attempt, held) if made != held]
     return arms

@@ -14,7 +14,7 @@ from otryad.systems.wanzer.downtime import feed as downtime
 from otryad.systems.wanzer.model import Action, Exchange, Machine, Operation, Order, Stage, Threat
 from otryad.systems.wanzer.model.exchange import SUCCESS_AT, UNDER_WAY
 from otryad.systems.wanzer.model.sight import give_away, note
-from otryad.systems.wanzer.move import gm
+from otryad.systems.wanzer.move import gm, hooks
 from otryad.systems.wanzer.move.attempt import choice
 from otryad.systems.wanzer.move.declaring import skills_for
 from otryad.systems.wanzer.move.entry import Entry
@@ -178,9 +178,9 @@ def _how_to_meet(battle: Operation, threat: Threat, target: Machine) -> Question
             unit=target.id, rule="addition.threat", code=code, slot=threat.id, other=threat.source,
             options=options, default=None if has_friend else options[:1],
         )  # fmt: skip
-    ways = []
-    if not target.is_defenceless:
-        ways = [EVADE, *[f"skills:{key}" for key in skills_for(battle, _evasion(threat))]]
+    ways = [] if target.is_defenceless else [EVADE]
+    if ways and hooks.suiting(target.known_skills, Action.EVADE, battle.switches.passives_cost_combo):
+        ways += [f"skills:{key}" for key in skills_for(battle, _evasion(threat))]
     code = "threatened" if threat.source else "endangered"
     return choice(target, "addition.threat", code, (*ways, TAKE_IT), slot=threat.id, other=threat.source)
 

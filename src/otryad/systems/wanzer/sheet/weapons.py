@@ -15,6 +15,7 @@ from otryad.systems.wanzer.sheet import build
 
 FIST = "fist"
 _HARMLESS = frozenset((Tag.EMP, Tag.SMOKE, Tag.SHIELD))
+_MELEE, _LOBBED = Tag.MELEE, frozenset((Tag.ARTILLERY, Tag.GUIDED))
 _CARRIED = ("model", "pack", "lost", "mended", *MOUNTS, *(f"{mount}_ammo" for mount in MOUNTS))
 READINESS = (*_CARRIED, "empty", "hot", "cooling", "ruined", "jammed", "prone")
 
@@ -78,7 +79,7 @@ def disability(machine: Machine, weapon: Weapon) -> tuple[str, str] | None:
         return None
     if machine.jammed and any(mount in SILENCED_BY.get(jam, ()) for jam in machine.jammed):
         return "special.emp_attack", "weapon_jammed"
-    if Tag.TWO_HANDED in tags and ARM_OF[TWIN[mount]] in machine.lost:
+    if ARM_OF[TWIN[mount]] in machine.lost and Tag.TWO_HANDED in tags:
         return "tag.two_handed", "needs_both_arms"
     if machine.prone and (Tag.ASSAULT not in tags or Tag.TWO_HANDED in tags):
         return "tag.prone", "prone_weapon"
@@ -96,7 +97,7 @@ def is_ready(machine: Machine, weapon: Weapon) -> bool:
 def reaches(battle: Operation, weapon: Weapon, band: Range, target: Machine | None) -> bool:
     if RANK[band] > RANK[weapon.farthest]:
         return False
-    return not (target and Tag.MELEE in weapon.tags and flies(battle, target))
+    return not (target and _MELEE in weapon.tags and flies(battle, target))
 
 
 def is_barred(battle: Operation, weapon: Weapon, band: Range) -> bool:
@@ -105,7 +106,7 @@ def is_barred(battle: Operation, weapon: Weapon, band: Range) -> bool:
 
 
 def needs_line(weapon: Weapon) -> bool:
-    return Tag.ARTILLERY not in weapon.tags and Tag.GUIDED not in weapon.tags
+    return _LOBBED.isdisjoint(weapon.tags)
 
 
 @remembered(*READINESS)
