@@ -36,10 +36,12 @@ class OddsTable(Table):
     def rough_throw(self, roll: Roll, likeness: Likeness) -> tuple[int, int]:
         def branches() -> Branches:
             first: dict[Hashable, int] = {}
-            alike: dict[int, Fraction] = defaultdict(Fraction)
+            alike: dict[int, int] = defaultdict(int)  # In ways, since adding fractions is slow.
+            whole = roll.sides**roll.dice
             for pips, chance in _pips(roll.dice, roll.sides):
-                alike[first.setdefault(likeness(roll.total(pips), pips), pips)] += chance
-            return list(alike.items())
+                like = first.setdefault(likeness(roll.total(pips), pips), pips)
+                alike[like] += chance.numerator * (whole // chance.denominator)
+            return [(pips, Fraction(count, whole)) for pips, count in alike.items()]
 
         pips = self._branch(branches)
         return roll.total(pips), pips

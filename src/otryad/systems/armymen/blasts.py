@@ -29,7 +29,7 @@ from otryad.systems.armymen.sight import as_known, circle_of, seen_by, show_busy
 from otryad.systems.armymen.soldier import Posture, Shape, Soldier, Trigger
 from otryad.systems.armymen.targets import target_of
 from otryad.systems.armymen.weapons import MINE, damage_roll, lose, reach, spend, with_perks
-from otryad.systems.armymen.wounds import hurt
+from otryad.systems.armymen.wounds import hurt, roll_damage
 
 IN_PERSON = "1"
 """The slot of a blast that is its owner's action. A mine or a charge goes by its square."""
@@ -94,7 +94,7 @@ def explode(table: Table, battle: Battle, owner: Soldier, weapon: Weapon, spot: 
         if not laid and (others := without(battle, witnesses, told)):
             table.record(Heard(audience=others, at=spot))
     victims, roll = caught(battle, weapon, spot), damage_roll(battle, owner, weapon, told, slot)
-    damage = table.total(roll) if victims else table.rough_throw(roll, lambda total, dice: None)[0]
+    damage = roll_damage(table, battle, roll, [(man, _is_sheltered(battle, man, spot)) for man in victims])
     for victim in victims:
         using, mark = with_perks(battle, owner, weapon), "" if slot == IN_PERSON else None
         catch(table, battle, owner, victim, spot, house.damage_of(table, owner, victim, damage, using, mark))
@@ -110,10 +110,14 @@ def caught(battle: Battle, weapon: Weapon, spot: Point) -> list[Soldier]:
     ]
 
 
+def _is_sheltered(battle: Battle, victim: Soldier, spot: Point) -> bool:
+    """Cover halves a blast, unless it lands on his own square."""
+    return squares(victim, spot) > 0 and is_covered(battle, victim, spot)
+
+
 def catch(table: Table, battle: Battle, owner: Soldier, victim: Soldier, spot: Point, damage: int) -> None:
-    """One victim of a blast. Cover halves it, unless it lands on his own square."""
-    halved = squares(victim, spot) > 0 and is_covered(battle, victim, spot)
-    harmed = hurt(table, battle, victim, damage, owner, halved=halved)
+    """One victim of a blast."""
+    harmed = hurt(table, battle, victim, damage, owner, halved=_is_sheltered(battle, victim, spot))
     victim.was_attacked = True
     if table.is_read:
         table.record(Caught(audience=seen_by(battle, victim), unit=victim.id, shape=victim.shape if harmed else None))

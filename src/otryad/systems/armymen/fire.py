@@ -18,7 +18,7 @@ from otryad.systems.armymen.sight import known_foes, knows, seeing_both, seeing_
 from otryad.systems.armymen.soldier import Posture, Soldier, Trigger
 from otryad.systems.armymen.targets import may_attack, target_of
 from otryad.systems.armymen.weapons import GRENADE, action_for, chosen, damage_roll, fault, reach, with_perks
-from otryad.systems.armymen.wounds import hurt
+from otryad.systems.armymen.wounds import hurt, roll_damage
 
 _RULES = {
     "smoke_in_the_way": "addition.smoke",
@@ -152,7 +152,8 @@ def shoot(
         house.wield(table, shooter, "shot", with_perks(battle, shooter, weapon))
     if not table.passes(roll):
         return False
-    damage = table.total(damage_roll(battle, shooter, weapon, roll.audience, roll.slot, target))
+    dice = damage_roll(battle, shooter, weapon, roll.audience, roll.slot, target)
+    damage = roll_damage(table, battle, dice, ((target, False),))
     damage = house.damage_of(table, shooter, target, damage, with_perks(battle, shooter, weapon), target.id)
     hurt(table, battle, target, damage, shooter)
     return True

@@ -140,7 +140,11 @@ class _Turn:
         """Damage is the Health that the enemy loses, all victims together."""
         battle, order, before = trial.battle, self.order, self.view.units
         soldier = battle.units[order.unit]
-        hurt = [other for other in battle.units.values() if other.health_left < before[other.id].health_left]
+        hurt = [
+            other
+            for other in battle.units.values()
+            if other.wounds > before[other.id].wounds and before[other.id].is_standing
+        ]
         foes = [other for other in hurt if other.side != soldier.side or other.id == order.target]
         aimed_at = [foe for foe in foes if foe.id == order.target or order.at_will or not order.target]
         trial.facts.update(

@@ -1,5 +1,7 @@
 """Damage, falling, and first aid. All of it is our addition."""
 
+from collections.abc import Sequence
+
 from otryad.engine.house import hooks as house
 from otryad.engine.tables.table import Roll, Table, barred, gm_picks
 from otryad.engine.tables.tally import Tally
@@ -21,10 +23,27 @@ def armour_of(battle: Battle, soldier: Soldier) -> int:
     return battle.catalogue.vehicles[soldier.vehicle].armour if soldier.vehicle else 0
 
 
+def _past_armour(armour: int, damage: int, *, halved: bool) -> int:
+    return max(0, (damage // 2 if halved else damage) - armour)
+
+
+def roll_damage(table: Table, battle: Battle, roll: Roll, victims: Sequence[tuple[Soldier, bool]]) -> int:
+    """Each victim comes with whether it is halved for him. Odds follow one of the rolls that take the same Health."""
+    if victims and house.is_housed(table):  # A house rule may make something of any number.
+        return table.total(roll)
+
+    def losses(damage: int, _dice: int) -> tuple[int, ...]:
+        return tuple(
+            min(man.health_left, _past_armour(armour_of(battle, man), damage, halved=halved)) for man, halved in victims
+        )
+
+    return table.rough_throw(roll, losses)[0]
+
+
 def hurt(table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier, *, halved: bool = False) -> bool:
     """Land one hit, and say whether it did harm."""
     armour, was_up = armour_of(battle, victim), victim.is_standing
-    lost = max(0, (damage // 2 if halved else damage) - armour)
+    lost = _past_armour(armour, damage, halved=halved)
     table.record(
         Damaged(audience=victim.own_side, unit=victim.id, damage=damage, halved=halved, armour=armour, lost=lost)
     )
