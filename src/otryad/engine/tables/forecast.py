@@ -81,29 +81,23 @@ class ForecastTable(Table):
 
 
 class Opening(NamedTuple):
-    """What all battles from one start share: the rounds before the first die, and the next round's `orders`.
-
-    `lull` and `still` are as in a `_Fight`.
-    """
+    """What all battles from one start share: the rounds before the first die, and the `orders` of the round with it."""
 
     battle: bytes
-    lull: bytes = b""
-    still: int = 0
-    orders: Sequence[Any] | None = None
+    orders: Sequence[Any] = ()
+    is_the_end: bool = False
 
 
 def opening_of(system: AnySystem, start: AnyBattle, draft: Draft[Any] | None) -> Opening | None:
     if draft or system.pace.at_once:
         return None  # Such a battle begins with dice of its own.
     fight = _Fight(system, start, copy_battle(start), QuickDice(0, 0))
-    while True:
-        opening, table = Opening(pack_battle(fight.battle), fight.lull, fight.still), fight.table
-        if not fight.goes_on:
-            return opening
-        chosen: list[Any] = []
-        fight.play_round(_noting(fight.stand_ins(), table, chosen))
-        if table.has_rolled:
-            return opening._replace(orders=chosen or None)
+    while fight.goes_on:
+        before, chosen = pack_battle(fight.battle), list[Any]()
+        fight.play_round(_noting(fight.stand_ins(), fight.table, chosen))
+        if fight.table.has_rolled:
+            return Opening(before, chosen)
+    return Opening(pack_battle(fight.battle), is_the_end=True)
 
 
 def _noting(orders: Iterable[O], table: ForecastTable, chosen: list[O]) -> Iterator[O]:
@@ -119,7 +113,9 @@ def play_out(
 ) -> B:
     """The battle as it ends, or as it stands when it is given up. `draft` is all that is said in its first round."""
     if opening:
-        fight = _Fight(system, start, unpack_battle(opening.battle, start), dice, opening.lull, opening.still)
+        fight = _Fight(system, start, unpack_battle(opening.battle, start), dice)
+        if opening.is_the_end:
+            return fight.battle
         if opening.orders:
             fight.play_round(iter(opening.orders))
     else:
@@ -134,10 +130,8 @@ def play_out(
 class _Fight(Generic[B, U, O]):
     """`lull` is the battle after a round without dice, and `still` how many such rounds running have left it so."""
 
-    def __init__(
-        self, system: System[B, U, O], start: B, battle: B, dice: QuickDice, lull: bytes = b"", still: int = 0
-    ) -> None:
-        self.system, self.start, self.battle, self.lull, self.still = system, start, battle, lull, still
+    def __init__(self, system: System[B, U, O], start: B, battle: B, dice: QuickDice) -> None:
+        self.system, self.start, self.battle, self.lull, self.still = system, start, battle, b"", 0
         self.table = ForecastTable(dice, partial(doctrine_answer, system, battle))
 
     @property
