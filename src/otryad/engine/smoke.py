@@ -55,6 +55,8 @@ def rise(table: Table, battle: AnyBattle, numbers: Smoke, at: Point) -> None:
 
 def thin(table: Table, battle: AnyBattle) -> None:
     """At the end of every round."""
+    if not battle.clouds:
+        return
     for cloud in battle.clouds:
         if cloud.rounds <= 1:
             table.record(SmokeCleared(audience=EVERYONE, at=Point(cloud.x, cloud.y)))

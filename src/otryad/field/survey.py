@@ -247,7 +247,7 @@ class Survey:
 _latest: list[tuple[Ground, Mapping[str, Surface], int, Survey]] = []
 
 
-def survey(ground: Ground, terrain: Mapping[str, Surface], *, climb: int = 0) -> Survey:
+def survey(ground: Ground, terrain: Mapping[str, Surface], climb: int = 0) -> Survey:
     """`climb` is the extra cost of each level gained. Terrain that the system does not list counts as open."""
     # Rules ask thousands of times a round with the very same objects, which never change.
     for known_ground, known_terrain, known_climb, found in _latest:

@@ -112,7 +112,10 @@ class Table(ABC):
 
     def successes(self, roll: Roll, shots: Sequence[int]) -> int:
         """How many pass of one such roll for each shot. Shots count from 1, and are the rolls' slots."""
-        return sum(map(self.passes, [roll] * len(shots)))
+        hits = 0
+        for _shot in shots:
+            hits += self.passes(roll)
+        return hits
 
     def is_hopeless(self, roll: Roll) -> bool:
         """Whether no dice could pass, so that a rule may skip the roll. The GM's amendments count."""

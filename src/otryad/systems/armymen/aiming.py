@@ -27,15 +27,12 @@ def difficulty(battle: Battle, rule: str, number: int) -> Tally:
 def aim(battle: Battle, shooter: Soldier, weapon: Weapon, distance: float, *, blind: bool = False) -> Tally:
     """The modifiers of any attack, which are all that a blast aimed at a square has."""
     catalogue, conditions, own = battle.catalogue, battle.conditions, perks(battle, shooter)
-    skill = shooter.skill
-    for perk in own:
-        skill += perk.fire
-    tally = Tally().add("fire.skill", skill, "skill")
+    tally = Tally().add("fire.skill", shooter.skill + own.fire, "skill")
     tally.add("addition.weapons", weapon.bonus, "weapon")
     tally.add("fire.distance", floor(distance // catalogue.fire.step) * catalogue.fire.per_step, "distance")
     time = catalogue.circumstances.time[conditions.time].fire
     tally.add("fire.time", time, conditions.time)
-    if own and conditions.time == "night" and any(perk.night_sight for perk in own):
+    if own.night_sight and conditions.time == "night":
         # As good as daylight, which has a penalty of its own.
         tally.add("addition.skills", catalogue.circumstances.time["day"].fire - time, "night_sight")
     tally.add("fire.weather", catalogue.circumstances.weather[conditions.weather].fire, conditions.weather)

@@ -1,6 +1,7 @@
 """The shape of catalogue.toml."""
 
 from collections.abc import Container, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
@@ -171,6 +172,11 @@ class Catalogue(rulebook.Catalogue, frozen=True):
     additions: Additions
     deeds: Deeds = rulebook.as_shipped(_SHIPPED, "deeds", Deeds)
     smoke: Smoke = rulebook.as_shipped(_SHIPPED, "smoke", Smoke)
+
+    @cached_property
+    def outfits(self) -> dict[tuple[tuple[str, ...], tuple[str, ...]], Perk]:
+        """What each set of skills and gear has been found to come to."""
+        return {}
 
     def __post_init__(self) -> None:
         """A GM's edits may not take away what the rules or other entries refer to."""

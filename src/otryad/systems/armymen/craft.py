@@ -29,8 +29,7 @@ def craft(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
         if client.vehicle is None:
             table.record(objection(soldier, order, "craft.needs_skill", "no_vehicle"))
             return
-        is_mechanic = any(perk.mends_vehicles for perk in perks(battle, soldier))
-        if not _has(table, soldier, order, "craft.needs_skill", "mechanic", is_mechanic):
+        if not _has(table, soldier, order, "craft.needs_skill", "mechanic", perks(battle, soldier).mends_vehicles):
             return
     join(table, battle, soldier, client)
     soldier.materials = max(0, soldier.materials - 1)

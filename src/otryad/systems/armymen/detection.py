@@ -103,16 +103,12 @@ def spotting_roll(battle: Battle, observer: Soldier, other: Soldier, phase: str)
     time = catalogue.circumstances.time[conditions.time].spot
     tally.add("detect.time", time, conditions.time)
     tally.add("detect.weather", catalogue.circumstances.weather[conditions.weather].spot, conditions.weather)
-    stealth = other.stealth * catalogue.additions.stealth_rank
-    for perk in perks(battle, other):
-        stealth += perk.conceal
-    tally.add("detect.stealth", stealth, "stealth")
-    if own := perks(battle, observer):
-        magnified = counted // max(perk.optics for perk in own)
-        tally.add("detect.equipment", counted // per_point - magnified // per_point, "optics")
-        if conditions.time == "night" and any(perk.night_sight for perk in own):
-            tally.add("detect.equipment", -time, "night_sight")
-        tally.add("addition.skills", sum(perk.spot for perk in own), "skill")
+    stealth, own = other.stealth * catalogue.additions.stealth_rank, perks(battle, observer)
+    tally.add("detect.stealth", stealth + perks(battle, other).conceal, "stealth")
+    tally.add("detect.equipment", counted // per_point - counted // own.optics // per_point, "optics")
+    if own.night_sight and conditions.time == "night":
+        tally.add("detect.equipment", -time, "night_sight")
+    tally.add("addition.skills", own.spot, "skill")
     if other.flashed:
         tally.add("addition.contact", catalogue.additions.sniper_flash, "flash")
     return Roll(observer.id, SPOT, observer.attention, 6, tally, slot=f"{other.id}-{phase}", other=other.id)
@@ -129,11 +125,8 @@ def _farthest(battle: Battle, observer: Soldier) -> float:
     catalogue, conditions, own = battle.catalogue, battle.conditions, perks(battle, observer)
     best = 6 * observer.attention + catalogue.circumstances.weather[conditions.weather].spot
     time = catalogue.circumstances.time[conditions.time].spot
-    best += max(0, time) if own else time
-    optics = 1
-    for perk in own:
-        best, optics = best + perk.spot, max(optics, perk.optics)
-    reach: float = (best + 1) * catalogue.detection.squares_per_point * optics
+    best += own.spot + (max(0, time) if own.night_sight else time)
+    reach: float = (best + 1) * catalogue.detection.squares_per_point * own.optics
     if battle.switches.height_helps:
         reach *= (catalogue.detection.percent_per_level / 100) ** level_of(battle, observer)
     return (reach if reach > 1 else 1) + 0.5

@@ -97,6 +97,7 @@ class _Plan:
         hurt = [other for other in view.units.values() if other.wounds and other.side == member.side]
         self.fallen = [other for other in hurt if _can_be_revived(other) and knows(view, member, other)]
         self.coming: dict[str | None, float] = dict.fromkeys(view.units, 0)
+        self._caught: dict[tuple[str, int, int], list[Soldier]] = {}
 
     def order_for(self, soldier: Soldier) -> Order:
         if soldier.is_panicking:
@@ -156,9 +157,12 @@ class _Plan:
         if weapon.kind == "launcher" and not in_line_of_sight(self.view, soldier, foe):
             return 0
         margin = max(weapon.shock, weapon.radius + (0 if foe.vehicle else 2))
-        if any(not man.vehicle for man in within(margin, foe, self.squad)):
+        if (around := (foe.id, margin, weapon.radius)) not in self._caught:
+            is_safe = all(man.vehicle for man in within(margin, foe, self.squad))
+            self._caught[around] = within(weapon.radius, foe, self.foes) if is_safe else []
+        if not (caught := self._caught[around]):
             return 0
-        harm = sum([self._damage(soldier, weapon, other) for other in within(weapon.radius, foe, self.foes)])
+        harm = sum([self._damage(soldier, weapon, other) for other in caught])
         return harm * self._hits(aim(self.view, soldier, weapon, distance), burst=False)
 
     def _hits(self, tally: Tally, burst: bool) -> float:

@@ -92,7 +92,9 @@ def fire_at(table: Table, battle: Battle, shooter: Soldier, order: Order, weapon
     if aimed is None:
         return
     (tally, shots), weapon, wounds = aimed, battle.catalogue.weapons[weapon_id], target.wounds
-    hits = sum([shoot(table, battle, shooter, order, weapon, target, tally, number) for number in range(1, shots + 1)])
+    hits = 0
+    for number in range(1, shots + 1):
+        hits += shoot(table, battle, shooter, order, weapon, target, tally, number)
     if not table.is_read:
         return
     shape, told = target.shape if target.wounds > wounds else None, seeing_both(battle, shooter, target)

@@ -18,7 +18,7 @@ COMPASS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 def mapped(battle: Battle) -> Survey | None:
     if battle.ground is None:
         return None
-    return survey(battle.ground, battle.catalogue.terrain, climb=battle.catalogue.additions.climb_cost)
+    return survey(battle.ground, battle.catalogue.terrain, battle.catalogue.additions.climb_cost)
 
 
 def squares(one: Located, other: Located) -> int:

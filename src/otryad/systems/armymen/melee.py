@@ -28,7 +28,7 @@ def attack(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None
 
 def melee_dice(battle: Battle, soldier: Soldier) -> Tally:
     pool = Tally.of("stat.combat_skill", soldier.combat_skill, "combat_skill")
-    return pool.add("addition.skills", sum(perk.melee for perk in perks(battle, soldier)), "skill")
+    return pool.add("addition.skills", perks(battle, soldier).melee, "skill")
 
 
 def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, order: Order) -> None:

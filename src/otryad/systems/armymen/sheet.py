@@ -1,9 +1,12 @@
 """Filling in a soldier's sheet, and finding fault with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from otryad.engine.system import Review
+from otryad.engine.words.glossary import Words
 from otryad.field.ground import MAX_SQUARES
 from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
@@ -17,14 +20,23 @@ _ = translator(__name__)
 DERIVED_STATS = ("combat_skill", "movement", "morale")
 
 
-def perks(battle: Battle, soldier: Soldier) -> Sequence[Perk]:
-    """His skills and his gear. Two of a kind are no better than one."""
+_NO_PERKS = Perk(name=Words("", ""))
+_ADDED_UP, _BEST_OF = ("fire", "spot", "conceal", "melee", "aid"), ("optics", "night_sight", "mends_vehicles")
+
+
+def perks(battle: Battle, soldier: Soldier) -> Perk:
+    """What his skills and his gear come to together. Two of a kind are no better than one."""
     if not soldier.skills and not soldier.gear:
-        return ()
-    skills, gear = battle.catalogue.skills, battle.catalogue.gear
-    if len(soldier.skills) + len(soldier.gear) == 1:
-        return (skills[soldier.skills[0]] if soldier.skills else gear[soldier.gear[0]],)
-    return [skills[key] for key in dict.fromkeys(soldier.skills)] + [gear[key] for key in dict.fromkeys(soldier.gear)]
+        return _NO_PERKS
+    catalogue, outfit = battle.catalogue, (soldier.skills, soldier.gear)
+    if (together := catalogue.outfits.get(outfit)) is None:
+        own = [catalogue.skills[key] for key in set(soldier.skills)] + [
+            catalogue.gear[key] for key in set(soldier.gear)
+        ]
+        summed = {name: sum(getattr(perk, name) for perk in own) for name in _ADDED_UP}
+        best = {name: max(getattr(perk, name) for perk in own) for name in _BEST_OF}
+        together = catalogue.outfits[outfit] = replace(_NO_PERKS, **summed, **best)
+    return together
 
 
 def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:

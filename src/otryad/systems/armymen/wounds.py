@@ -96,7 +96,7 @@ def give_aid(table: Table, battle: Battle, soldier: Soldier, order: Order) -> No
     )
     if any(at_fault and barred(table, soldier, order, "addition.aid", code) for code, at_fault in faults):
         return
-    dice = battle.catalogue.additions.aid_dice + sum(perk.aid for perk in perks(battle, soldier))
+    dice = battle.catalogue.additions.aid_dice + perks(battle, soldier).aid
     join(table, battle, soldier, patient)
     told = soldier.own_side
     rolled = table.total(Roll(soldier.id, "aid", dice, 6, Tally(), told, other=patient.id, order=order))

@@ -54,6 +54,7 @@ def aim(battle: Skirmish, shooter: Fighter, weapon: Weapon, target: Fighter | No
     if target:
         if cover := cover_modifier(battle, shooter, target):
             tally.add("cover.penalty", cover, "cover")
+        if weapon.ignores_cover:
             tally.add("gm.common_sense", max(0, min(-cover, weapon.ignores_cover)), "ignores_cover")
         if not thrown and target.engaged_with and target.engaged_with != (shooter.id,):
             tally.add("addition.crowded_melee", battle.catalogue.modifiers.into_melee, "into_melee")

@@ -25,7 +25,7 @@ _ANY_LENGTH = float("inf")
 def mapped(battle: Skirmish) -> Survey | None:
     if battle.ground is None:
         return None
-    return survey(battle.ground, battle.catalogue.terrain, climb=battle.catalogue.limits.climb)
+    return survey(battle.ground, battle.catalogue.terrain, battle.catalogue.limits.climb)
 
 
 def _going(battle: Skirmish, mover: Located) -> Survey | None:
@@ -34,7 +34,7 @@ def _going(battle: Skirmish, mover: Located) -> Survey | None:
         return mapped(battle)
     barred = kind_of(battle, mover).stopped_by
     kinds = {key: replace(kind, cost=0) if key in barred else kind for key, kind in battle.catalogue.terrain.items()}
-    return survey(battle.ground, kinds, climb=battle.catalogue.limits.climb)
+    return survey(battle.ground, kinds, battle.catalogue.limits.climb)
 
 
 def is_open(battle: Skirmish, one: Located, other: Located) -> bool:
