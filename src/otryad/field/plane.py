@@ -36,7 +36,7 @@ class Place(Struct, frozen=True, forbid_unknown_fields=True):
 
 def distance(one: Located, other: Located) -> float:
     """To a tenth, as it is printed, so that «100 m» is never out of a range of 100."""
-    return floor(hypot(one.x - other.x, one.y - other.y) * 10 + 0.5) / 10
+    return floor(hypot(one.x - other.x, one.y - other.y) * 10.0 + 0.5) / 10
 
 
 def standing_at(spot: Located, others: Iterable[L]) -> list[L]:

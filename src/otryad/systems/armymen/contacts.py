@@ -1,6 +1,6 @@
 """Gaining and losing contact. A squad keeps an enemy while any of its men has a line of sight to him."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -60,7 +60,8 @@ def _show(table: Table, battle: Battle, soldier: Soldier, notices: Callable[[Sol
         if other.side in aware:
             continue
         if knows(battle, other, soldier):
-            aware.update(() if other.is_lurking else (other.side,))
+            if not other.is_lurking:
+                aware.add(other.side)
         elif notices(other):
             make_contact(battle, other, soldier)
             told += () if other.is_lurking else other.own_side
@@ -157,13 +158,13 @@ def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) ->
     last = battle.units.get(contacts[other.id])
     if last and last.can_act and last.own_side[0] == circle and sees(battle, field, last, other):
         return True
-    men = [man for man in battle.units.values() if man.side != other.side and man.can_act and circle_of(man) == circle]
+    men = (man for man in battle.units.values() if man.side != other.side and man.can_act and circle in man.own_side)
     if watcher := _watcher(battle, field, men, other):
         contacts[other.id] = watcher.id
     return watcher is not None
 
 
-def _watcher(battle: Battle, field: Survey | None, men: list[Soldier], where: Located) -> Soldier | None:
+def _watcher(battle: Battle, field: Survey | None, men: Iterable[Soldier], where: Located) -> Soldier | None:
     for man in men:
         if sees(battle, field, man, where):
             return man

@@ -105,21 +105,20 @@ class _Plan:
         if (soldier.commander or soldier.heir) and soldier.charisma and any(man.is_panicking for man in self.squad):
             return Order.of(soldier, Action.INSPIRE)
         ranged = sorted([(squares(soldier, foe), foe) for foe in self.foes], key=_FIRST)[:FOES_CONSIDERED]
-        near = [foe for _distance, foe in ranged]
         holding = (soldier.holds and soldier.idle < PATIENCE) or lies_in_wait(self.view, soldier)
         harm, order = self._best_attack(soldier, ranged) if ranged else (0, None)
-        if order and (harm >= WORTH_A_TURN or holding or self._is_close_enough(soldier, near)):
+        if order and (harm >= WORTH_A_TURN or holding or self._is_close_enough(ranged)):
             self.coming[order.target] += harm
             return self._from_safety(soldier, order)
         for patient in self.fallen:
             if not soldier.vehicle and squares(soldier, patient) <= DASH:
                 self.fallen.remove(patient)
                 return Order.of(soldier, Action.AID, target=patient.id)
-        return self._ready(soldier) if holding else self._advance(soldier, near)
+        return self._ready(soldier) if holding else self._advance(soldier, [foe for _distance, foe in ranged])
 
-    def _is_close_enough(self, soldier: Soldier, near: list[Soldier]) -> bool:
+    def _is_close_enough(self, ranged: list[tuple[int, Soldier]]) -> bool:
         """Nobody wrestles with a vehicle, so there is no use in going nearer than costs nothing in aim."""
-        return all(foe.vehicle for foe in near) and squares(soldier, near[0]) < self.view.catalogue.fire.step
+        return all(foe.vehicle for _distance, foe in ranged) and ranged[0][0] < self.view.catalogue.fire.step
 
     def _best_attack(self, soldier: Soldier, ranged: list[tuple[int, Soldier]]) -> tuple[float, Order | None]:
         """The foes come with their distances, the nearest first."""

@@ -28,8 +28,12 @@ def squares(one: Located, other: Located) -> int:
 
 def within(reach: int, where: Located, others: Iterable[L]) -> list[L]:
     """Those no more than so many squares off. Most are ruled out by their column alone."""
-    west, east = where.x - reach - 1, where.x + reach + 1
-    return [other for other in others if west < other.x < east and squares(other, where) <= reach]
+    bound, near = reach + 1.0, []
+    west, east = where.x - bound, where.x + bound
+    for other in others:
+        if west < other.x < east and squares(other, where) <= reach:
+            near.append(other)
+    return near
 
 
 def square_of(where: Located) -> Point:

@@ -24,6 +24,7 @@ from otryad.systems.armymen.sprints import try_to_sprint
 from otryad.systems.armymen.weapons import EXPLOSIVE
 from otryad.systems.armymen.wounds import give_aid
 
+_WAIT, _SPRINT = Action.WAIT, Action.SPRINT
 _ACTIONS: dict[Action, Callable[[Table, Battle, Soldier, Order], None]] = {
     Action.FIRE: use_weapon,
     Action.THROW: use_weapon,
@@ -73,7 +74,7 @@ def play(table: Table, battle: Battle, orders: Iterable[Order]) -> None:
     for soldier in with_waiting(table, battle, by_reaction(table, battle, active, given), given):
         if soldier.can_act:
             act(table, battle, soldier, order := table.provisos.decide(given.get(soldier.id)))
-            if soldier.has_moved or (order and order.action is not Action.WAIT and not order.overwatch):
+            if soldier.has_moved or (order and order.action is not _WAIT and not order.overwatch):
                 show_reaction(table, battle, soldier, given)
             _answer(table, battle, given)
         else:
@@ -128,7 +129,7 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
     if order is None:
         return False
     was_able, posture = soldier.can_act, soldier.posture
-    if order.action is Action.SPRINT:
+    if order.action is _SPRINT:
         move(table, battle, soldier, order, try_to_sprint(table, battle, soldier, order))
     else:
         soldier.sprints = 0
@@ -147,7 +148,7 @@ def take_position(table: Table, battle: Battle, soldier: Soldier, order: Order |
 
 def _is_still(soldier: Soldier, order: Order) -> bool:
     """Doing nothing at all needs no Reaction."""
-    if order.action is not Action.WAIT or order.to or order.towards or order.direction:
+    if order.action is not _WAIT or order.to or order.towards or order.direction:
         return False
     return order.posture is soldier.posture or (order.posture is None and soldier.posture is not Posture.PEEKING)
 

@@ -201,14 +201,15 @@ def _attacks(view: Skirmish, fighter: Fighter, foes: Iterable[Fighter], action: 
         if key and (gun := weapons[key]).kind not in ("melee", "grenade") and rounds_left(fighter, gun) != 0:
             guns.append((key, gun, reach(gun, action), shots(view, gun, action)))
     grenade, most = weapons[GRENADE], allowance(view, Action.CHARGE)
+    can_throw, can_charge = rounds_left(fighter, grenade) != 0, fighter.nerve is Nerve.STEADY
     for foe in foes:
         metres = distance(fighter, foe)
         for key, gun, farthest, count in guns:
             if metres <= farthest:
                 yield count * _harm(view, fighter, gun, foe), action, foe.id, key
-        if metres <= grenade.range and rounds_left(fighter, grenade) != 0:
+        if can_throw and metres <= grenade.range:
             yield _harm(view, fighter, grenade, foe), Action.THROW, foe.id, None
-        if metres <= most and fighter.nerve is Nerve.STEADY and (way := run_up(view, fighter, foe)) and way[1] <= most:
+        if can_charge and metres <= most and (way := run_up(view, fighter, foe)) and way[1] <= most:
             rises = _chance(nerve_to_charge(view, fighter, foe, fighter.grenades > 0))
             if rises >= GOOD_ODDS:
                 blade = weapons[fighter.melee_weapon]

@@ -57,14 +57,15 @@ class Lookouts:
     """All who can look, by whom they report to. A hidden NPC tells no player: that would give him away."""
 
     def __init__(self, battle: Skirmish) -> None:
-        self._battle, self.sides = battle, sides_of(battle)
+        self._battle = battle
         field = mapped(battle)
         self._any_sees = field.any_sees if field and not battle.clouds else self._any_sees_past_smoke
-        self._posts: dict[str, tuple[list[Fighter], list[Fighter]]] = {side: ([], []) for side in self.sides}
+        posts: dict[str, tuple[list[Fighter], list[Fighter]]] = {}
         for fighter in battle.units.values():
+            in_the_open, lurking = posts.get(fighter.side) or posts.setdefault(fighter.side, ([], []))
             if fighter.can_act and not fighter.last_seen and (fighter.vehicle is None or fighter.keeps_watch):
-                in_the_open, lurking = self._posts[fighter.side]
                 (lurking if fighter.hidden and fighter.is_lurking else in_the_open).append(fighter)
+        self.sides, self._posts = tuple(sorted(posts)), sorted(posts.items())
 
     def watching(self, fighter: Fighter, at: Point | None = None) -> Audience:
         """Who has a sight line to him, or would have if he stood `at` that square."""
@@ -74,7 +75,7 @@ class Lookouts:
             return seers if seers == EVERYONE else audience.side(fighter.side) + seers
         any_sees, spot, by_all = self._any_sees, at or fighter, True
         seen: Audience = ()
-        for side, (in_the_open, lurking) in self._posts.items():
+        for side, (in_the_open, lurking) in self._posts:
             if side == fighter.side or any_sees(in_the_open, spot):
                 seen += _with_staff(side)
             else:

@@ -42,7 +42,7 @@ def check_morale(table: Table, battle: Skirmish, fallen: Sequence[Fighter], shoc
         held = keeps_nerve(table, battle, leader)
         note_rolled_for(table, battle, leader, men)
         # A commander's failure is everyone's, his own included.
-        for man in (leader, *(man for man in men if man is not leader)):
+        for man in [leader] + [man for man in men if man is not leader]:
             _set_nerve(table, battle, man, Nerve.STEADY if held else _after_failure(man))
 
 
