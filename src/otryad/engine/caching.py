@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar, cast
+from operator import itemgetter
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
 
 F = TypeVar("F", bound=Callable[..., object])
 REMEMBERED = 512
@@ -12,3 +15,8 @@ REMEMBERED = 512
 def cached(function: F) -> F:
     """Keeps the function's signature, which `lru_cache` hides from the type checker."""
     return cast(F, lru_cache(REMEMBERED)(function))
+
+
+def picker(kind: type[Struct], fields: tuple[str, ...]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """Takes these fields out of a struct's `astuple` for a key, which is twice as quick as reading them by name."""
+    return itemgetter(*map(kind.__struct_fields__.index, fields))

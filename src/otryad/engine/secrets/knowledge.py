@@ -1,13 +1,12 @@
 """What a reader knows. It is built up from permitted facts, never cut down from the whole."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from operator import attrgetter
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from otryad.engine.caching import cached
+from otryad.engine.caching import REMEMBERED, cached, picker
 from otryad.engine.round.events import Amended, Event, Rolled
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Reader
@@ -103,14 +102,14 @@ def outliner(known: tuple[str, ...], *guessed: str) -> Callable[..., Any]:
     A forecast takes a view at every step, and few units have changed since the last. So views share these outlines.
     """
     shown = tuple(name for name in _PLAIN_TO_SEE + known if name not in guessed)
-    read = attrgetter(*shown)
+    pickers = lru_cache(REMEMBERED)(partial(picker, fields=shown))
 
     @lru_cache(_OUTLINES_KEPT)
     def drawn(kind: type[Unit], looks: tuple[object, ...]) -> Unit:
         fields: dict[str, Any] = dict(zip(shown + guessed, looks, strict=True))
         return kind(assumed=_unknown(kind, known), **fields)
 
-    return lambda unit, *guesses: drawn(type(unit), read(unit) + guesses)
+    return lambda unit, *guesses: drawn(type(unit), pickers(type(unit))(astuple(unit)) + guesses)
 
 
 @cached

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
-from operator import attrgetter
 from typing import TypeAlias, TypeVar, TypeVarTuple
 
 from msgspec.structs import astuple
 
+from otryad.engine.caching import picker
 from otryad.systems.wanzer.model import Machine, Operation
 
 Args = TypeVarTuple("Args")
@@ -21,11 +21,11 @@ def remembered(*fields: str) -> Callable[[Rule[*Args, R]], Rule[*Args, R]]:
     The rule is shown a machine that has nothing else, so a field left out fails the rule's own tests, rather than
     giving a stale result now and then. Results are shared, and must not be changed.
     """
-    pick = attrgetter(*fields)
+    pick = picker(Machine, fields)
 
     def decorate(rule: Rule[*Args, R]) -> Rule[*Args, R]:
         def recall(battle: Operation, machine: Machine, *args: *Args) -> R:
-            memory, values, swapped = battle.catalogue.memory, pick(machine), machine.swapped
+            memory, values, swapped = battle.catalogue.memory, pick(astuple(machine)), machine.swapped
             key = (rule, values, astuple(battle.switches), args, tuple(swapped.items()) if swapped else ())
             result: R | None = memory.get(key)
             if result is None:

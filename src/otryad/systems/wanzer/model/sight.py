@@ -1,7 +1,5 @@
 """Who knows what. A machine's weapons and state are plain to see; its design is not, until it is analysed."""
 
-from msgspec.structs import replace
-
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Audience, Reader
 from otryad.engine.secrets.knowledge import outliner, own_units, view_of
@@ -20,8 +18,6 @@ _ONCE_STUDIED = (
     *("skills", "slotted", "steady", "stripped"),
 )
 _stranger, _studied = outliner(_IN_PLAIN_SIGHT, "model"), outliner(_ONCE_STUDIED)
-_MOST_KEPT = 1024
-_last_seen: dict[str, tuple[Machine, str, Machine]] = {}
 
 
 def design_known_to(machine: Machine) -> Audience:
@@ -76,7 +72,7 @@ def view(battle: Operation, reader: Reader) -> Operation:
         elif machine.studied_by and reader.may_read(design_known_to(machine)):
             known[key] = _studied(machine)
         else:
-            known[key] = _from_outside(machine, taken_for[machine.model])
+            known[key] = _stranger(machine, taken_for[machine.model])
     threats = [
         threat.as_seen(source_seen=threat.source in known) for threat in battle.live_threats if threat.target in known
     ]
@@ -89,13 +85,3 @@ def view(battle: Operation, reader: Reader) -> Operation:
         ruins=[ruin for ruin in battle.ruins if reader.may_read(ruin.audience)],
         camp=battle.camp.known_to(reader),
     )
-
-
-def _from_outside(machine: Machine, taken_for: str) -> Machine:
-    """A view is taken before every move, and to find a machine unchanged is quicker than to read how it looks."""
-    last = _last_seen.get(machine.id)
-    if last is None or last[0] != machine or last[1] != taken_for:
-        if len(_last_seen) >= _MOST_KEPT:
-            _last_seen.clear()
-        last = _last_seen[machine.id] = replace(machine), taken_for, _stranger(machine, taken_for)
-    return last[2]
