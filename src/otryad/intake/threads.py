@@ -98,6 +98,12 @@ class OrderReader:
             faults=(*reading.faults, *commands.faults),
         )
 
+    def marks(self, unit: Unit, words: str, reading: Reading[Any]) -> tuple[str, ...]:
+        """What to show as having given its order. Until the reading is done, `gave` must hold whole clauses."""
+        if not (reading.order and reading.gave):
+            return reading.gave
+        return self._guesser(unit).marks(unit, take_rolls(words)[0], reading.order, reading.gave)
+
     def _read(
         self,
         unit: Unit,

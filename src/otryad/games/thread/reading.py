@@ -71,6 +71,7 @@ class PostReader:
             reading.later_answers = answered.picks
             following.answer(post, answered.picks)
         reading.faults += tuple(answered.faults if answered else ())
+        reading.gave = self.orders.marks(unit, words, reading)
         self._answered += _has_answers(reading) and not (was and _has_answers(was))
         if self._answered > MAX_ANSWERS:
             raise InputError(_("Paste at most {n} answers at once.", n=MAX_ANSWERS))

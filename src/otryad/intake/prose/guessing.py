@@ -20,6 +20,7 @@ from otryad.intake.prose.filling import Filler
 from otryad.intake.prose.names import Names
 from otryad.intake.prose.passage import Match, Passage
 from otryad.intake.prose.plans import Planner
+from otryad.intake.prose.retractions import standing_words
 from otryad.intake.prose.strange import strange_deed
 from otryad.intake.prose.talk import chance_of_talk
 from otryad.intake.prose.targets import other_targets
@@ -81,6 +82,12 @@ class Guesser:
             notice = _("«{words}» may take back or change the last order, which still stands.", words=words)
             reading.faults += (notice,)
         return reading
+
+    def marks(self, writer: Unit, text: str, order: Order, gave: tuple[str, ...]) -> tuple[str, ...]:
+        passage = self.passage(writer, text)
+        if not any(passage.second_thought):
+            return gave
+        return standing_words(passage, Filler(self._system, self._view, self._landmarks, passage).spot, order, gave)
 
     def commands(self, writer: Unit, text: str) -> Commands:
         """What he has others do. They are read by his own knowledge."""
