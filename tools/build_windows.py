@@ -3,6 +3,7 @@
 Python is conda-forge's, as pinned in tools/windows/python.txt; the libraries are those of requirements/run.txt.
 """
 
+import argparse
 import compileall
 import io
 import json
@@ -18,15 +19,24 @@ from py_compile import PycInvalidationMode
 import resvg_py
 from PIL import Image
 
-from otryad.text import LANGUAGES
+from otryad.text import LANGUAGES, windows_zip
 from start import ROOT
 from tools.check_wheels import PIP, for_windows, pins_for
+from tools.manual import write_manual
 
 ZIP = ROOT / "dist" / "Otryad-windows.zip"
 RECIPE = ROOT / "tools" / "windows"
 MINOR = 11
 """The Python that the tests run on."""
 UNUSED = ("test", "idlelib", "tkinter", "turtledemo", "ensurepip", "lib2to3", "venv", "site-packages", "__pycache__")
+NEVER_LOADED = (
+    *("faker", "polyfactory"),  # Litestar's made-up examples for an OpenAPI document, which ours does without.
+    *("flit_core", "sqlalchemy/testing", "alembic/testing", "lxml/includes", "lxml/objectify.*"),
+    "PIL/_avif.*",  # A backdrop is a PNG, a JPEG or a WebP.
+    "pygments/lexers/[!_]*.py",  # Rich colours no code for us.
+    *(f"**/*.{suffix}" for suffix in ("pyi", "pyx", "pxd", "pxi", "h", "c")),
+)
+"""Parts of the libraries. Each file costs time in unpacking, and again with an antivirus."""
 LONGEST_PATH = 130
 """Windows allows 260 characters. The rest are for the folder that it is unpacked into."""
 
@@ -63,6 +73,11 @@ def add_libraries(lib: Path, scratch: Path) -> None:
     for locale in lib.glob("babel/locale-data/*.dat"):  # A thousand files, for languages that we do not speak.
         if locale.stem not in ("root", *LANGUAGES):
             locale.unlink()
+    for part in [part for mask in NEVER_LOADED for part in lib.glob(mask)]:
+        if part.is_dir():
+            shutil.rmtree(part)
+        else:
+            part.unlink(missing_ok=True)
     compile_all(lib)
 
 
@@ -79,7 +94,7 @@ def add_launchers(program: Path, scratch: Path) -> None:
     version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
     values = [f"-DOUT={program / 'Otryad.exe'}", f"-DICON={icon}", f"-DVERSION={version}"]
     subprocess.run(["makensis", "-V2", "-INPUTCHARSET", "UTF8", *values, str(RECIPE / "Otryad.nsi")], check=True)
-    (program / "otryad-cli.cmd").write_bytes(b'@"%~dp0python\\python.exe" -m otryad %*\r\n')
+    (program / f"{windows_zip.COMMAND}.cmd").write_bytes(b'@"%~dp0python\\python.exe" -m otryad %*\r\n')
 
 
 def pack(archive: Path, folder: Path, mask: str, method: int) -> list[str]:
@@ -94,6 +109,7 @@ def build(scratch: Path) -> None:
     python = (program := scratch / "Otryad") / "python"
     python.mkdir(parents=True)
     add_launchers(program, scratch)
+    write_manual(program)
     add_python(python, python / "licences", scratch)
     add_libraries(python / "lib", scratch)
     # With no folder of its own: Extract All makes one, named after the zip.
@@ -107,6 +123,7 @@ def build(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     if sys.version_info[:2] != (3, MINOR):
         sys.exit(f"Run this with Python 3.{MINOR}: it compiles the zip's bytecode.")
     if missing := [name for name in ("micromamba", "makensis") if not shutil.which(name)]:

@@ -4,6 +4,7 @@ Without a requirement, such as git+file:///..., it builds a wheel of this folder
 Cyrillic and spaces, and runs with a CP1251 pipe and no system time zones.
 """
 
+import argparse
 import json
 import os
 import re
@@ -64,6 +65,7 @@ def visit_desk(link: str) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     with tempfile.TemporaryDirectory(prefix="Мои игры ") as name:
         use(install(Path(name), sys.argv[1] if sys.argv[1:] else None), Path(name))
     print("The installed Otryad works.")

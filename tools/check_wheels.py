@@ -3,6 +3,7 @@
 Every pin must have a 64-bit Windows wheel for each Python that start.py accepts for its file.
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -54,6 +55,7 @@ def check(folder: Path) -> bool:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as name:
         if not check(Path(name)):
             sys.exit("Pin another version, or lower NEWEST in start.py.")

@@ -3,9 +3,11 @@
 It is unpacked to a path with Cyrillic and spaces, in a new Wine prefix. The browser is a script that notes its link.
 """
 
+import argparse
 import io
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -22,6 +24,7 @@ import httpx
 from PIL import Image
 
 from tools.build_windows import ZIP
+from tools.manual import broken_links
 
 PATIENCE = 120
 STARTS = 3
@@ -70,9 +73,9 @@ class Windows:
         browser.event_hooks["response"] = [check_status]
         return process, browser, seconds
 
-    def command(self, program: Path, *arguments: str) -> Any:
+    def command(self, program: Path, *arguments: str) -> str:
         with self.spawn("wine", "cmd", "/c", "otryad-cli.cmd", *arguments, cwd=program, stdout=subprocess.PIPE) as cli:
-            return json.loads(cli.communicate(timeout=PATIENCE)[0])
+            return cli.communicate(timeout=PATIENCE)[0].decode()
 
     def pythons(self) -> list[float]:
         """The processor time of each Python that a click has started."""
@@ -145,7 +148,17 @@ def play(desk: httpx.Client) -> None:
     roster = {"file": ("отряд.xlsx", desk.get(f"{page}/roster.xlsx").content)}
     desk.post("/new", data={"name": "Таблица", "system": "skirmish", "source": "file"}, files=roster)
     assert "Джек" in desk.get("/games/Таблица/roster").text
+    assert desk.get("/api/v1/openapi.json").json()["paths"]
     print("An export and a spreadsheet, both read back: ok")
+
+
+def read_manual(desk: httpx.Client, program: Path) -> None:
+    assert broken_links(program) == []
+    pages = desk.get(f"/games/{GAME}/players").text + desk.get(f"/games/{GAME}/co-gms").text
+    named = set(re.findall(r"docs[\\/]([\w.-]+\w)", pages))
+    assert "hosting.ru.html" in named
+    assert all((program / "docs" / name).is_file() for name in named), named
+    print("The manual is there, with its links, its pictures and the pages that the desk names: ok")
 
 
 def quit_desk(process: subprocess.Popen[bytes], desk: httpx.Client) -> None:
@@ -160,15 +173,20 @@ def use(windows: Windows, archive: Path) -> None:
     unpacked = sorted(program.rglob("*"))
     process, desk, first = windows.click(program)
     play(desk)
+    read_manual(desk, program)
 
     again, same_desk, second = windows.click(program)
     assert (again.wait(PATIENCE), same_desk.base_url) == (0, desk.base_url)
     print("A second click opens the running desk: ok")
 
     forecast = ("forecast", GAME, "--battles", "40", "--seed", "1", "--json", "--jobs")
-    one, two = (windows.command(program, *forecast, jobs) for jobs in "12")
+    one, two = (json.loads(windows.command(program, *forecast, jobs)) for jobs in "12")
     assert (one, two["battles"]) == (two, 40)
     print("A forecast on two workers, the same as on one: ok")
+
+    assert GAME in windows.command(program, "list")
+    assert "otryad-cli restore" in windows.command(program, "restore", "--help")
+    print("A table and help in the console: ok")
 
     desk.post(f"/games/{GAME}/forecast/start", data={"battles": 20_000})
     until(lambda: len(windows.pythons()) > 1, "the workers")
@@ -202,7 +220,7 @@ def fail(windows: Windows, program: Path) -> None:
         process.wait(PATIENCE)
 
     next(windows.drive.glob("users/*/AppData/Local/otryad/otryad.sqlite3")).write_bytes(b"spoiled" * 1000)
-    is_shown_and_logged(program, "AppData/Local/otryad/otryad.log", "StoreError")
+    is_shown_and_logged(program, "AppData/Local/otryad/otryad.log", "«otryad-cli restore»")
     shutil.rmtree(program / "python" / "lib" / "otryad")
     is_shown_and_logged(program, "**/Temp/otryad.log", "No module named 'otryad'")
     shutil.copy(program / "Otryad.exe", windows.drive)
@@ -211,7 +229,11 @@ def fail(windows: Windows, program: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("zip", nargs="?", type=Path, default=ZIP)
+    if not (archive := parser.parse_args().zip).is_file():
+        sys.exit(f"There is no {archive}. Build it: python -m tools.build_windows")
     if missing := [name for name in ("wine", "Xvfb", "xdotool", "ld") if not shutil.which(name)]:
         sys.exit(f"Install {' and '.join(missing)} first; see docs/windows.md.")
     with tempfile.TemporaryDirectory() as name, new_windows(Path(name)) as made:
-        use(made, Path(sys.argv[1]) if sys.argv[1:] else ZIP)
+        use(made, archive)

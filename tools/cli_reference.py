@@ -1,5 +1,6 @@
 """Write the command reference from the program's own help: `python tools/cli_reference.py`."""
 
+import argparse
 import os
 import subprocess
 import sys
@@ -31,6 +32,7 @@ def page(code: str) -> str:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     if sys.argv[1:] == ["--print"]:
         print(*sections(typer.main.get_command(build_app()), "otryad"), sep="\n", end="")
     else:

@@ -4,6 +4,7 @@ It needs Firefox and geckodriver on PATH, and `pip install selenium`. Without a 
 headless Firefox has a clipboard of its own, which takes no pictures.
 """
 
+import argparse
 import shutil
 import sys
 import tempfile
@@ -173,4 +174,5 @@ def main(pictures: Path | None) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     main(Path(sys.argv[1]) if sys.argv[1:] else None)

@@ -3,6 +3,7 @@
 Run it once for each new format. What is frozen is never rewritten, since every later release must open it.
 """
 
+import argparse
 import json
 import shutil
 import tempfile
@@ -173,5 +174,6 @@ def freeze(folder: Path, games: Iterable[str], play: Callable[[Store, str], list
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     freeze(FIXTURES / f"format-{FORMAT_VERSION}", rulebook_ids(), play_into_a_draft)
     freeze(FIXTURES / f"format-{FORMAT_VERSION}-additions", ("skirmish", "d20"), play_with_additions)

@@ -4,6 +4,7 @@ A child process does one kind of write over and over, and prints a line after ea
 must open and hold every write that was acknowledged, and the one under way either whole or not at all.
 """
 
+import argparse
 import random
 import subprocess
 import sys
@@ -99,6 +100,7 @@ def main(kills: int) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     if len(sys.argv) == 3:
         write_for_ever(sys.argv[1], Path(sys.argv[2]))
     main(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -4,6 +4,7 @@ The files are those of tests/intake/posts, whose README gives their format. Thei
 each layout by turns and under a post of the GM's, and pasted into a new game.
 """
 
+import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -167,4 +168,5 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     main(sys.argv[1:])

@@ -1,5 +1,6 @@
 """Retake the pictures in docs/images: `python tools/screenshots.py [path to Chromium]`."""
 
+import argparse
 import io
 import shutil
 import sys
@@ -125,4 +126,5 @@ def main(chromium: str | None) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     main(sys.argv[1] if sys.argv[1:] else shutil.which("chromium"))

@@ -3,6 +3,7 @@
 A line, once there, is never removed: a program written against one release must work in every later one.
 """
 
+import argparse
 import inspect
 import tempfile
 from collections.abc import Iterator
@@ -75,4 +76,5 @@ def promised() -> set[str]:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(promised() | surface())), encoding="utf-8", newline="\n")

@@ -4,6 +4,7 @@ Rewrites src/otryad/intake/prose/classifier.tsv from the files of tests/intake/p
 adding posts there or changing a cue's `deeds`. The same posts and vocabularies give the same weights.
 """
 
+import argparse
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -105,4 +106,5 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_known_args()  # Only for --help.
     main(sys.argv[1:])

@@ -5,6 +5,7 @@ and changes only with the rules. Its `posts` files have whole posts with the ter
 same results as a story.
 """
 
+import argparse
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -121,4 +122,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     main()

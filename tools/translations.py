@@ -3,6 +3,7 @@
 A new message is added with its translation in another package, if any. Those no longer in the source are dropped.
 """
 
+import argparse
 from collections import defaultdict
 from pathlib import Path
 
@@ -57,6 +58,7 @@ def write(path: Path, translations: dict[MessageId, MessageId]) -> None:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     wanted = messages_in_source()
     catalogues = {path: read(path) for path in SOURCE.rglob("ru.po")}
     anywhere = {message: words for own in catalogues.values() for message, words in own.items() if words}

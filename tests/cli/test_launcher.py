@@ -130,9 +130,18 @@ def test_damaged_games_are_shown_and_logged_and_left_alone(computer, home, monke
     assert database_file().read_bytes() == spoiled
 
 
+def test_the_command_that_restores_them_is_the_zips_own(computer, home, monkeypatch):
+    monkeypatch.setattr(launcher.windows_zip, "IS_RUNNING", True)
+    home.mkdir()
+    database_file().write_bytes(b"spoiled" * 1000)
+    told = computer.fail()
+    assert ("«otryad-cli restore»" in told, f"{launcher.PROGRAM}, type cmd" in told) == (True, True)
+
+
 def test_a_missing_library_is_shown_and_logged(computer, home, monkeypatch):
     monkeypatch.setitem(sys.modules, "otryad.web.app", None)
-    assert "ModuleNotFoundError" in computer.fail()
+    told = computer.fail()
+    assert ("ModuleNotFoundError" in told, "Unpack the zip again" in told) == (True, True)
     assert "Traceback" in (home / launcher.LOG_FILE).read_text(encoding="utf-8")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from otryad.bots.proxies import Proxy, read_proxy
-from otryad.text import InputError, translator
+from otryad.text import InputError, translator, windows_zip
 
 _ = translator(__name__)
 
@@ -36,6 +36,10 @@ def run_bot(platform: str, proxy_address: str | None = None) -> None:
         if proxy:
             importlib.import_module("otryad.bots.tunnel")
     except ModuleNotFoundError as error:
+        if windows_zip.IS_RUNNING:
+            raise InputError(
+                _("The Windows zip has no bots. They need Otryad with Python: see docs/bots.md.")
+            ) from None
         raise InputError(
             _(
                 "This bot needs the library {name}. In Otryad’s folder run: python start.py bot {platform}, "

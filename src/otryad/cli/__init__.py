@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from otryad.cli.console import prepare_output
-from otryad.text import InputError, translator
+from otryad.text import InputError, translator, windows_zip
 
 _ = translator(__name__)
 
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         code = build_app()(
             args=_take_database(sys.argv[1:] if arguments is None else arguments),
-            prog_name="otryad",
+            prog_name=windows_zip.command(),
             windows_expand_args=False,
             standalone_mode=False,
         )

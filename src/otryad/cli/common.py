@@ -11,7 +11,7 @@ import typer
 
 from otryad.cli.console import as_typed
 from otryad.cli.phrasebook import TranslatedCommand
-from otryad.text import InputError, at, cause_of, shorten, translator
+from otryad.text import InputError, at, cause_of, shorten, translator, windows_zip
 
 if TYPE_CHECKING:
     from otryad.games import game as games
@@ -37,7 +37,7 @@ Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", show_def
 
 def command(app: typer.Typer, name: str, summary: str, example: str, **settings: Any) -> Callable[[F], F]:
     """Register a command with an example in its help."""
-    epilog = "\b\n" + _("Example:") + f"\n  otryad {example}"
+    epilog = "\b\n" + _("Example:") + f"\n  {windows_zip.command()} {example}"
     return app.command(
         name, cls=TranslatedCommand, help=summary, short_help=summary, epilog=epilog, context_settings=settings
     )

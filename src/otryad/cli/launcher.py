@@ -18,15 +18,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from otryad.text import InputError, cause_of, translator
+from otryad.text import InputError, cause_of, translator, windows_zip
 
 _ = translator(__name__)
 LOCK_FILE, RUNNING_FILE, LOG_FILE = "desk.lock", "desk.running", "otryad.log"
 LOG_BYTES = 1_000_000
 PATIENCE = 90
 """Seconds that a second click waits for the first. An antivirus can make a first start slow."""
-PROGRAM = str(Path(sys.prefix).parent)
-"""The folder that was unpacked."""
+PROGRAM = str(windows_zip.FOLDER)
 
 
 class Running(NamedTuple):
@@ -48,10 +47,25 @@ def main(spare_log: Path) -> None:
             log = folder / LOG_FILE
             _open_desk(folder)
         except Exception as error:
-            cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
             with suppress(OSError), _output_to(log):
                 _note(traceback.format_exc())
-            tell(_("Otryad could not start.\n\n{cause}\n\nThe details are in {path}", cause=cause, path=log))
+            tell(_("Otryad could not start.\n\n{cause}\n\nThe details are in {path}", cause=_why(error), path=log))
+
+
+def _why(error: Exception) -> str:
+    """With what to do about it."""
+    if not isinstance(error, InputError):
+        advice = _(
+            "Some of Otryad’s files may be missing or damaged; an antivirus can do that. "
+            "Unpack the zip again, into a new folder. Your games are kept elsewhere."
+        )
+        return f"{type(error).__name__}: {error}\n\n{advice}"
+    if windows_zip.COMMAND not in str(error):
+        return str(error)
+    advice = _(
+        "To run that command, open the folder {folder}, type cmd in its address bar and press Enter.", folder=PROGRAM
+    )
+    return f"{error}\n\n{advice}"
 
 
 def tell(message: str) -> None:
@@ -122,13 +136,14 @@ def _serve(folder: Path) -> None:
     withdraw()  # A desk that was switched off at the wall has left its link.
     _note(f"Starting from {PROGRAM}")
 
-    from otryad.cli.common import open_store
-    from otryad.web.app import create_app
-    from otryad.web.http.quitting import offer_quit
-    from otryad.web.http.server import listen, origin, server_for
-    from otryad.web.http.settings import Settings, desk_key
+    with _uncollected():
+        from otryad.store.database import Store
+        from otryad.web.app import create_app
+        from otryad.web.http.quitting import offer_quit
+        from otryad.web.http.server import listen, origin, server_for
+        from otryad.web.http.settings import Settings, desk_key
 
-    with listen("127.0.0.1", None) as listener, open_store() as store:
+    with listen("127.0.0.1", None) as listener, closing(Store()) as store:
         settings = Settings(desk_key(folder))
         server = server_for(app := create_app(store, settings))
         offer_quit(app, stop)
@@ -139,6 +154,17 @@ def _serve(folder: Path) -> None:
         gc.freeze()  # As in `otryad serve`.
         server.run(sockets=[listener])
     _note("Closed")
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Imports make many objects and next to no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _browse(link: str) -> None:

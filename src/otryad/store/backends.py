@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, make_url
 
 from otryad.store import backups
-from otryad.text import InputError, cause_of, translator
+from otryad.text import InputError, cause_of, translator, windows_zip
 
 _ = translator(__name__)
 _log = logging.getLogger(__name__)
@@ -144,5 +144,7 @@ class PostgreSQL(Backend):
             )
         except ImportError:
             raise InputError(
-                _('PostgreSQL needs an extra: run pip install ".[postgresql]" in Otryad’s folder.')
+                _("The Windows zip cannot use PostgreSQL. That needs Otryad with Python: see docs/hosting.md.")
+                if windows_zip.IS_RUNNING
+                else _('PostgreSQL needs an extra: run pip install ".[postgresql]" in Otryad’s folder.')
             ) from None

@@ -11,6 +11,8 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from otryad.text import windows_zip
+
 LANGUAGES = ("ru", "en")
 _spoken: ContextVar[str | None] = ContextVar("language", default=None)
 
@@ -48,10 +50,12 @@ class Translator:
         self._folder = folder
 
     def __call__(self, message: str, /, **values: object) -> str:
-        return _catalogue(self._folder, language()).gettext(message).format(**values)
+        words = _catalogue(self._folder, language()).gettext(message)
+        return (windows_zip.reworded(words) if windows_zip.IS_RUNNING else words).format(**values)
 
     def plural(self, one: str, many: str, n: int, /, **values: object) -> str:
-        return _catalogue(self._folder, language()).ngettext(one, many, n).format(n=n, **values)
+        words = _catalogue(self._folder, language()).ngettext(one, many, n)
+        return (windows_zip.reworded(words) if windows_zip.IS_RUNNING else words).format(n=n, **values)
 
 
 def translator(module: str) -> Translator:
