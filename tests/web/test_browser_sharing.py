@@ -58,7 +58,7 @@ def test_a_co_gm_is_invited_plays_a_round_and_is_revoked(desk, open_page, sample
     anna.keyboard.press("Escape")
     press(anna, "К посту")
     press(anna, "Опубликовать и скопировать")
-    expect(anna.locator("#history")).to_contain_text("Анна: опубликован")
+    expect(anna.locator("#history")).to_contain_text("Анна: публикация")
     audit(anna)
     desk.on("dialog", lambda dialog: dialog.accept())
     press(desk, "Revoke")  # From a page of the round before hers.

@@ -21,7 +21,7 @@ from otryad.games.sharing.co_gms import add_co_gm, revoke_co_gm
 from otryad.store.database import Store, database_file
 from otryad.text import speaking
 from otryad.web.desk.jobs import Jobs
-from otryad.web.http.co_gm_routes import OPEN_TO_CO_GMS
+from otryad.web.http.co_gm_routes import FIRST_PAGE, OPEN_TO_CO_GMS
 from otryad.web.http.settings import csrf_token_of
 from tests.web import examples
 from tests.web.conftest import SETTINGS
@@ -128,8 +128,9 @@ def test_each_route_of_a_game_has_been_opened_or_withheld_on_purpose(routes):
 
 @pytest.mark.parametrize("by_cookie", [True, False])
 def test_every_other_route_is_closed_to_him(routes, send, home, by_cookie):
-    before, closed = everything(home), [route for route in guarded(routes) if route not in OPEN_TO_CO_GMS]
-    assert {"GET /", "POST /rescue", "POST /home-network", *WITHHELD} <= set(closed)
+    before, closed = everything(home), [each for each in guarded(routes) if each not in {FIRST_PAGE, *OPEN_TO_CO_GMS}]
+    assert send(FIRST_PAGE, by_cookie=by_cookie, of="Duel").headers["location"] == "/games/Duel"
+    assert {"POST /new", "POST /rescue", "POST /home-network", *WITHHELD} <= set(closed)
     for route in closed:
         reply = send(route, by_cookie=by_cookie)
         assert (reply.status_code, "whose desk this is" in reply.text) == (403, True), route

@@ -3,11 +3,14 @@
 import json
 import sqlite3
 import threading
+import time
 from contextlib import closing
 
 import pytest
 from lxml import html
 
+from otryad.analysis.forecasts import MAX_BATTLES
+from otryad.analysis.workers import Workers
 from otryad.engine.registry import load_system
 from otryad.games.foresight import forecasts
 from otryad.games.game import Game, change, look
@@ -162,6 +165,67 @@ def test_one_browser_holds_links_to_two_games_each_under_its_own_name(anna, stor
     assert "Co-GM: Анна" in anna.read(f"{GAME}/orders")
     change(store, "Other", co_gms.revoke_co_gm, "Аня")
     assert [anna.get(f"/games/{game}/orders").status_code for game in ("Game", "Other")] == [200, 403]
+    refusal = anna.get("/games/Other/orders", headers={"x-otryad": "1"}).json()["error"]
+    assert ("it has been revoked" in refusal, "«Game»" in refusal) == (True, False)
+
+
+def test_the_bare_address_leads_to_his_game_or_lists_only_his(anna, store, sample):
+    sample(name="Moonshine")
+    assert anna.get("/", follow_redirects=False).headers["location"] == GAME
+    anna.read(f"/enter?cogm={change(store, sample(name='Other'), co_gms.add_co_gm, 'Аня')}")
+    page = anna.read("/")
+    assert html.fromstring(page).xpath("//main//a/@href") == [GAME, "/games/Other"]
+    assert "Moonshine" not in page
+
+
+def test_archiving_warns_of_the_co_gms_who_can_still_publish(client, token, sample):
+    [warning] = client.act(f"{GAME}/archive", archived="yes")["warnings"]
+    assert "can still change it and publish: Анна" in warning
+    assert client.act(f"{GAME}/archive", archived="no")["warnings"] == []
+    assert client.act(f"/games/{sample(name='Other')}/archive", archived="yes")["warnings"] == []
+
+
+@pytest.fixture
+def her_job(anna, app, token, monkeypatch):
+    monkeypatch.setattr(forecasts, "Workers", lambda jobs: Workers(1))
+    anna.do("/forecast/start", battles=MAX_BATTLES)
+    job = app.state[f"jobs {co_gms.digest_of(token)}"].running
+    while not job.done:
+        time.sleep(0.02)
+    yield job
+    job.cancelled.set()
+
+
+def test_revoking_stops_his_forecast_and_tells_his_page(anna, store, her_job):
+    change(store, "Game", co_gms.revoke_co_gm, "Анна")
+    assert her_job.ended.wait(60)
+    polled = anna.get(f"{GAME}/forecast/progress", headers={"x-otryad": "1"})
+    assert (polled.status_code, "has been revoked" in polled.json()["error"]) == (401, True)
+
+
+def test_the_gm_sees_his_forecast_from_any_game_and_stops_it(anna, client, store, sample, stranger, her_job):
+    boris = {"authorization": f"Bearer {change(store, 'Game', co_gms.add_co_gm, 'Boris')}"}
+    assert "Анна" not in stranger.get(f"{GAME}/forecast", headers=boris).text
+    stranger.post(f"{GAME}/forecast/cancel", data={"job": her_job.id}, headers=boris)
+    other = f"/games/{sample(name='Other')}/forecast"
+    assert "The co-GM Анна is playing battles" in client.read(other)
+    client.act(f"{other}/cancel", job=her_job.id)
+    assert her_job.ended.wait(60)
+    assert ("Анна" in client.read(other), "Stopped." in anna.read(f"{GAME}/forecast")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "asked"), [("forecast", {}), ("balance", {"unit": "Cultist"}), ("whatif", {"against": "Game"})]
+)
+def test_revoking_stops_what_he_waits_for_from_the_api(stranger, store, token, monkeypatch, path, asked):
+    def then_revoked(jobs):
+        change(store, "Game", co_gms.revoke_co_gm, "Анна")
+        return Workers(1)
+
+    monkeypatch.setattr(forecasts, "Workers", then_revoked)
+    monkeypatch.setattr(admitting, "RECHECK", 0)
+    reply = stranger.post(f"/api/v1{GAME}/{path}", json=asked, headers={"authorization": f"Bearer {token}"})
+    assert (reply.status_code, "has been revoked" in reply.json()["error"]) == (401, True)
 
 
 def test_his_token_is_no_key_and_his_forms_need_his_own_pages(anna, token):

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from otryad.analysis import workers
 from otryad.analysis.forecasts import MAX_BATTLES
 from otryad.analysis.runs import sides_of
 from otryad.analysis.workers import CancelledError, Workers
@@ -62,17 +63,66 @@ def test_an_answer_follows_the_language_and_knows_when_it_is_old(client, store, 
     assert "has changed since" in client.read(TAB)
 
 
-def test_one_runs_at_a_time_and_stopping_it_keeps_the_last_answer(client, sample):
+def test_one_runs_at_a_time_and_stopping_it_keeps_its_own_figures(client, sample):
     sample()
-    ask(client)
-    client.act(f"{TAB}/start", battles=MAX_BATTLES)
-    job = client.get(f"{TAB}/progress").json()["job"]
+    ask(client, seed=5)
+    client.act(f"{TAB}/start", battles=MAX_BATTLES, seed=7)
+    while not (progress := client.get(f"{TAB}/progress").json())["done"]:
+        time.sleep(0.02)
+    job = progress["job"]
     assert "still running" in client.act(f"{TAB}/balance/start", 422, unit="Cultist", chance=70)["error"]
     client.act(f"{TAB}/cancel", job="an older one")
     assert "Playing the battles" in client.read(TAB)
     client.act(f"{TAB}/cancel", job=job)
-    assert "Playing the battles" not in client.read(TAB)
-    assert "Battles in each forecast: 10." in client.read(TAB)
+    assert client.get(f"{TAB}/progress").json()["job"] is None
+    stopped = html.unescape(client.read(TAB))
+    assert ("Playing the battles" in stopped, "Stopped." in stopped) == (False, True)
+    played = re.search(r"good to ±[\d.]+%\. Battles played: (\d+)", stopped)[1]
+    assert figures_of(stopped) == figures_of(ask(client, battles=played))
+
+
+def figures_of(page):
+    return page[page.index('<div class="outcomes">') :]
+
+
+@pytest.fixture
+def stop_after(monkeypatch):
+    """Stop is pressed once the job has played so many battles."""
+
+    def arrange(battles):
+        def advance(job, done, due):
+            usual(job, done, due)
+            if done >= battles:
+                job.cancelled.set()
+
+        monkeypatch.setattr(jobs.Job, "advance", advance)
+
+    usual = jobs.Job.advance
+    monkeypatch.setattr(workers, "BATCH_SECONDS", 0)  # One battle at a time.
+    return arrange
+
+
+BALANCE = {"unit": "Cultist", "chance": 60}
+WHAT_IF = {"whose.0": "units:Cultist", "field.0": "count", "value.0": "2"}
+
+
+@pytest.mark.parametrize(
+    ("page", "fields", "played", "words"),
+    [
+        ("/balance", BALANCE, 0, "Stopped before the first battle"),
+        ("/balance", BALANCE, 3, "these were tried. Battles for each: 3."),
+        ("/balance", BALANCE, 5, "these were tried. Battles for each: 4."),
+        ("/whatif", WHAT_IF, 3, "only the battle as it is"),
+        ("/whatif", WHAT_IF, 4, "only the battle as it is"),
+        ("/whatif", WHAT_IF, 6, "Battles as it is: 4; with the change: 2. Seed: 7"),
+    ],
+)
+def test_a_stopped_balance_or_what_if_says_how_far_it_got(client, sample, stop_after, page, fields, played, words):
+    sample()
+    ask(client, page, battles=1, seed=5, **fields)
+    stop_after(played)
+    shown = ask(client, page, battles=4, **fields)
+    assert (words in shown, "Seed: 5" in shown, "balance/apply" in shown) == (True, False, False)
 
 
 def test_figures_are_shown_under_way_and_only_in_their_own_game(client, sample):

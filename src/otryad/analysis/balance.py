@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from otryad.analysis.forecasts import Forecast, assumptions, run_forecast
+from otryad.analysis.forecasts import Forecast, StoppedError, assumptions, run_forecast
 from otryad.analysis.intervals import Share, change
 from otryad.analysis.runs import Start
 from otryad.analysis.workers import Watch, Workers
@@ -77,6 +77,18 @@ class Comparison(Struct):
     shifts: list[Shift]
 
 
+class Unsettled(Struct):
+    """A balance that was stopped: the counts that it had tried in full, or else the first as far as it went."""
+
+    unit: str
+    side: str
+    wanted: float
+    now: int
+    probes: list[Probe]
+    battles: int
+    seed: int
+
+
 def find_balance(
     workers: Workers, question: Aim, with_count: Callable[[int], Start], battles: int, seed: int, watch: Watch
 ) -> Balance:
@@ -85,10 +97,17 @@ def find_balance(
 
     def are_enough(count: int) -> bool:
         stage = _stage(watch, len(probes), max(_USUAL_PROBES, len(probes) + 1))
-        forecast = run_forecast(workers, with_count(count), battles, seed, stage)
-        side = forecast.side(question.side)
-        probes[count] = Probe(count, side.wins, forecast.draws, side.losses.mean)
-        return (side.wins.share >= question.wanted) == question.friends
+        try:
+            forecast = run_forecast(workers, with_count(count), battles, seed, stage)
+        except StoppedError as stop:
+            if not (probes or stop.so_far):
+                raise
+            tried = [probes[each] for each in sorted(probes)] or [_probe(question, count, stop.so_far)]
+            played = battles if probes else stop.so_far.battles
+            asked = question.unit, question.side, question.wanted, question.now
+            raise StoppedError(Unsettled(*asked, tried, played, seed)) from None
+        probes[count] = _probe(question, count, forecast)
+        return (probes[count].wins.share >= question.wanted) == question.friends
 
     most = max(MAX_COUNT, question.now)
     too_few, enough = _boundary(are_enough, question.least, question.now, most)
@@ -113,8 +132,20 @@ def find_balance(
 
 
 def compare(workers: Workers, one: Start, other: Start, battles: int, seed: int, watch: Watch) -> Comparison:
+    """If it is stopped before `other` has had a battle, all that it has so far is the forecast of `one`."""
     before = run_forecast(workers, one, battles, seed, _stage(watch, 0, 2))
-    after = run_forecast(workers, other, battles, seed, _stage(watch, 1, 2))
+    try:
+        return _compared(before, run_forecast(workers, other, battles, seed, _stage(watch, 1, 2)))
+    except StoppedError as stop:
+        raise StoppedError(_compared(before, stop.so_far) if stop.so_far else before) from None
+
+
+def _probe(question: Aim, count: int, forecast: Forecast) -> Probe:
+    side = forecast.side(question.side)
+    return Probe(count, side.wins, forecast.draws, side.losses.mean)
+
+
+def _compared(before: Forecast, after: Forecast) -> Comparison:
     shifts = []
     for side in before.sides:
         if side.name in after.wins:

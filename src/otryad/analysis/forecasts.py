@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import ceil
+from typing import Any
 
 from msgspec import Struct
 
@@ -70,6 +71,14 @@ class Forecast(Struct):
         return next(side for side in self.sides if side.name == name)
 
 
+class StoppedError(CancelledError):
+    """`so_far` is the answer from the battles that were played, if any were. Its seed and count give it again."""
+
+    def __init__(self, so_far: Any) -> None:
+        super().__init__()
+        self.so_far = so_far
+
+
 def choose_seed(seed: int | None) -> int:
     return secrets.randbelow(1_000_000) if seed is None else seed
 
@@ -96,7 +105,7 @@ def run_forecast(
             next_glimpse = done * _GROWTH
         watch.progress(done, due)
         if watch.cancelled():
-            raise CancelledError
+            raise StoppedError(_summary(start, seed, counts) if done else None)
         if done == due:
             break
     return _summary(start, seed, counts)

@@ -12,11 +12,12 @@ from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.games.game import Game
 from otryad.intake.files import decode_text
-from otryad.store import archive, checks, journal
+from otryad.store import archive, checks, co_gms, journal
 from otryad.store.codec import DamagedError
 from otryad.store.database import Store
-from otryad.text import InputError, fold
+from otryad.text import InputError, fold, translator
 
+_ = translator(__name__)
 _ARCHIVED = "archived"
 
 
@@ -78,9 +79,17 @@ def is_archived(game: Game) -> bool:
     return bool(game.setting(_ARCHIVED, bool))
 
 
-def set_archived(game: Game, *, archived: bool) -> None:
-    """An archived game only leaves the desk's list of those to continue."""
+def set_archived(game: Game, *, archived: bool) -> list[str]:
+    """An archived game only leaves the desk's list of those to continue. Returns warnings."""
     game.put_setting(_ARCHIVED, archived)
+    names = ", ".join(each.name for each in co_gms.of_game(game.connection, game.id))
+    warning = _(
+        "«{game}» is in the archive, but its co-GMs can still change it and publish: {names}. "
+        "To stop that, revoke their links on its Players tab.",
+        game=game.name,
+        names=names,
+    )
+    return [warning] if archived and names else []
 
 
 def export_game(game: Game, *, keys: bool = True) -> bytes:

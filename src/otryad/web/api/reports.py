@@ -1,5 +1,7 @@
 """Routes that tell of a game: posts, maps, history, proofs and odds."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 from litestar import Response
@@ -10,6 +12,7 @@ from msgspec import Meta
 from otryad.analysis.balance import Balance, Comparison
 from otryad.analysis.forecasts import Forecast
 from otryad.analysis.luck import Luck
+from otryad.analysis.workers import CancelledError, Watch
 from otryad.games.campaign.chronicle import chronicle
 from otryad.games.foresight import balancing, forecasts, luck, odds
 from otryad.games.game import Game
@@ -19,6 +22,7 @@ from otryad.report.picture.files import MEDIA_TYPES
 from otryad.text import InputError, translator
 from otryad.web.api.routing import AsUnit, Body, Count, Fields, get, post
 from otryad.web.http.books import book_download
+from otryad.web.http.co_gms import revocation, revoked
 from otryad.web.http.visit import Visit
 
 _ = translator(__name__)
@@ -126,7 +130,8 @@ def forecast(visit: Visit, data: JSONBody[Foreseeing]) -> Forecast:
     """Play the battle out many times: who wins, and who survives."""
     with visit.transaction:
         start = forecasts.present(visit.game)
-    return forecasts.forecast(start, battles=data.battles, margin=data.margin, seed=data.seed, jobs=1)
+    with _until_revoked(visit) as watch:
+        return forecasts.forecast(start, battles=data.battles, margin=data.margin, seed=data.seed, jobs=1, watch=watch)
 
 
 @post("/balance", writes=False)
@@ -134,9 +139,17 @@ def balance(visit: Visit, data: JSONBody[Balancing]) -> Balance:
     """How many of a unit give a side about this chance to win."""
     with visit.transaction:
         start = forecasts.present(visit.game)
-    return forecasts.balance(
-        start, data.unit, chance=data.chance, side=data.side, battles=data.battles, seed=data.seed, jobs=1
-    )
+    with _until_revoked(visit) as watch:
+        return forecasts.balance(
+            start,
+            data.unit,
+            chance=data.chance,
+            side=data.side,
+            battles=data.battles,
+            seed=data.seed,
+            jobs=1,
+            watch=watch,
+        )
 
 
 @post("/balance/apply")
@@ -153,12 +166,21 @@ def what_if(visit: Visit, data: JSONBody[Supposing]) -> Comparison:
         other = forecasts.present(Game(visit.connection, data.against)) if data.against else start
     if not (data.changes or data.against):
         raise InputError(_("Choose something to change, or another game."), field="changes")
-    return forecasts.what_if(
-        start, forecasts.changed(other, data.changes), battles=data.battles, seed=data.seed, jobs=1
-    )
+    with _until_revoked(visit) as watch:
+        return forecasts.what_if(
+            start, forecasts.changed(other, data.changes), battles=data.battles, seed=data.seed, jobs=1, watch=watch
+        )
 
 
 @get("/luck")
 def get_luck(game: Game, as_unit: AsUnit = None) -> list[Luck]:
     """Each player's rolls against what fair dice would give."""
     return luck.luck_report(game, as_unit)
+
+
+@contextmanager
+def _until_revoked(visit: Visit) -> Iterator[Watch]:
+    try:
+        yield Watch(cancelled=revocation(visit.request))
+    except CancelledError:
+        raise revoked() from None

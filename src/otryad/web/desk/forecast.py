@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from litestar import Response
 
-from otryad.analysis.balance import PROBE_BATTLES, Balance, Comparison
-from otryad.analysis.forecasts import BATTLES, MARGIN, Forecast, assumptions
+from otryad.analysis.balance import PROBE_BATTLES, Balance, Comparison, Unsettled
+from otryad.analysis.forecasts import BATTLES, MARGIN, Forecast, StoppedError, assumptions
 from otryad.analysis.runs import Start, sides_of
 from otryad.analysis.workers import Watch
 from otryad.games.foresight import forecasts
@@ -21,6 +21,7 @@ from otryad.store.journal import list_games
 from otryad.text import LANGUAGES, InputError, at, read_number, speaking, translator
 from otryad.web.desk.jobs import Job, Jobs
 from otryad.web.forms.what_if import described, groups_of, subjects, supposed, what_if_rows_of
+from otryad.web.http.co_gms import revocation
 from otryad.web.http.visit import Reply, Tab, Visit, action, page
 
 _ = translator(__name__)
@@ -35,8 +36,9 @@ class ResultWords(NamedTuple):
 class Findings(NamedTuple):
     """`words` are by language, since the GM may change his after the battles have been played."""
 
-    figures: Forecast | Balance | Comparison
+    figures: Forecast | Balance | Unsettled | Comparison
     words: dict[str, ResultWords]
+    is_stopped: bool = False
 
 
 @page("/games/{game:str}/forecast")
@@ -82,11 +84,13 @@ def progress(visit: Visit) -> Reply:
 
 @action("/games/{game:str}/forecast/start", writes=False)
 def start_forecast(visit: Visit) -> Reply:
-    def work(start: Start, **how: Any) -> Findings:
-        made = forecasts.forecast(start, margin=None if "battles" in how else MARGIN, **how)
+    def play(start: Start, **how: Any) -> Forecast:
+        return forecasts.forecast(start, margin=None if "battles" in how else MARGIN, **how)
+
+    def word(start: Start, made: Forecast) -> Findings:
         return _answer(made, [start], forecasts.typical_battle(start, made))
 
-    return _begin(visit, "forecast", work)
+    return _begin(visit, "forecast", play, word)
 
 
 @action("/games/{game:str}/forecast/balance/start", writes=False)
@@ -94,11 +98,10 @@ def start_balance(visit: Visit) -> Reply:
     with at("chance", field="chance"):
         chance = read_number(visit.text("chance").strip().removesuffix("%")) / 100
 
-    def work(start: Start, **how: Any) -> Findings:
-        found = forecasts.balance(start, visit.text("unit"), chance=chance, side=visit.text("side"), **how)
-        return _answer(found, [start])
+    def play(start: Start, **how: Any) -> Balance:
+        return forecasts.balance(start, visit.text("unit"), chance=chance, side=visit.text("side"), **how)
 
-    return _begin(visit, "balance", work)
+    return _begin(visit, "balance", play, lambda start, found: _answer(found, [start]))
 
 
 @action("/games/{game:str}/forecast/balance/apply")
@@ -127,15 +130,16 @@ def start_what_if(visit: Visit) -> Reply:
         raise InputError(_("Choose something to change, or another game."), field="whose.0")
     other = supposed(base, asked)
 
-    def work(start: Start, **how: Any) -> Findings:
-        return _answer(forecasts.what_if(start, other, **how), [start, other], changes=changes)
+    def play(start: Start, **how: Any) -> Comparison:
+        return forecasts.what_if(start, other, **how)
 
-    return _begin(visit, "whatif", work)
+    return _begin(visit, "whatif", play, lambda start, compared: _answer(compared, [start, other], changes=changes))
 
 
 @action("/games/{game:str}/forecast/cancel", writes=False)
 def cancel(visit: Visit) -> Reply:
-    _jobs(visit).cancel(visit.text("job"))
+    for jobs in (_jobs(visit), *_co_gms_jobs(visit)):
+        jobs.cancel(visit.text("job"))
     return visit.back("forecast")
 
 
@@ -149,18 +153,31 @@ def _jobs(visit: Visit) -> Jobs:
     return jobs
 
 
+def _co_gms_jobs(visit: Visit) -> list[Jobs]:
+    """They take this computer's cores, so its owner sees them and may stop them, whichever game he is in."""
+    everything = {} if visit.co_gm else visit.request.app.state.dict()
+    return [jobs for key, jobs in everything.items() if key.startswith("jobs ")]
+
+
 def _asked(visit: Visit) -> dict[str, str]:
     return {name: visit.text(name) for name in visit.fields if not name.startswith("_")}
 
 
-def _begin(visit: Visit, kind: str, work: Callable[..., Findings]) -> Reply:
-    start = forecasts.present(visit.game)
+def _begin(visit: Visit, kind: str, play: Callable[..., object], word: Callable[[Start, Any], Findings]) -> Reply:
+    start, is_revoked = forecasts.present(visit.game), revocation(visit.request)
     how = {name: value for name in ("battles", "seed") if (value := visit.integer(name)) is not None}
 
     def watched(watch: Watch) -> Findings:
-        return work(start, watch=watch, **how)
+        try:
+            figures = play(start, watch=watch._replace(cancelled=lambda: watch.cancelled() or is_revoked()), **how)
+        except StoppedError as stop:
+            if stop.so_far is None:
+                raise
+            return word(start, stop.so_far)._replace(is_stopped=True)
+        return word(start, figures)
 
-    _jobs(visit).start(Job(visit.game.name, kind, forecasts.basis(start), _asked(visit)), watched)
+    by = visit.co_gm.name if visit.co_gm else ""
+    _jobs(visit).start(Job(visit.game.name, kind, forecasts.basis(start), _asked(visit), by), watched)
     return visit.back("forecast")
 
 
@@ -195,7 +212,9 @@ def _render(visit: Visit, kind: str, question: Callable[[Start, Mapping[str, str
         is_over=start.battle.over,
         has_sides=len(sides_of(start.battle)) > 1,
         running=running,
+        co_gms_running=[theirs for each in _co_gms_jobs(visit) if (theirs := each.running)],
         asked=asked,
+        has_ended=job is not None,
         answer=job and job.answer,
         failure=job and job.error,
         is_stale=job and job.basis != forecasts.basis(start),

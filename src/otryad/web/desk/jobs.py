@@ -11,22 +11,25 @@ from otryad.text import InputError, translator
 
 _ = translator(__name__)
 MOST_KEPT = 30
+STOPPING = 10
+"""Seconds that Stop waits for the figures so far. Only one very slow battle takes that long."""
 
 
 class Job:
     """`basis` names the state that it starts from, and `asked` is its form. It ends with an `answer` or an `error`.
 
-    Until then, `so_far` may hold its figures as they stand.
+    Until then, `so_far` may hold its figures as they stand. One that is stopped before its first battle has neither.
+    `by` is the co-GM who started it.
     """
 
-    def __init__(self, game: str, kind: str, basis: str, asked: Mapping[str, str]) -> None:
+    def __init__(self, game: str, kind: str, basis: str, asked: Mapping[str, str], by: str = "") -> None:
         self.id = secrets.token_hex(4)
-        self.game, self.kind, self.basis, self.asked = game, kind, basis, asked
+        self.game, self.kind, self.basis, self.asked, self.by = game, kind, basis, asked, by
         self.done = self.due = 0
         self.so_far: object = None
         self.answer: object = None
         self.error: InputError | None = None
-        self.begun, self.cancelled = threading.Event(), threading.Event()
+        self.begun, self.cancelled, self.ended = threading.Event(), threading.Event(), threading.Event()
 
     def advance(self, done: int, due: int) -> None:
         self.done, self.due = done, due
@@ -45,7 +48,7 @@ class Jobs:
         self._finished: dict[tuple[str, str], Job] = {}
 
     def finished(self, game: str, kind: str) -> Job | None:
-        """The latest that was not cancelled."""
+        """The latest, even if it was stopped."""
         return self._finished.get((game, kind))
 
     def start(self, job: Job, work: Callable[[Watch], object]) -> None:
@@ -64,10 +67,10 @@ class Jobs:
 
     def cancel(self, job_id: str) -> None:
         """By its id, so that an old page does not stop a newer job."""
-        with self._lock:
-            if self.running and self.running.id == job_id:
-                self.running.cancelled.set()
-                self.running = None
+        if (job := self.running) and job.id == job_id:
+            job.cancelled.set()
+            job.ended.wait(STOPPING)
+            self._finish(job)
 
     def _run(self, job: Job, work: Callable[[Watch], object]) -> None:
         try:
@@ -79,12 +82,16 @@ class Jobs:
         except Exception:
             logging.getLogger("otryad").exception("A calculation failed")
             job.error = InputError(_("Otryad has failed; this is our fault. See its window, or otryad.log."))
+        self._finish(job)
+        job.begun.set()
+        job.ended.set()
+
+    def _finish(self, job: Job) -> None:
         with self._lock:
             if self.running is job:
                 if job.due:
                     self._keep(job)
                 self.running = None
-        job.begun.set()
 
     def _keep(self, job: Job) -> None:
         others = [pair for pair in self._finished.items() if pair[0] != (job.game, job.kind)]

@@ -18,6 +18,9 @@ _ = translator(__name__)
 
 @page("/")
 def start(visit: Visit) -> Reply:
+    if visit.co_gm:
+        his = visit.request.state.his_games
+        return visit.render("his_games.html", games=his) if his[1:] else Redirect(game_url(his[0]), status_code=303)
     samples = {key: sources.sample_titles(system) for key, system in all_systems().items()}
     games = shelf.look_over(visit.store)
     return visit.render(
@@ -92,8 +95,7 @@ def _trouble(visit: Visit) -> tuple[str, backups.Trouble | None]:
 
 @action("/games/{game:str}/archive")
 def archive_game(visit: Visit) -> Reply:
-    shelf.set_archived(visit.game, archived=visit.flag("archived"))
-    return visit.done("/")
+    return visit.done("/", warnings=shelf.set_archived(visit.game, archived=visit.flag("archived")))
 
 
 @page("/games/{game:str}/export")

@@ -49,6 +49,8 @@ DELETE /aliases /amendments/{amendment} /catalogue/{entry} /ground /ground/backd
 DELETE /objectives/{objective} /sentences/{sentence} /units/{unit}
 """
 
+FIRST_PAGE = "GET /"
+"""The one route outside his game. For him it only leads to the games that his links open."""
 OPEN_TO_CO_GMS = frozenset(
     f"{method} {prefix}{path}".removesuffix("/")
     for prefix, table in {"/games/{game}": _DESK, "/api/v1/games/{game}": _API}.items()

@@ -1,13 +1,16 @@
 // While a calculation runs, moves its progress bar and shows its figures so far; when it ends, redraws the page.
 
-import { refresh } from "./sending.js";
+import { element } from "./notices.js";
+import { get, isShutOut, refresh } from "./sending.js";
 
 const PAUSE = 200;
 
 async function poll() {
   const box = document.getElementById("running");
   if (!box) return;
-  const { job, done, due, so_far: soFar } = await (await fetch(box.dataset.progress)).json();
+  const response = await get(box.dataset.progress);
+  const { job, done, due, so_far: soFar, error } = await response.json();
+  if (isShutOut(response)) return box.replaceWith(Object.assign(element("p", "note bad", error), { role: "alert" }));
   if (job !== box.dataset.job) return refresh();
   if (!done) return;
   Object.assign(box.querySelector("progress"), { max: due, value: done });

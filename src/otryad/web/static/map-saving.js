@@ -1,7 +1,7 @@
 // Keeps the board and the server in step. Requests go one at a time, each after the paint that came before it.
 
 import { button, element, toast, words } from "./notices.js";
-import { post, refresh, report } from "./sending.js";
+import { get, isShutOut, post, refresh, report } from "./sending.js";
 
 const RETRY = 4000;
 // Every save stores the whole map, so a large one waits for a longer pause.
@@ -32,7 +32,8 @@ export class Saving {
   }
 
   async load(saved = 0) {
-    const response = await fetch(`${this.facts().url}/board?land=${this.state.landStamp ?? ""}`);
+    const response = await get(`${this.facts().url}/board?land=${this.state.landStamp ?? ""}`);
+    if (isShutOut(response)) return this.trouble((await response.json()).error);
     if (!response.ok) throw new Error(response.statusText);
     const state = await response.json();
     const isNewLand = state.landStamp !== this.state.landStamp;
@@ -62,6 +63,7 @@ export class Saving {
         clearTimeout(retry);
         return this.ask(answer.error, response.status === 409);
       }
+      if (isShutOut(response)) clearTimeout(retry);
       if (!response.ok) return this.trouble(answer.error);
       this.trouble(null);
       await this.load(daubs.length);

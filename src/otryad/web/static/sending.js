@@ -6,10 +6,14 @@ import { button, clearError, copy, showError, toast, words } from "./notices.js"
 const HEADERS = { "X-Otryad": "1", "X-CSRF-Token": words.csrf };
 const waiting = [];
 let queue = Promise.resolve();
+let shutOut = null; // Why the last form was refused, if the page's link or key no longer works.
 
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const announce = () => document.dispatchEvent(new Event("desk:updated"));
 
+export const isShutOut = (response) => response.status === 401 || response.status === 403;
+// Whatever goes wrong comes back as JSON.
+export const get = (url) => fetch(url, { headers: HEADERS });
 export const isSending = () => waiting.length > 0;
 
 // The server trims what it saves, so spaces at the ends are no difference.
@@ -47,7 +51,7 @@ export function send(form, submitter = null, { quietly = false } = {}) {
   const isRash = () => "careful" in form.dataset && (witnessed() !== seen || hasUnsaved("form[data-autosave]"));
   form.setAttribute("aria-busy", "true");
   queue = queue
-    .then(() => form.isConnected && (isRash() ? showError(form, { error: words.lookAgain }) : deliver(form, submitter, quietly)))
+    .then(() => form.isConnected && (isRash() ? showError(form, shutOut ?? { error: words.lookAgain }) : deliver(form, submitter, quietly)))
     .catch(() => showError(form, { error: words.offline }, { focus: !quietly }))
     .finally(() => {
       waiting.shift();
@@ -61,6 +65,7 @@ async function deliver(form, submitter, quietly) {
   if (submitter?.name) fields.append(submitter.name, submitter.value);
   const taken = { form, sent: new Map([...form.elements].map((field) => [field, valueOf(field)])) };
   const response = await post(submitter?.getAttribute("formaction") ?? form.getAttribute("action"), fields);
+  shutOut = isShutOut(response) ? await response.clone().json() : null;
   if (response.status === 409) return collide(form, await response.json());
   if (!response.ok) return showError(form, await response.json(), { focus: !quietly });
   clearError(form);
@@ -124,7 +129,7 @@ export async function preview(form) {
   try {
     const query = new URLSearchParams(fields);
     const isSearch = form.getAttribute("method") !== "post";
-    const response = await (isSearch ? fetch(`${url}?${query}`, { headers: HEADERS }) : post(url, fields));
+    const response = await (isSearch ? get(`${url}?${query}`) : post(url, fields));
     const answer = await (response.ok ? response.text() : response.json());
     const target = document.getElementById(form.dataset.into);
     if (asked !== form.lastPreview || !target) return;
