@@ -1,8 +1,8 @@
 """The open plane, in a system's own unit of length."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from math import floor, hypot
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -39,9 +39,18 @@ def distance(one: Located, other: Located) -> float:
     return floor(hypot(one.x - other.x, one.y - other.y) * 10.0 + 0.5) / 10
 
 
-def standing_at(spot: Located, others: Iterable[L]) -> list[L]:
-    x, y = spot.x, spot.y
-    return [other for other in others if other.x == x and other.y == y]
+class Occupied(Generic[L]):
+    """The spots of those of the `others` who `count`. A walk asks about one or two, so they are never listed."""
+
+    def __init__(self, others: Collection[L], counts: Callable[[L], bool]) -> None:
+        self._others, self._counts = others, counts
+
+    def __contains__(self, spot: Any) -> bool:
+        x, y = spot.x, spot.y
+        for other in self._others:  # noqa: SIM110 - twice as fast as a generator
+            if other.x == x and other.y == y and self._counts(other):
+                return True
+        return False
 
 
 def towards(start: Located, goal: Located, most: float, *, short_by: float = 0) -> Point:

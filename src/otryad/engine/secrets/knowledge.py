@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import astuple, replace
 
-from otryad.engine.caching import REMEMBERED, cached, picker
+from otryad.engine.caching import cached, picker
 from otryad.engine.round.events import Amended, Event, Rolled
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import Reader
@@ -102,14 +102,18 @@ def outliner(known: tuple[str, ...], *guessed: str) -> Callable[..., Any]:
     A forecast takes a view at every step, and few units have changed since the last. So views share these outlines.
     """
     shown = tuple(name for name in _PLAIN_TO_SEE + known if name not in guessed)
-    pickers = lru_cache(REMEMBERED)(partial(picker, fields=shown))
+    pickers: Callable[[type[Unit]], Callable[..., tuple[object, ...]]] = cached(partial(picker, fields=shown))
 
     @lru_cache(_OUTLINES_KEPT)
     def drawn(kind: type[Unit], looks: tuple[object, ...]) -> Unit:
         fields: dict[str, Any] = dict(zip(shown + guessed, looks, strict=True))
         return kind(assumed=_unknown(kind, known), **fields)
 
-    return lambda unit, *guesses: drawn(type(unit), pickers(type(unit))(astuple(unit)) + guesses)
+    def outlined(unit: Unit, *guesses: object) -> Unit:
+        kind: Any = type(unit)
+        return drawn(kind, pickers(kind)(astuple(unit)) + guesses)
+
+    return outlined
 
 
 @cached

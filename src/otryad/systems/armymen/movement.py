@@ -1,11 +1,11 @@
 """Moving and changing posture."""
 
+from collections.abc import Container
 from math import hypot
-from typing import Any, NamedTuple
 
 from otryad.engine.state import Source
 from otryad.engine.tables.table import Table, barred, gm_picks, objection
-from otryad.field.plane import Located, Point, standing_at
+from otryad.field.plane import Located, Occupied, Point
 from otryad.field.survey import Walk, short_of
 from otryad.systems.armymen import blasts
 from otryad.systems.armymen.battle import Battle
@@ -67,26 +67,13 @@ def move(table: Table, battle: Battle, soldier: Soldier, order: Order, extra: in
             table.record(Postured(audience=seen_by(battle, soldier), unit=soldier.id, posture=order.posture))
 
 
-class _Taken(NamedTuple):
-    """Only those whom he knows of are in his way: stopping short of anyone else would give that one away."""
-
-    battle: Battle
-    soldier: Soldier
-
-    def __contains__(self, square: Any) -> bool:
-        battle, soldier = self
-        for other in standing_at(square, battle.units.values()):
-            if other is not soldier and other.can_act and knows(battle, soldier, other):
-                return True
-        return False
-
-
 def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_by: float, budget: float) -> Walk:
     on_the_way = Posture.PRONE if order.crawl else Posture.STANDING
     if not soldier.vehicle:
         changes = (soldier.posture is not on_the_way) + (order.posture not in (None, on_the_way))
         budget -= changes * battle.catalogue.additions.posture_cost
-    taken = _Taken(battle, soldier)
+    # Only those he knows of are in his way: stopping short of anyone else would give that one away.
+    taken = Occupied(battle.units.values(), lambda x: x is not soldier and x.can_act and knows(battle, soldier, x))
     budget = budget / 2 if order.crawl else budget
     route = walk(battle, soldier, goal, budget, short_by, taken)
     if short_by and not route.arrived and order.squares is None and squares(soldier, goal) <= budget + 1:
@@ -96,7 +83,9 @@ def _route(battle: Battle, soldier: Soldier, order: Order, goal: Located, short_
     return Walk(short_of(route.path[: order.squares + 1], taken), route.cost, arrived=True)
 
 
-def _round_the_side(battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: _Taken) -> Walk | None:
+def _round_the_side(
+    battle: Battle, soldier: Soldier, goal: Located, budget: float, taken: Container[Point]
+) -> Walk | None:
     """A way to some free square next to the goal, for when a comrade holds the nearest one."""
     beside = (square_at(battle, goal.x + east, goal.y + south) for east, south in COMPASS)
     for spot in sorted(beside, key=lambda spot: hypot(spot.x - soldier.x, spot.y - soldier.y)):

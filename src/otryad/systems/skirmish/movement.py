@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from otryad.engine.secrets.onlookers import in_both
 from otryad.engine.tables.table import Table, barred, gm_picks, objection, stopped
-from otryad.field.plane import Located, Point, distance, standing_at
+from otryad.field.plane import Located, Occupied, Point, distance
+from otryad.field.survey import short_of
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.events import FellShort, Moved, Walked
 from otryad.systems.skirmish.fighter import Fighter, Nerve
@@ -122,15 +123,14 @@ def move_all(table: Table, battle: Skirmish, plans: list[Plan], spent: Collectio
 
 def _short_of_others(battle: Skirmish, fighter: Fighter, way: Way, yet_to_move: Collection[str]) -> Way:
     """He stops before a square that is taken. One whom he does not know of takes none, or the stop would tell."""
-    while len(way) > 1 and any(
-        other.can_act
-        and not (other.side == fighter.side and other.id in yet_to_move)
-        and not (other.hidden and not fighter.hidden)
-        and knows(battle, fighter, other)
-        for other in standing_at(way[-1], battle.units.values())
-    ):
-        way = way[:-1]
-    return way
+
+    def is_in_the_way(other: Fighter) -> bool:
+        makes_room = other.side == fighter.side and other.id in yet_to_move
+        return (
+            other.can_act and not makes_room and (fighter.hidden or not other.hidden) and knows(battle, fighter, other)
+        )
+
+    return short_of(way, Occupied(battle.units.values(), is_in_the_way))
 
 
 def move(

@@ -2,11 +2,10 @@
 
 from collections.abc import Container
 from functools import lru_cache
-from typing import Any
 
 from otryad.engine.hunting import PATIENCE, place_to_search
 from otryad.field.clouds import is_screened
-from otryad.field.plane import Located, Point, distance, standing_at
+from otryad.field.plane import Located, Occupied, Point, distance
 from otryad.field.survey import Survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
@@ -24,11 +23,11 @@ class Claims:
     """The squares where somebody stands, and the `goals` of those who have already chosen."""
 
     def __init__(self, view: Skirmish) -> None:
-        self._units = view.units.values()
+        self._occupied = Occupied(view.units.values(), lambda unit: unit.can_act)
         self.goals: set[Point] = set()
 
-    def __contains__(self, square: Any) -> bool:
-        return square in self.goals or any(unit.can_act for unit in standing_at(square, self._units))
+    def __contains__(self, square: object) -> bool:
+        return square in self.goals or square in self._occupied
 
 
 def lightest_move(view: Skirmish, metres: float) -> Action | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from otryad.engine.deeds.playing import take_deed
 from otryad.engine.house import hooks as house
 from otryad.engine.language.events import Changed
-from otryad.engine.round.events import Question
+from otryad.engine.round.events import Details, Question
 from otryad.engine.state import Source
 from otryad.engine.tables.table import Table
 from otryad.systems.wanzer.downtime import feed as downtime
@@ -188,7 +188,7 @@ def _how_to_meet(battle: Operation, threat: Threat, target: Machine) -> Question
 def _meet_scan(table: Table, battle: Operation, threat: Threat, target: Machine) -> None:
     picks: tuple[str, ...] | None = (BE_FOUND,)
     if target.hidden and target.ambush_holds:
-        options, details = (LIE_LOW, BE_FOUND), {"n": target.ambush_holds}
+        options, details = (LIE_LOW, BE_FOUND), Details(n=target.ambush_holds)
         picks = table.ask(choice(target, "move.ambush", "scanned", options, slot=threat.id, details=details))
     if picks:
         battle.threats.remove(threat)
