@@ -8,7 +8,7 @@ from otryad.engine.registry import load_system, rulebook_ids, system_ids
 from otryad.engine.round.draft import Draft, EndBattle, SetField
 from otryad.engine.round.resolution import resolve
 from otryad.engine.state import Whereabouts
-from otryad.engine.tables.forecast import QuickDice, play_aloud, play_out, with_memory
+from otryad.engine.tables.forecast import QuickDice, opening_of, play_aloud, play_out
 from otryad.field.ground import Ground
 from otryad.games.foresight.variants import varied
 from otryad.games.setup.sources import from_sample
@@ -333,8 +333,9 @@ class TestDoctrine:
     @pytest.mark.parametrize("system_id", rulebook_ids())
     def test_a_sample_is_a_contest_won_by_its_objective_and_a_forecast_plays_the_same_rounds(self, system_id):
         system = load_system(system_id)
-        battle, quick = from_sample(system, SAMPLES[system_id]).battle, with_memory(system)
-        ends = [play_out(quick, battle, None, QuickDice(1, number)) for number in range(40)]
+        battle = from_sample(system, SAMPLES[system_id]).battle
+        opening = opening_of(system, battle, None)
+        ends = [play_out(system, battle, None, QuickDice(1, number), opening) for number in range(40)]
         assert 10 <= sum(end.objectives[0].state is State.MET for end in ends) <= 30
         for number in range(3):
             *_earlier, last = play_aloud(system, battle, None, QuickDice(1, number))
