@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import Row, randints, side_by_side
+from benchmarks.measuring import Row, cpu_seconds, randints
 from otryad.analysis.forecasts import BATTLES
-from otryad.analysis.runs import Start
+from otryad.analysis.runs import Start, play_run
 from otryad.engine.registry import load_system, rulebook_ids
+from otryad.engine.tables.forecast import opening_of
 from otryad.games.foresight.forecasts import forecast
 from otryad.games.setup.sources import from_roster, from_sample
 
 ROSTER = Path(__file__).parent.parent / "tests/cases/rosters/skirmish.csv"
-RUN, CALLS = 100, 300_000
+RUN = 100
+COSTED, TURN, CALLS = 1200, 10, 4000
 
 
 def rows() -> Iterator[Row]:
@@ -34,10 +36,12 @@ def rows() -> Iterator[Row]:
 
 
 def in_randints(start: Start) -> float:
-    battles, calls = side_by_side(
-        partial(forecast, start, battles=RUN, seed=1, jobs=1), partial(randints, CALLS), tries=3
-    )
-    return battles / RUN / (calls / CALLS)
+    """No battle is played twice, or the caches would flatter it. The first ones, which find them empty, count too."""
+    opening, battles, calls = opening_of(*start), 0.0, 0.0
+    for first in range(0, COSTED, TURN):
+        battles += cpu_seconds(partial(play_run, start, 1, range(first, first + TURN), opening))
+        calls += cpu_seconds(partial(randints, CALLS * TURN))
+    return battles / (calls / CALLS)
 
 
 def _on_two_cores(what: str, start: Start, aim: int) -> Row:

@@ -31,14 +31,18 @@ effects = [{ change = "damage", by = "damage" }]
 
 def rows() -> Iterator[Row]:
     for system in map(load_system, rulebook_ids()):
-        yield _row(f"An order with all its alternatives, {system.id}", system, [], AIM_MS)
+        for name in system.book.samples:
+            yield _row(f"An order with all its alternatives, {system.id} `{name}`", system, name, [], AIM_MS)
     for system in map(load_system, rulebook_ids()):
-        yield _row(f"The same with a house rule that reads the die, {system.id}", system, [CRITICAL.encode()], 1000)
+        name = next(iter(system.book.samples))
+        yield _row(
+            f"With a house rule that reads the die, {system.id} `{name}`", system, name, [CRITICAL.encode()], 1000
+        )
 
 
-def _row(work: str, system: AnySystem, packs: list[bytes], aim: int) -> Row:
+def _row(work: str, system: AnySystem, sample: str, packs: list[bytes], aim: int) -> Row:
     with TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
-        game = new_game(store, "game", system, from_sample(system, packs=packs).battle, seed=1)
+        game = new_game(store, "game", system, from_sample(system, sample, packs=packs).battle, seed=1)
         times = []
         while (battle := look(store, game, known_battle)).round <= ROUNDS and not battle.over:
             change(store, game, resolve_draft, auto=True)

@@ -4,14 +4,12 @@ A hidden unit waits for as long as an enemy is coming, and `PATIENCE` rounds mor
 sight; or, seeing none, shows itself and searches, since two sides that stay hidden cannot find each other.
 """
 
-from functools import lru_cache
-
 from otryad.engine.mission.objectives import Goal, State
 from otryad.engine.secrets.knowledge import side_reader
 from otryad.engine.state import AnyBattle, Unit, Vigil
 from otryad.engine.system import AnySystem
 from otryad.field.plane import Point, distance
-from otryad.field.survey import Survey
+from otryad.field.survey import Survey, kept_with_survey
 
 PATIENCE = 6
 _GIVES_UP = 2 * PATIENCE
@@ -78,7 +76,7 @@ def place_to_search(view: AnyBattle, field: Survey, stride: float) -> Point:
     return _place_of_leg(field, (view.round - 1) // max(2, round(crossing)))
 
 
-@lru_cache(maxsize=256)
+@kept_with_survey
 def _place_of_leg(field: Survey, leg: int) -> Point:
     ground = field.ground
     across, down = ((0.5 + leg * each) % 1 for each in _STRIDES)

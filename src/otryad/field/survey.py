@@ -4,9 +4,9 @@ Everything takes positions and works on their squares. Lengths and budgets are i
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial, wraps
 from math import atan2, floor, hypot, pi
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 from otryad.field.ground import BLANK, FACINGS, Cover, Ground
 from otryad.field.paths import HALVES, Paths
@@ -16,6 +16,9 @@ from otryad.field.sight import OPAQUE, Sight, line
 PAIRS_KEPT = 4_000_000
 """For so many pairs of squares, at a byte each, a survey keeps the sight lines; and as many for cover."""
 _BLOCKED, _CLEAR = 1, 2
+_ANSWERS_KEPT = 2048
+Args = TypeVarTuple("Args")
+R = TypeVar("R")
 
 
 class Surface(Protocol):
@@ -112,6 +115,7 @@ class Survey:
         self._point, self._shelter = cache(self._find_point), cache(self._find_shelter)
         self._lines = _Pairs(len(self._signs), lambda *ends: _CLEAR if self._sight.is_clear(*ends) else _BLOCKED)
         self._grades = _Pairs(len(self._signs), lambda *ends: 1 + self._find_cover(*ends))
+        self.memos: dict[object, Callable[..., Any]] = {}
         self._steps, self._reach = lru_cache(2048)(self._find_steps), lru_cache(512)(self._find_reach)
 
     def terrain(self, where: Located) -> str:
@@ -242,6 +246,18 @@ class Survey:
         east, south = self._offset(here, there)
         bearing = round(atan2(east, -south) / (pi / 4))
         return here != there and any((FACINGS.index(side) - bearing) % 8 in (7, 0, 1) for side in cover.facing)
+
+
+def kept_with_survey(function: Callable[[Survey, *Args], R]) -> Callable[[Survey, *Args], R]:
+    """Caches a function of a map. An ordinary cache would keep alive every version of a map that is being edited."""
+
+    def recall(field: Survey, *args: *Args) -> R:
+        if (memo := field.memos.get(function)) is None:
+            memo = field.memos[function] = lru_cache(_ANSWERS_KEPT)(partial(function, field))
+        answer: R = memo(*args)
+        return answer
+
+    return wraps(function)(recall)
 
 
 _latest: list[tuple[Ground, Mapping[str, Surface], int, Survey]] = []

@@ -1,7 +1,7 @@
 """The doctrine's pursuit of objectives: a system's own orders, bent to what the side knows of the mission."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -13,7 +13,7 @@ from otryad.engine.state import AnyBattle, Order, Unit, Whereabouts
 from otryad.engine.system import AnySystem
 from otryad.field.ground import Ground
 from otryad.field.plane import Point, distance, towards
-from otryad.field.survey import Survey, survey
+from otryad.field.survey import Survey, kept_with_survey, survey
 
 _ERRANDS = (Goal.REACH, Goal.HOLD, Goal.LEAVE)
 _MARKING, _MARKED_BY = (Goal.DESTROY,), (Goal.PROTECT, *_ERRANDS)
@@ -166,7 +166,7 @@ def _is_waiting_game(objective: Objective) -> bool:
     return objective.goal in (Goal.SURVIVE, Goal.PROTECT) and bool(objective.rounds) and not objective.optional
 
 
-@lru_cache(maxsize=64)
+@kept_with_survey
 def _squares(land: Survey, middle: Point | None, edge: Edge | None, within: float) -> list[Point]:
     """Those of an objective's on which one can stand."""
     squares = _around(land.ground, middle) if middle else _along(land.ground, edge or Edge.ANY)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from otryad.engine.hunting import PATIENCE, lies_in_wait, place_to_search
 from otryad.engine.tables.tally import Tally
 from otryad.field.plane import Point
-from otryad.field.survey import Survey
+from otryad.field.survey import Survey, kept_with_survey
 from otryad.systems.armymen.aiming import aim, aim_at, can_burst, obstacle
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Weapon
@@ -238,6 +238,6 @@ def _can_be_revived(soldier: Soldier) -> bool:
     return is_out and not soldier.aided and soldier.wounds - soldier.health < MEAN_FACE
 
 
-@lru_cache(maxsize=4096)
+@kept_with_survey
 def _shelters(field: Survey, start: Point) -> tuple[Point, ...]:
     return tuple(spot for spot in field.reach(start, DASH) if field.shelter(spot))

@@ -1,12 +1,11 @@
 """The doctrine's use of a map: squares to fight from, and where to look for an enemy who is not in sight."""
 
 from collections.abc import Container
-from functools import lru_cache
 
 from otryad.engine.hunting import PATIENCE, place_to_search
 from otryad.field.clouds import is_screened
 from otryad.field.plane import Located, Occupied, Point, distance
-from otryad.field.survey import Survey
+from otryad.field.survey import Survey, kept_with_survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
 from otryad.systems.skirmish.movement import STAND_OFF, allowance
@@ -61,7 +60,7 @@ def _best_square(
     return None
 
 
-@lru_cache(maxsize=2048)
+@kept_with_survey
 def _firing_squares(field: Survey, start: Point, metres: float, foe: Point, most: float) -> list[Point]:
     """Within so many metres' walk: the best cover first, and of equals the nearest."""
     squares = [
@@ -78,7 +77,7 @@ def next_bound(view: Skirmish, field: Survey, fighter: Fighter, goal: Point, cla
     return goal
 
 
-@lru_cache(maxsize=1024)
+@kept_with_survey
 def _halts(field: Survey, start: Point, goal: Point, most: float) -> list[Point]:
     """The best first."""
     end, arrived = (walk := field.walk(start, goal, most)).end, walk.arrived

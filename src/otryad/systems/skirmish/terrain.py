@@ -1,13 +1,12 @@
 """The ground under the fighters: a map if the battle has one, or else an open plane."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from otryad.field.clouds import is_screened
 from otryad.field.plane import L, Located, Point, away_from, distance, towards
-from otryad.field.survey import Survey, survey
+from otryad.field.survey import Survey, kept_with_survey, survey
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
 from otryad.systems.skirmish.riders import kind_of, ride_of
@@ -115,7 +114,7 @@ def way_back(battle: Skirmish, start: Located, threat: Located, most: float) -> 
     return Point(start.x, start.y), away_from(start, threat, most)
 
 
-@lru_cache(maxsize=512)
+@kept_with_survey
 def _way_farthest(field: Survey, start: Point, threat: Point, most: float) -> Way:
     return field.walk(start, max(field.reach(start, most), key=lambda square: distance(square, threat)), most).path
 
@@ -127,7 +126,7 @@ def run_up(battle: Skirmish, start: Located, foe: Located) -> tuple[Way, float] 
     return way_towards(battle, start, foe, _ANY_LENGTH, short_by=ARMS_LENGTH), distance(start, foe)
 
 
-@lru_cache(maxsize=1024)
+@kept_with_survey
 def _run_up(field: Survey, start: Point, foe: Point) -> tuple[Way, float] | None:
     walk = field.walk(start, foe, _ANY_LENGTH, short_by=_NEIGHBOURING * field.ground.square)
     return (walk.path, round(walk.cost + distance(walk.end, foe), 1)) if walk.arrived else None
