@@ -6,6 +6,7 @@ import pytest
 from icepool import d6, d100
 
 import otryad
+from otryad.analysis import trials
 from otryad.analysis.order_odds import weigh
 from otryad.engine.secrets.knowledge import reader_for
 from otryad.field.plane import Point
@@ -120,3 +121,15 @@ def test_nerve_sprints_and_crafting_match_the_calculator():
     assert crafted["works"] == otryad.calc("armymen", "craft", intellect=1, difficulty=4).chance
     scene.add("other", "tan", x=20, y=5, player=False)
     assert figures(SYSTEM, scene.battle, order("wait"))["shaken"] == of_die(4 @ d6 <= 6)[True]
+
+
+@pytest.mark.parametrize("given", [order("throw", "tan"), order("fire", "tan", burst=True)])
+def test_following_one_of_the_damage_rolls_that_take_the_same_health_changes_no_chance(given, monkeypatch):
+    scene = staged(5, tan={"wounds": 3})
+    scene.add("sheltered", "tan", x=6, y=1, cover=True, player=False)
+    scene.add("armoured", "tan", x=5, y=2, vehicle="apc", player=False)
+    scene.add("friend", "green", x=3, y=1)
+    rough = figures(SYSTEM, scene.battle, given)
+    monkeypatch.setattr(trials._Table, "rough_throw", lambda self, roll, likeness: self.throw(roll))
+    assert figures(SYSTEM, scene.battle, given) == rough
+    assert len(rough["damage"]) > 5

@@ -17,9 +17,10 @@ from otryad.analysis.forecasts import replay, run_forecast
 from otryad.analysis.intervals import share_of
 from otryad.analysis.runs import Start, play_run
 from otryad.analysis.workers import CancelledError, Watch, Workers
-from otryad.engine.registry import load_system, rulebook_ids
+from otryad.engine.registry import load_system, rulebook_ids, system_ids
 from otryad.engine.round import draft
-from otryad.engine.tables.forecast import MOST_ROUNDS, QuickDice, play_out
+from otryad.engine.state import unpack_battle
+from otryad.engine.tables.forecast import MOST_ROUNDS, QuickDice, opening_of, play_out
 from otryad.games.foresight import forecasts
 from otryad.games.game import change, look
 from otryad.games.library.shelf import export_game, new_game
@@ -57,6 +58,45 @@ def test_the_quick_table_plays_the_very_battle_that_the_live_one_does(system_id,
         start = Start(system, from_sample(system, name).battle)
         *_earlier, last = replay(start, 7, number)
         assert replace(last.after, last_orders={}) == play_out(*start, QuickDice(7, number))
+
+
+@pytest.mark.parametrize("system_id", system_ids())
+def test_battles_that_share_an_opening_end_as_if_each_were_played_whole(system_id):
+    system = load_system(system_id)
+    for name in system.book.samples:
+        start = Start(system, from_sample(system, name).battle)
+        opening = opening_of(*start)
+        for number in range(3):
+            assert play_out(*start, QuickDice(7, number), opening) == play_out(*start, QuickDice(7, number)), name
+
+
+def test_an_opening_holds_the_march_and_the_orders_of_the_first_round_with_dice():
+    start = duel({"weapon": "pistol"}, {"weapon": "pistol"}, metres=500)
+    opening = opening_of(*start)
+    battle = unpack_battle(opening.battle, start.battle)
+    assert battle.round > 2
+    assert "fire" in [order.action for order in opening.orders]
+    assert play_out(*start, QuickDice(1, 1), opening) == play_out(*start, QuickDice(1, 1))
+
+
+def test_an_opening_keeps_no_orders_that_a_house_rules_dice_came_before():
+    pack = b"""
+    [house.triggers.Gas]
+    moment = "round_start"
+    effects = [{ change = "wounds", by = "1d2 - 1" }]
+    """
+    battle = from_sample(SYSTEM, packs=[pack]).battle
+    start = Start(SYSTEM.fitted(battle.catalogue), battle)
+    opening = opening_of(*start)
+    assert not opening.orders
+    assert play_out(*start, QuickDice(1, 1), opening) == play_out(*start, QuickDice(1, 1))
+
+
+def test_a_battle_in_which_no_die_falls_is_all_opening():
+    start = duel({"weapon": "fists"}, {"weapon": "fists"}, metres=100_000)
+    opening = opening_of(*start)
+    assert opening.is_the_end
+    assert play_out(*start, QuickDice(1, 1), opening) == play_out(*start, QuickDice(1, 1))
 
 
 def test_a_duel_to_the_death_comes_out_as_the_calculator_says():

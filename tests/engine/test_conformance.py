@@ -191,3 +191,11 @@ def test_a_system_made_of_texts_alone_reads_an_order_and_plays_a_round(toy, stor
         assert publishing.publish(game) == 1
         assert game.battle().units[order.target].harm == 2
         assert "harm 2" in editions.get_post(game, style="text").messages[0]
+
+
+def test_an_enemy_is_seen_with_the_forms_of_his_name(system):
+    battle = sample(system, 0)
+    for unit in battle.units.values():
+        unit.name_forms = "Янека, Янеку, Янека, Янеком, Янеке"
+    view = system.known(battle, reader_for(battle, players(battle)[0][0]))
+    assert {unit.name_forms for unit in view.units.values()} == {"Янека, Янеку, Янека, Янеком, Янеке"}

@@ -1,15 +1,18 @@
+import gc
 import itertools
 import math
+import weakref
 
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from otryad.field import survey as surveys
 from otryad.field.ground import Ground
 from otryad.field.plane import Point
 from otryad.field.squares import parse_square, square_name
-from otryad.field.survey import survey
+from otryad.field.survey import kept_with_survey, survey
 from otryad.systems.skirmish import SYSTEM
 from otryad.text import InputError
 from tests.field.staging import MapScene
@@ -151,3 +154,39 @@ def test_a_low_wall_covers_whoever_is_right_behind_it():
     land, at = surveyed("..=...")
     assert [land.cover(at(name), at("F1")) for name in ("A1", "B1", "D1")] == [0, 2, 0]
     assert [land.shelter(at(name)) for name in ("A1", "B1", "D1")] == [0, 2, 2]
+
+
+def test_a_survey_that_forgets_its_sight_lines_gives_the_same_answers(monkeypatch):
+    land, _read = surveyed("..#.x .T... x..#. .....")
+    squares = [Point(x, y) for y in range(4) for x in range(5)]
+
+    def answers(field):
+        return [(field.sees(one, other), field.cover(one, other)) for one in squares for other in squares]
+
+    usual = answers(land)
+    monkeypatch.setattr(surveys, "PAIRS_KEPT", 50)
+    surveys._survey.cache_clear()
+    forgetful, _read = surveyed("..#.x .T... x..#. .....")
+    assert forgetful is not land
+    assert answers(forgetful) == answers(forgetful) == usual
+    assert {sees for sees, _cover in usual} == {True, False}
+    assert all(land.seen_from(one, squares) == [each for each in squares if land.sees(one, each)] for one in squares)
+
+
+def test_what_is_kept_with_a_survey_does_not_keep_it_alive():
+    asked = []
+
+    @kept_with_survey
+    def level(field, where):
+        asked.append(where)
+        return field.level(where)
+
+    land, read = surveyed("..#. ....")
+    assert level(land, read("A1")) == level(land, read("A1")) == 0
+    assert len(asked) == 1
+    gone = weakref.ref(land)
+    del land
+    surveys._survey.cache_clear()
+    surveyed("....")
+    gc.collect()
+    assert gone() is None

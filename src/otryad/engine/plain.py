@@ -1,13 +1,16 @@
 """Plain sight and a plain doctrine, for a system that has no rules of its own for them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 from operator import itemgetter
 
 from otryad.engine.secrets import audience
 from otryad.engine.secrets.audience import EVERYONE, Audience, Reader
-from otryad.engine.secrets.knowledge import outline
+from otryad.engine.secrets.knowledge import own_units
 from otryad.engine.state import AnyBattle, Battle, O, U, Unit
 from otryad.field.survey import Survey
+
+_WORTH = itemgetter(0)
 
 
 def seen_by(battle: AnyBattle, unit: Unit, fog: Survey | None = None) -> Audience:
@@ -23,13 +26,15 @@ def seen_by(battle: AnyBattle, unit: Unit, fog: Survey | None = None) -> Audienc
     return tuple(sorted(circles))
 
 
-def units_seen(battle: Battle[U, O], reader: Reader, known: tuple[str, ...], fog: Survey | None = None) -> Iterator[U]:
-    """His own side's in full, and of the others only the `known` fields."""
-    for unit in battle.units.values():
-        if reader.may_read(unit.own_side):
-            yield unit
+def units_seen(battle: Battle[U, O], reader: Reader, outlined: Callable[[U], U], fog: Survey | None = None) -> list[U]:
+    """His own side's in full, and the others as an `outliner` has them."""
+    own, units = own_units(battle, reader), []
+    for key, unit in battle.units.items():
+        if key in own:
+            units.append(unit)
         elif reader.may_read(seen_by(battle, unit, fog)):
-            yield outline(unit, known)
+            units.append(outlined(unit))
+    return units
 
 
 def best_orders(
@@ -39,13 +44,14 @@ def best_orders(
     close_in: Callable[[U, U | None], O],
 ) -> Iterator[O]:
     """The legal order with the best expected effect, or else a move. Both functions get the nearest foe in sight."""
+    foes: dict[str, list[U]] = {}
     for unit in units:
         x, y = unit.x, unit.y
-        foes = [
-            ((foe.x - x) ** 2 + (foe.y - y) ** 2, foe)
-            for foe in view.units.values()
-            if foe.side != unit.side and foe.can_act
-        ]
-        foe = min(foes, key=itemgetter(0))[1] if foes else None
-        best = max(options(unit, foe), key=itemgetter(0), default=None)
-        yield best[1] if best else close_in(unit, foe)
+        if unit.side not in foes:
+            foes[unit.side] = [foe for foe in view.units.values() if foe.side != unit.side and foe.can_act]
+        nearest, least = None, inf
+        for foe in foes[unit.side]:
+            if (apart := (foe.x - x) ** 2 + (foe.y - y) ** 2) < least:
+                nearest, least = foe, apart
+        best = max(options(unit, nearest), key=_WORTH, default=None)
+        yield best[1] if best else close_in(unit, nearest)

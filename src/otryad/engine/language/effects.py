@@ -208,6 +208,8 @@ def _mark(scene: Scene, unit: Any, key: str, rounds: int) -> None:
 
 
 def _say(scene: Scene, text: Words, causing: Scene) -> None:
+    if not scene.play.table.is_read:
+        return
     seen, other = scene.seen(), scene.target and scene.target.id
     scene.play.table.record(Said(audience=seen, unit=scene.unit.id, cause=causing.cause(seen), text=text, other=other))
 

@@ -67,7 +67,7 @@ class ForecastTable(Table):
         for _wave in range(MOST_ADDED + 1):
             dice, left = left, 0
             for _die in range(dice):
-                face = int(draw() * sides) + 1
+                face = floor(draw() * sides) + 1
                 hits += face >= hit
                 left += face >= again
             if not left:

@@ -23,6 +23,7 @@ from otryad.engine.language.sheets import SPARE, one_among, plain_to_see, starts
 from otryad.engine.maps import Maps, Stroke
 from otryad.engine.round.events import Event
 from otryad.engine.round.pace import FEED, ROUNDS
+from otryad.engine.secrets.knowledge import outliner
 from otryad.engine.system import Action, AnySystem, Doctrine, Pages, Rules, Secrecy, Sheets, System, Wording
 from otryad.engine.words.book import Book
 from otryad.engine.words.deeds import Deed
@@ -68,7 +69,8 @@ def _made(encoded: bytes) -> Ready:
     fields = [("catalogue", Definition), ("pending", list[Pending], [])]
     fields += [("units", _DICT[str, unit], {}), ("last_orders", _DICT[str, order], {})]
     battle = defstruct("Battle", fields, bases=(state.Battle,), kw_only=True)
-    made = vars(rules)["ready"] = Ready(laws, unit, order, battle, ("out", "story_marks", *plain_to_see(laws)), {})
+    known = ("out", "story_marks", *plain_to_see(laws))
+    made = vars(rules)["ready"] = Ready(laws, unit, order, battle, outliner(known), {})
     made.system = _system(rules, _empty(battle, rules))
     return made
 

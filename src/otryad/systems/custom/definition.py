@@ -1,13 +1,15 @@
 """A whole system as data, and the parts of a battle that all such systems share. Part of the save format."""
 
+from collections.abc import Callable
 from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from otryad.engine import state
 from otryad.engine.language.laws import Laws
-from otryad.engine.language.sections import Sections, Text
+from otryad.engine.language.sections import Act, Sections, Text
 from otryad.engine.words.glossary import Words
 
 BUILT_IN = ("move", "wait", "leave", "surrender", "other")
@@ -34,15 +36,30 @@ class Definition(Sections, frozen=True, kw_only=True, dict=True):
 
         return ready(self)
 
+    @cached_property
+    def attacks(self) -> list[tuple[str, Act]]:
+        return [(key, act) for key, act in self.actions.items() if act.target in ("foe", "any")]
+
+    @cached_property
+    def may_heal(self) -> bool:
+        """An action that cannot change a track heals nobody."""
+        parts = (part for act in self.actions.values() if act.target != "foe" for part in (act, *act.bands))
+        return any(effect.change or effect.roll or effect.ask for part in parts for effect in part.effects)
+
+    @cached_property
+    def read_build(self) -> Callable[[Any], object]:
+        """A character's stats and gear, as a key."""
+        return attrgetter(*self.stats, *self.slots) if self.stats or self.slots else lambda unit: ()
+
 
 class Ready(Struct, weakref=True):
-    """What follows from a definition. `known` are the fields that an enemy sees, and `worths` the doctrine's memory."""
+    """What follows from a definition. `outlined` is a unit as an enemy sees him, and `worths` the doctrine's memory."""
 
     laws: Laws
     unit: Any
     order: Any
     battle: Any
-    known: tuple[str, ...]
+    outlined: Callable[[Any], Any]
     worths: dict[object, float]
     system: Any = None
 

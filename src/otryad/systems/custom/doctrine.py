@@ -14,7 +14,7 @@ from otryad.engine.round.events import Event
 from otryad.engine.tables.forecast import ForecastTable, QuickDice
 from otryad.field.plane import Point
 from otryad.systems.custom.ground import land_of
-from otryad.systems.custom.sheet import health, staged
+from otryad.systems.custom.sheet import share_left, staged
 from otryad.systems.custom.turn import out_of_reach, playing
 
 TRIALS = 24
@@ -24,26 +24,30 @@ STRIDE = 6
 _REMEMBERED = 10_000
 
 
-def order_of(view: Any, unit: Any, action: str, **details: Any) -> Any:
+def order_of(
+    view: Any, unit: Any, action: str, target: str | None = None, *, to: Point | None = None, towards: str | None = None
+) -> Any:
     key = f"{unit.id}-{view.round}" if view.catalogue.pace == "feed" else unit.id
-    return view.catalogue.ready.order(id=key, unit=unit.id, action=action, **details)
+    return view.catalogue.ready.order(id=key, unit=unit.id, action=action, target=target, to=to, towards=towards)
 
 
 def orders(view: Any, units: Sequence[Any]) -> Iterator[Any]:
     now, actions = Play(view.catalogue.ready.laws, view), view.catalogue.actions
-    hurt, attacks = [], [(key, act) for key, act in actions.items() if act.target in ("foe", "any")]
-    if units and any(_helps(act) for act in actions.values() if act.target != "foe"):
-        own = (unit for unit in view.units.values() if unit.side == units[0].side and not (unit.out or unit.hidden))
-        hurt = [unit for unit in own if (share := health(view, unit)) is not None and share <= BADLY_HURT]
+    hurt: list[Any] = []
+    if units and view.catalogue.may_heal:
+        for unit in view.units.values():
+            is_own = unit.side == units[0].side and not (unit.out or unit.hidden or unit.assumed)
+            if is_own and (share := share_left(Scene(now, unit))) is not None and share <= BADLY_HURT:
+                hurt.append(unit)
 
     def options(unit: Any, foe: Any) -> Iterator[tuple[float, Any]]:
-        for key, act in actions.items() if hurt else attacks:
+        for key, act in actions.items() if hurt else view.catalogue.attacks:
             hostile = [foe] if foe and act.target in ("foe", "any") else []
             needy = [] if act.target == "foe" else [x for x in hurt if x is unit or act.target != "self"]
             for target in hostile + needy[:1]:
                 scene = Scene(now, unit, None if act.target == "self" else target)
                 if not unfit(scene, act) and _can_reach(scene, act) and (worth := _worth(view, key, unit, target)) > 0:
-                    yield worth, order_of(view, unit, key, target=scene.target and target.id)
+                    yield worth, order_of(view, unit, key, scene.target and target.id)
 
     def close_in(unit: Any, foe: Any) -> Any:
         fog = land_of(view) if view.catalogue.fog else None
@@ -67,11 +71,6 @@ def go_to(view: Any, unit: Any, goal: Point | None, planned: Any) -> Any:
     return order_of(view, unit, "wait") if planned.action == "move" or would_approach else planned
 
 
-def _helps(act: Any) -> bool:
-    """Whether it is worth looking for the wounded: an action that cannot change a track heals nobody."""
-    return any(x.change or x.roll or x.ask for part in (act, *act.bands) for x in part.effects)
-
-
 def _can_reach(scene: Scene, act: Any) -> bool:
     if not out_of_reach(scene, act):
         return True
@@ -93,13 +92,12 @@ class _Trial(ForecastTable):
 def _worth(view: Any, key: str, unit: Any, target: Any) -> float:
     """Tried on stand-ins with the same stats and gear, so that it depends on nothing else and can be remembered."""
     rules, is_foe = view.catalogue, target.side != unit.side
-    fields, worths = (*rules.stats, *rules.slots), rules.ready.worths
-    asked = (key, is_foe, *[getattr(each, field) for each in (unit, target) for field in fields])
+    asked, worths = (key, is_foe, rules.read_build(unit), rules.read_build(target)), rules.ready.worths
     if (worth := worths.get(asked)) is not None:
         return float(worth)
     stage, table = type(view)(conditions=view.conditions, switches=view.switches, catalogue=rules), _Trial()
     actor, other = (
-        staged(stage, name, {field: getattr(each, field) for field in fields})
+        staged(stage, name, {field: getattr(each, field) for field in (*rules.stats, *rules.slots)})
         for name, each in (("actor", unit), ("other", target))
     )
     is_alone = rules.actions[key].target == "self"

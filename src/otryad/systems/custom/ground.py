@@ -27,7 +27,7 @@ def seen_by(battle: Any, unit: Any) -> Audience:
 
 def view(battle: Any, reader: Reader) -> Any:
     fog = land_of(battle) if battle.catalogue.fog else None
-    return view_of(battle, plain.units_seen(battle, reader, battle.catalogue.ready.known, fog))
+    return view_of(battle, plain.units_seen(battle, reader, battle.catalogue.ready.outlined, fog))
 
 
 def _has_line(view: Any, unit: Any, other: Any) -> bool:
@@ -41,6 +41,8 @@ SENSES = Senses(_has_line, has_moments=True)
 def cover(battle: Any, unit: Any, target: Any) -> int:
     if land := land_of(battle):
         return land.cover(target, unit)
+    if not battle.places:
+        return 0
     return max((place.cover for place in battle.places if distance(place, target) <= 1), default=0)
 
 

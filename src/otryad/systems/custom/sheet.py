@@ -67,15 +67,18 @@ def condition(view: Any, unit: Any) -> str:
 
 
 def health(view: Any, unit: Any) -> float | None:
-    """The share left on his worst track."""
-    if unit.assumed:
-        return None
-    scene, shares = scene_of(view, unit), []
-    for key, track in view.catalogue.tracks.items():
+    return None if unit.assumed else share_left(scene_of(view, unit))
+
+
+def share_left(scene: Scene) -> float | None:
+    """On his worst track."""
+    worst = None
+    for key, track in scene.battle.catalogue.tracks.items():
         if track.kind != "counter" and track.max and not track.becomes and (most := scene.value(track.max)) > 0:
-            share = getattr(unit, key) / most
-            shares.append(max(0, min(1, share if track.kind == "health" else 1 - share)))
-    return min(shares, default=None)
+            share = getattr(scene.unit, key) / most
+            left = share if track.kind == "health" else 1 - share
+            worst = left if worst is None or left < worst else worst
+    return worst if worst is None or 0 <= worst <= 1 else float(worst > 0)
 
 
 def redeploy(battle: Any, unit: Any, place: Any, *, rested: bool) -> Any:

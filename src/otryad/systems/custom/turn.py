@@ -58,8 +58,7 @@ def play(table: Table, battle: Any, orders: Iterator[Any]) -> None:
 
 def _decided(table: Table, orders: Iterable[Any], *, patient: bool = False) -> list[Any]:
     """No attack here comes with a move, so one on overwatch has nothing to do yet."""
-    decided = (table.provisos.decide(order, patient=patient) for order in orders)
-    return [order for order in decided if order and not order.overwatch]
+    return [x for order in orders if (x := table.provisos.decide(order, patient=patient)) and not x.overwatch]
 
 
 def _in_turn(table: Table, orders: Iterable[Any]) -> Iterator[Any]:
@@ -123,15 +122,23 @@ def _is_in_the_open(battle: Any, unit: Any) -> bool:
 
 def carry_out(now: Play, orders: Iterable[Any]) -> None:
     """These orders at one moment: first all moves, then all rolls, and only then what comes of them."""
-    scenes = [scene for order in orders if (scene := _begin(now, order))]
-    leavers = [scene for scene in scenes if scene.order and scene.order.action == LEAVE]
-    deeds = {scene: scene.order for scene in scenes if scene.order and scene.order.action == DEED}
-    attempts = [made for scene in scenes if scene not in deeds and scene not in leavers and (made := _attempt(scene))]
-    for order in deeds.values():
+    leavers, deeds, acting = [], [], []
+    for order in orders:
+        if not (scene := _begin(now, order)):
+            continue
+        if order.action == LEAVE:
+            leavers.append(scene)
+        elif order.action == DEED:
+            deeds.append(order)
+        else:
+            acting.append(scene)
+    attempts = list(filter(None, map(_attempt, acting)))
+    for order in deeds:
         take_deed(now, order)
     for made in attempts:
         land(made)
-    leaving.go_off(leavers)
+    if leavers:
+        leaving.go_off(leavers)
 
 
 def hindrance(now: Play, unit: Any) -> Fault | None:
