@@ -127,7 +127,7 @@ def test_nerve_sprints_and_crafting_match_the_calculator():
 def test_following_one_of_the_damage_rolls_that_take_the_same_health_changes_no_chance(given, monkeypatch):
     scene = staged(5, tan={"wounds": 3})
     scene.add("sheltered", "tan", x=6, y=1, cover=True, player=False)
-    scene.add("armoured", "tan", x=5, y=2, vehicle="apc", player=False)
+    scene.add("armoured", "tan", x=5, y=2, vehicle="light", player=False)
     scene.add("friend", "green", x=3, y=1)
     rough = figures(SYSTEM, scene.battle, given)
     monkeypatch.setattr(trials._Table, "rough_throw", lambda self, roll, likeness: self.throw(roll))
