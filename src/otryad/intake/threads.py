@@ -86,23 +86,28 @@ class OrderReader:
         prose, rolls = take_rolls(words)
         if self._battle.interlude:
             return self._read_in_scene(unit, prose, rolls)
-        commands = self._guesser(unit).commands(unit, prose)
-        reading = self._read(unit, words, commands.rest, rolls, earlier, others, is_play=bool(commands.orders))
+        rethought = self._guesser(unit).rethought(unit, prose)
+        commands = self._guesser(unit).commands(unit, rethought.text)
+        is_play = bool(commands.orders or rethought.withdrawn)
+        # A roll's label may name the very deed that he withdrew.
+        read = partial(self._read, unit, words, commands.rest, is_play=is_play, by_labels=not rethought.withdrawn)
+        reading = read(rolls, earlier, others)
         if commands.orders and reading.order and reading.firmness is Firmness.FAINT and not reading.order.target:
             reading = Reading(rolls=reading.rolls, offers=reading.guesses[:1])  # «…, — машу я рукой».
-        return replace(
+        reading = replace(
             reading,
             commands=commands.orders,
             is_talk=reading.is_talk and not commands.orders,
             gave=(*reading.gave, *commands.words),
             faults=(*reading.faults, *commands.faults),
         )
+        return rethought.settled(reading)
 
     def marks(self, unit: Unit, words: str, reading: Reading[Any]) -> tuple[str, ...]:
         """What to show as having given its order. Until the reading is done, `gave` must hold whole clauses."""
-        if not (reading.order and reading.gave):
+        if not reading.gave:
             return reading.gave
-        return self._guesser(unit).marks(unit, take_rolls(words)[0], reading.order, reading.gave)
+        return self._guesser(unit).rethought(unit, take_rolls(words)[0]).as_written(reading.gave)
 
     def _read(
         self,
@@ -114,11 +119,13 @@ class OrderReader:
         others: Reversible[Order],
         *,
         is_play: bool,
+        by_labels: bool,
     ) -> Reading[Any]:
-        reading = self._guess(unit, prose, rolls, earlier, others, is_play=is_play)
+        guess = partial(self._guess, unit, prose, is_play=is_play, by_labels=by_labels)
+        reading = guess(rolls, earlier, others)
         if earlier and earlier.text and self._system.pace.one_order_each and _goes_on(prose, reading):
             begun = take_rolls(without_quotations(earlier.text, set()))[0].strip(" \n.")
-            begun = self._guesser(unit).commands(unit, begun).rest
+            begun = self._guesser(unit).commands(unit, self._guesser(unit).rethought(unit, begun).text).rest
             whole = self._guess(unit, f"{begun} {prose}", rolls, None, ())
             if whole.order and whole.order != replace(earlier, dice=(), text="", sure=whole.order.sure):
                 reading = replace(whole, order=replace(whole.order, sure=False), firmness=Firmness.FIRM)
@@ -127,7 +134,7 @@ class OrderReader:
         is_order = reading.order is not None and reading.order.sure
         own = self._own_rolls(unit, words, rolls, order.target if order else None, is_order=is_order)
         if len(own) < len(rolls):
-            reading = self._guess(unit, prose, own, earlier, others, is_play=is_play)
+            reading = guess(own, earlier, others)
             left = "», «".join(roll.text for roll in rolls if roll not in own)
             reading.faults += (_("«{roll}» was not used: it seems to be somebody else's roll, or a trial.", roll=left),)
         elif own and earlier and not reading.order and len(words_of(prose)) > _BESIDE_A_ROLL:
@@ -160,10 +167,11 @@ class OrderReader:
         others: Reversible[Order],
         *,
         is_play: bool = False,
+        by_labels: bool = True,
     ) -> Reading[Any]:
         guesser, has_rolled = self._guesser(unit), is_play or any(roll.sides for roll in rolls)
         guess = partial(guesser.guess, unit, prose, earlier, others, has_rolled=has_rolled)
-        labels = ". ".join(dict.fromkeys(filter(None, (roll.comment for roll in rolls))))
+        labels = ". ".join(dict.fromkeys(filter(None, (roll.comment for roll in rolls if by_labels))))
         cues = self._lexicon.vocabulary.cues.values()
         names_a_weapon = labels and any(self._lexicon.holds(cue.labels, labels) for cue in cues)
         reading = guess(labels=labels if names_a_weapon else "")

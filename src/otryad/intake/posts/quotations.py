@@ -8,7 +8,7 @@ from otryad.intake.forum_dice import take_rolls
 from otryad.text import fold
 
 TAG = re.compile(r"(?i)\[/?(?:b|i|u|spoiler|private|color|size|font|code|tab|center)(?:[= ][^\]\n]{0,200})?\]")
-_BLOCK = re.compile(r"(?i)\[(/?)(?:quote|strike|s)(?:[= ][^\]\n]{0,200})?\]")
+_BLOCK = re.compile(r"(?i)\[(/?)(?:quote|strike|del|s)(?:[= ][^\]\n]{0,200})?\]")
 _OPENS = re.compile(
     r"(?i)(?:(?:[^:]|(?<=\d):(?=\d)){1,100} (?:(?:на)?писал(?:а|\(а\))?|сказал\(а\)|wrote)|цитата[^:]{0,100}|quote):"
     r"(?P<text>.*)|цитата|.{0,60}\d.{0,40}, .{1,40} (?:said|сказала?):"
@@ -35,7 +35,7 @@ def without_quotations(text: str, said: set[str]) -> str:
     for piece, mark in zip(pieces[::2], [*pieces[1::2], "/"], strict=True):
         kept += [] if depth else [piece]
         depth = max(0, depth + (-1 if mark else 1))
-    lines = deque(map(str.strip, re.sub(r"~~[^~\n].*?~~", "", " ".join(kept)).split("\n")))
+    lines = deque(map(str.strip, re.sub(r"~~[^~\n].*?~~|.\u0336", "", " ".join(kept)).split("\n")))
     own = []
     while lines and not _FORWARDED.fullmatch(line := lines.popleft()):
         if line.startswith(">") or not line:

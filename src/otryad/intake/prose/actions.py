@@ -10,7 +10,7 @@ from otryad.intake.prose.words import FINITE, WordKind
 
 STRONG, FAIR, WEAK = 3.0, 2.0, 1.0
 WAYS = ("@forward", "@back", "@left", "@right", "@north", "@south", "@east", "@west")
-TAKEN_BACK, _AS_AN_OBJECT = 0.2, 0.3
+_AS_AN_OBJECT = 0.3
 _LEAST, _FEEBLE = 0.45, 0.65
 _TELLING = 1.7
 _REPEATED = 0.3
@@ -206,8 +206,6 @@ def _score_cues(passage: Passage) -> dict[str, ActionChoice]:
         if name in vocabulary.motion or cue.standing:
             hits[name] = [hit for hit in hits[name] if _is_a_move(passage, hit, cue)]
     hits = _without_background(vocabulary.motion, hits)
-    if any(is_telling(hit) and _place(hit) > passage.second_thought for own in hits.values() for hit in own):
-        hits = {name: [_if_kept(passage, hit) for hit in own] for name, own in hits.items()}
     hits = _with_objects_demoted(passage, hits)
     # A word belongs to the longest pattern that holds it: «ухожу из-под огня» is neither walking nor firing.
     longest: dict[tuple[int, int], tuple[int, float]] = {}
@@ -293,14 +291,6 @@ def _is_led_by_its_verb(hit: Match) -> bool:
 def _is_preamble(cues: Mapping[str, Cue], name: str) -> bool:
     """Whether a cue, such as a step, may only lead up to the action."""
     return cues[name].target == "none" and sum(name in cue.over for cue in cues.values()) > 1
-
-
-def _place(hit: Match) -> tuple[int, int]:
-    return hit.line.number, max(hit.words)
-
-
-def _if_kept(passage: Passage, hit: Match) -> Match:
-    return hit._replace(weight=hit.weight * TAKEN_BACK) if _place(hit) < passage.second_thought else hit
 
 
 def _hits(passage: Passage, cue: Cue) -> Iterator[Match]:

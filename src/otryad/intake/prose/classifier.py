@@ -27,7 +27,6 @@ OTHER = "other"
 CUE = "="
 """Begins the sign that a cue was found."""
 
-_TAKEN_BACK = 0.5
 _CUES_SAY = 0.7
 _WORTH_A_GUESS, _WORTH_AN_OFFER, _OVER_TALK = 0.3, 0.01, 3
 _PAST_DOUBT = 0.95
@@ -225,8 +224,7 @@ def _best_signs(passage: Passage) -> dict[str, Match]:
         sentence = line.sentence
         for index, spelling in spellings(passage, line):
             sign = "!" * sentence.negated[index] + spelling
-            kept = _TAKEN_BACK if (line.number, index) < passage.second_thought else 1
-            weight = sentence.weight / top * sentence.trust[index] * kept
+            weight = sentence.weight / top * sentence.trust[index]
             if sign not in best or weight > best[sign].weight:
                 best[sign] = Match(weight, line, (index,))
     return best

@@ -131,13 +131,6 @@ class Filler:
                 values[field] = round(min(self.length, self._order.fields[field].high or self.length))
         if cue.aims and (target is None or cue.target == "any") and (spot := whereabouts.aim(choice.lead)):
             values = {key: value for key, value in values.items() if value != spot} | {cue.aims: spot}
-        instead, words = whereabouts.rethought(choice.lead, target)
-        if instead and cue.moves and motion and cue.aims not in values:
-            values = {key: value for key, value in values.items() if key == self._vocabulary.distance_field} | instead
-        elif "to" in instead and list(values) == [cue.aims]:
-            values = dict.fromkeys(values, instead["to"])
-        elif instead:
-            whereabouts.faults.append(_("the order leaves out «{words}».", words=words))
-        if not instead and (cue.moves or cue.aims) and (other := whereabouts.another(values.values())):
+        if (cue.moves or cue.aims) and (other := whereabouts.another(values.values())):
             whereabouts.faults.append(_("the order leaves out «{words}».", words=other))
         return values, list(dict.fromkeys(whereabouts.faults))

@@ -20,7 +20,7 @@ from otryad.intake.prose.filling import Filler
 from otryad.intake.prose.names import Names
 from otryad.intake.prose.passage import Match, Passage
 from otryad.intake.prose.plans import Planner
-from otryad.intake.prose.retractions import standing_words
+from otryad.intake.prose.retractions import Rethought, rethink
 from otryad.intake.prose.strange import strange_deed
 from otryad.intake.prose.talk import chance_of_talk
 from otryad.intake.prose.targets import other_targets
@@ -83,11 +83,19 @@ class Guesser:
             reading.faults += (notice,)
         return reading
 
-    def marks(self, writer: Unit, text: str, order: Order, gave: tuple[str, ...]) -> tuple[str, ...]:
-        passage = self.passage(writer, text)
-        if not any(passage.second_thought):
-            return gave
-        return standing_words(passage, Filler(self._system, self._view, self._landmarks, passage).spot, order, gave)
+    def rethought(self, writer: Unit, text: str) -> Rethought:
+        """The post without what he takes back within it."""
+
+        def read(part: str, is_play: bool) -> Reading[Any]:
+            rest, orders, words, _faults = self.commands(writer, part)
+            reading = self.guess(writer, rest, None, (), labels="", has_rolled=is_play)
+            return replace(reading, commands=orders, gave=(*reading.gave, *words))
+
+        def parse(part: str) -> tuple[Passage, Filler]:
+            passage = self.passage(writer, part)
+            return passage, Filler(self._system, self._view, self._landmarks, passage)
+
+        return rethink(text, parse, read)
 
     def commands(self, writer: Unit, text: str) -> Commands:
         """What he has others do. They are read by his own knowledge."""

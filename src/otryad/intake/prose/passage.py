@@ -1,6 +1,7 @@
 """One post read against a battle, and where a vocabulary's patterns stand in it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from otryad.engine.state import Unit
@@ -88,8 +89,6 @@ class Passage:
         self.is_short = self.length <= _SHORT_POST
         self.forms = frozenset(form for each in sentences for word in each.words for form in word.forms)
         self._things: dict[int, dict[str, int]] = {}
-        self.second_thought = max(self._second_thoughts(), default=(0, 0))
-        """The line and the word at which the writer last takes something back: «хотя нет», «то есть»."""
 
     def _as_meant(self, word: Word) -> Word:
         if self._names.holds(word):
@@ -101,19 +100,28 @@ class Passage:
         """Other words of the same writer's."""
         return Passage(text, self.writer, self.units, self._names, self.lexicon, bidden=self.bidden)
 
-    def edited(self, changes: Iterable[tuple[ProseLine, range, str]]) -> str:
-        """The text, with other words in place of some. The marks that follow them in their sentence go too."""
+    @cached_property
+    def _starts(self) -> list[int]:
         starts, end = [], 0
         for line in self.lines:
             whole = line.sentence.quote(range(len(line.sentence.words)))
             starts.append(self.text.find(whole, end))
             end = starts[-1] + len(whole)
+        return starts
+
+    def span(self, line: ProseLine, words: range) -> range:
+        """Where these words stand in the text."""
+        sentence, start = line.sentence, self._starts[line.number]
+        first, last = (start + len(sentence.quote(range(at + 1))) for at in (words.start, words.stop - 1))
+        return range(first - len(sentence.tokens[words.start]), last)
+
+    def edited(self, changes: Iterable[tuple[ProseLine, range, str]]) -> str:
+        """The text, with other words in place of some. The marks that follow them in their sentence go too."""
         pieces, end = [], 0
         for line, words, instead in sorted(changes, key=lambda each: (each[0].number, each[1].start)):
-            sentence = line.sentence
-            ends = [len(sentence.quote(range(at + 1))) for at in (words.start, words.stop - 1)]
-            pieces += [self.text[end : starts[line.number] + ends[0] - len(sentence.tokens[words.start])], instead]
-            end = starts[line.number] + ends[1] + len("".join(sentence.gaps[words.stop : words.stop + 1]))
+            span = self.span(line, words)
+            pieces += [self.text[end : span.start], instead]
+            end = span.stop + len("".join(line.sentence.gaps[words.stop : words.stop + 1]))
         return "".join((*pieces, self.text[end:]))
 
     def hits(self, patterns: str, lines: list[ProseLine] | None = None) -> Iterator[Match]:
@@ -148,14 +156,6 @@ class Passage:
 
     def is_foe(self, unit_id: str) -> bool:
         return self.units[unit_id].side != self.writer.side
-
-    def _second_thoughts(self) -> Iterator[tuple[int, int]]:
-        for line in self.lines:
-            sentence = line.sentence
-            for start, end in line.parts.get("@second-thought", ()) if sentence.weight > SPEECH else ():
-                clause = sentence.clauses[start]
-                if start - clause.start < 2 and (end - start > 1 or clause.stop == end):
-                    yield line.number, start
 
 
 def _exactness(line: ProseLine, first_part: str, words: tuple[int, ...]) -> float:

@@ -84,32 +84,6 @@ class Whereabouts:
             start -= 1
         return spots.pop(), range(start, spans[0].stop)
 
-    def rethought(self, lead: Match, target: str | None) -> tuple[dict[str, Any], str]:
-        """The place that stands alone after a second thought, as in «к часовне, хотя нет, к окопу», and its words."""
-        number, start = self._passage.second_thought
-        if (number, start) <= (lead.line.number, lead.words[0]):
-            return {}, ""
-        small = grammar("rethinking", "padding", "before_places", "before_squares", "towards")
-        told = (
-            (line, at)
-            for line in self._passage.lines[number : number + 2]
-            for at, word in enumerate(line.sentence.words)
-            if (line.number, at) > (number, start) and word.text not in small
-        )
-        if (first := next(told, None)) is None:
-            return {}, ""
-        line, at = first
-        clause = line.sentence.clauses[at]
-        words, before = line.sentence.quote(clause), line.sentence.before(at).text
-        if before in grammar("not_destinations"):
-            return {}, ""
-        if (place := self.named(line, range(at, clause.stop))) and place[1] == range(at, clause.stop):
-            return {"to": place[0]}, words
-        unit = next((each for each in line.mentions if (each.start, each.end) == (at, clause.stop)), None)
-        if unit and target not in unit.ids and before in grammar("towards"):
-            return self._towards(line, at, nearest(self._passage, list(unit.ids), self._view.units)), words
-        return {}, ""
-
     def last_square(self) -> Point | None:
         """The one that stands in «не G5, а G6»."""
         meant = ((line, index) for line in self._lines for index, no in enumerate(line.sentence.negated[:-1]) if not no)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from otryad.field.plane import distance
-from otryad.intake.prose.actions import TAKEN_BACK, ActionChoice
+from otryad.intake.prose.actions import ActionChoice
 from otryad.intake.prose.lines import ProseLine
 from otryad.intake.prose.names import LIKELY, Mention
 from otryad.intake.prose.passage import Match, Passage
@@ -42,7 +42,7 @@ def choose_target(passage: Passage, choice: ActionChoice, cue: Cue, seen: Collec
         return Target(None, sure=True)
     lead = choice.lead
     clause = [lead.sentence.words[index] for index in lead.clause]
-    candidates = _amended(passage, choice, _recalled(passage, lead, cue, list(_candidates(passage, choice, cue))))
+    candidates = _recalled(passage, lead, cue, list(_candidates(passage, choice, cue)))
     ranked = sorted(candidates, key=lambda each: -each.score)
     if not ranked or ranked[0].score < _CLEAR:
         is_for_himself = any(is_a(word, "oneself") for word in clause) and all(word.text != "на" for word in clause)
@@ -107,17 +107,6 @@ def _recalled(passage: Passage, lead: Match, cue: Cue, candidates: list[_Candida
     last = next((each for each in fitting if not _is_spared(each.line, each.mention)), None)
     factor = _BY_PRONOUN if _refers_back(lead) else _LAST_NAMED
     return [each._replace(score=each.score * factor) if each is last else each for each in candidates]
-
-
-def _amended(passage: Passage, choice: ActionChoice, candidates: list[_Candidate]) -> list[_Candidate]:
-    """In «стреляю в Вожака, то есть в Огра», the later name takes the place of the earlier."""
-    later = [each for each in candidates if each.place >= passage.second_thought]
-    if not later or (choice.lead.line.number, choice.lead.words[0]) >= passage.second_thought:
-        return candidates
-    if later[0].line.number > passage.second_thought[0] + 1 or _is_subject(later[0].line, later[0].mention):
-        return candidates
-    others = (each._replace(score=each.score * TAKEN_BACK) for each in candidates if each is not later[0])
-    return [later[0]._replace(score=max(later[0].score, _SAME_SENTENCE)), *others]
 
 
 def _of_named_kind(passage: Passage, ids: tuple[str, ...], own: Mention) -> tuple[str, ...]:
