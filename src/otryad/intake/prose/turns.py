@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from otryad.intake.prose.vocabulary import grammar, is_a
-from otryad.intake.prose.words import TOKEN, WordKind, analyse, words_of
+from otryad.intake.prose.words import WordKind, words_of
 
 _GAP = r"[\W_]{1,12}"
 _NEAR = 60
@@ -72,10 +72,8 @@ def _may_not_run_on(run: str, after: str) -> bool:
     """With no comma, «хотя нет бегу» turns, and «хотя нет сил», «а нет так в Огра» and «отставить панику» do not."""
     if _is_closed(after):
         return False
-    texts, is_a_way = (
-        [word.text for word in words_of(run)],
-        is_a(analyse(TOKEN.findall(f"{after} x")[0]), "at", "towards"),
-    )
+    texts = [word.text for word in words_of(run)]
+    is_a_way = any(is_a(word, "at", "towards") for word in words_of(after)[:1])
     if texts[-1] in ("не", "wait") or texts[-2:] == ["нет", "так"]:
         return True
     if texts == ["тогда"]:
