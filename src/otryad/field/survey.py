@@ -4,8 +4,9 @@ Everything takes positions and works on their squares. Lengths and budgets are i
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping
-from functools import cache, lru_cache, partial, wraps
+from functools import cache, lru_cache, wraps
 from math import atan2, floor, hypot, pi
+from types import MethodType
 from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 from otryad.field.ground import BLANK, FACINGS, Cover, Ground
@@ -253,7 +254,7 @@ def kept_with_survey(function: Callable[[Survey, *Args], R]) -> Callable[[Survey
 
     def recall(field: Survey, *args: *Args) -> R:
         if (memo := field.memos.get(function)) is None:
-            memo = field.memos[function] = lru_cache(_ANSWERS_KEPT)(partial(function, field))
+            memo = field.memos[function] = lru_cache(_ANSWERS_KEPT)(MethodType(function, field))
         answer: R = memo(*args)
         return answer
 

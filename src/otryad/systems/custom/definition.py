@@ -43,8 +43,9 @@ class Definition(Sections, frozen=True, kw_only=True, dict=True):
     @cached_property
     def may_heal(self) -> bool:
         """An action that cannot change a track heals nobody."""
-        parts = (part for act in self.actions.values() if act.target != "foe" for part in (act, *act.bands))
-        return any(effect.change or effect.roll or effect.ask for part in parts for effect in part.effects)
+        acts = [act for act in self.actions.values() if act.target != "foe"]
+        lists = [act.effects for act in acts] + [band.effects for act in acts for band in act.bands]
+        return any(effect.change or effect.roll or effect.ask for effects in lists for effect in effects)
 
     @cached_property
     def read_build(self) -> Callable[[Any], object]:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import defstruct, structs
+from msgspec.structs import replace
 
 from otryad.engine.language.events import Acted, Changed
 from otryad.engine.language.rolling import ENEMY, throw
@@ -46,7 +47,7 @@ def choices(view: Any, unit: Any, target: Any) -> Iterator[Any]:
         if act.target in ("any", "friend" if target.side == unit.side else "foe"):
             yield order_of(view, unit, key, target=target.id)
             for name in (name for name, boost in rules.boosts.items() if rules.ready.laws.covers(boost, key)):
-                yield order_of(view, unit, key, target=target.id, boosts=(name,))
+                yield replace(order_of(view, unit, key, target.id), boosts=(name,))
 
 
 OUTLOOK: Outlook[Any, Any, Any] = Outlook(prospects, choices, own_fields=())
