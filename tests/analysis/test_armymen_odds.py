@@ -123,9 +123,9 @@ def test_nerve_sprints_and_crafting_match_the_calculator():
     assert figures(SYSTEM, scene.battle, order("wait"))["shaken"] == of_die(4 @ d6 <= 6)[True]
 
 
-@pytest.mark.parametrize("given", [order("throw", "tan"), order("fire", "tan", burst=True)])
+@pytest.mark.parametrize("given", [order("throw", "tan"), order("fire", "tan", burst=True), order("melee", "tan")])
 def test_following_one_of_the_damage_rolls_that_take_the_same_health_changes_no_chance(given, monkeypatch):
-    scene = staged(5, tan={"wounds": 3})
+    scene = staged(5, {"blade": True}, {"wounds": 3, "blade": True})
     scene.add("sheltered", "tan", x=6, y=1, cover=True, player=False)
     scene.add("armoured", "tan", x=5, y=2, vehicle="light", player=False)
     scene.add("friend", "green", x=3, y=1)

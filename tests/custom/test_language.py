@@ -212,3 +212,10 @@ def test_any_text_is_a_formula_or_is_refused(words):
             "".join(words)
         )
         assert abs(value) <= 1_000_000
+
+
+def test_a_remembered_value_is_not_taken_from_a_scene_with_a_target_to_one_without():
+    battle = from_sample(system()).battle
+    one, other, *_rest = battle.units.values()
+    play = Play(battle.catalogue.ready.laws, battle)
+    assert [Scene(play, one, target).value("target.max life + 1") for target in (other, None, other)] == [11, 1, 11]

@@ -170,3 +170,10 @@ def test_a_worker_rebuilds_a_system_that_is_installed_nowhere():
     )
     start = Start(system, from_sample(system).battle)
     assert forecast(start, battles=20, seed=1, jobs=2) == forecast(start, battles=20, seed=1, jobs=1)
+
+
+def test_the_choices_to_compare_have_each_boost():
+    system = load_system("pools")
+    battle = from_sample(system).battle
+    unit, *_others, foe = battle.units.values()
+    assert {order.boosts for order in system.outlook.choices(battle, unit, foe)} == {(), ("effort",)}

@@ -32,7 +32,7 @@ def units_seen(battle: Battle[U, O], reader: Reader, outlined: Callable[[U], U],
     for key, unit in battle.units.items():
         if key in own:
             units.append(unit)
-        elif reader.may_read(seen_by(battle, unit, fog)):
+        elif not (fog or unit.hidden) or reader.may_read(seen_by(battle, unit, fog)):
             units.append(outlined(unit))
     return units
 

@@ -1,7 +1,9 @@
 """An order for one of the GM's own actions: whether it is allowed, its roll, and what follows."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from otryad.engine.language.effects import can_pay, follow, pay
 from otryad.engine.language.events import Acted
@@ -15,7 +17,7 @@ Fault = tuple[str, dict[str, Any]]
 """A message's code, and its details."""
 
 
-class Attempt(NamedTuple):
+class Attempt(Struct, frozen=True):
     """An action that has been paid for and rolled, but has not yet taken effect."""
 
     scene: Scene
@@ -67,7 +69,7 @@ def attempt(scene: Scene, key: str, boosts: Sequence[str] = ()) -> Attempt:
 
 
 def land(made: Attempt) -> None:
-    scene, key, outcome = made
+    scene, key, outcome = made.scene, made.key, made.outcome
     if (table := scene.play.table).is_read:
         unit, target = scene.unit.id, scene.target and scene.target.id
         band = outcome.band.name if outcome.band else None

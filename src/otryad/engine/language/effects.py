@@ -215,7 +215,7 @@ def _say(scene: Scene, text: Words, causing: Scene) -> None:
 
 
 def _ask(scene: Scene, effect: Effect) -> None:
-    options = tuple(dict.fromkeys(scene.laws.find("choices", word) for word in effect.ask))
+    options = scene.laws.choices_among(effect.ask)
     slot, target = f"{scene.battle.round}-{scene.slot('ask')}", scene.target and scene.target.id
     asked = Pending(scene.unit.id, target, slot, options, effect.picks, effect.gm, dict(scene.facts))
     if not _answered(scene, asked):
@@ -237,7 +237,7 @@ def settle_choices(play: Play) -> None:
 def _answered(scene: Scene, asked: Pending) -> bool:
     """Only a player is waited for. The GM is shown what was assumed for him and for his NPCs."""
     choices, unit = scene.laws.sections.choices, scene.unit
-    options = tuple(key for key in asked.options if key in choices)
+    options = tuple(filter(choices.__contains__, asked.options))
     if not (picks := min(asked.picks, len(options))):
         return True
     question = Question(
@@ -258,8 +258,9 @@ def _answered(scene: Scene, asked: Pending) -> bool:
     own = scene.deeper(unit)
     own.origin = asked.slot  # The same dice, whenever the answer comes.
     for key in picked:
-        name = choices[key].name
-        _say(own, name if asked.gm else Words(f"«{name.ru}»", f"“{name.en}”"), own)
+        if scene.play.table.is_read:
+            name = choices[key].name
+            _say(own, name if asked.gm else Words(f"«{name.ru}»", f"“{name.en}”"), own)
         run(own, choices[key].effects)
     return True
 

@@ -57,16 +57,29 @@ class Name(NamedTuple):
     texts: tuple[str, ...] = ()
 
 
+_SECRECY = ("side", "hidden", "player")
+
+
 class Memory(NamedTuple):
-    """Results by all that they are worked out from: the unit's fields, the target's, and other names.
+    """Results by a `key` of all that they are worked out from. A forecast asks the same few things over and over."""
 
-    A forecast asks the same few things over and over.
-    """
-
-    own: Callable[[Any], object]
-    theirs: Callable[[Any], object]
-    others: list[Callable[["Scene"], int]]
+    key: Callable[[Any], object]
     results: dict[object, Any]
+
+
+def _key_of(own: list[str], theirs: list[str], others: list[Callable[[Any], object]]) -> Callable[[Any], object]:
+    """Most formulas read one sheet or one fact, and a short key is much the quicker."""
+    parts = list(others)
+    if own:
+        read_own = attrgetter(*own)
+        parts.append(lambda scene: read_own(scene.unit))
+    if theirs:
+        read_theirs = attrgetter(*theirs)
+        parts.append(lambda scene: scene.target and read_theirs(scene.target))
+    if len(parts) == 2:
+        first, second = parts
+        return lambda scene: (first(scene), second(scene))
+    return parts[0] if len(parts) == 1 else lambda scene: tuple([part(scene) for part in parts])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,7 +117,7 @@ class Laws:
         self.modifiers_of, self.triggers_at = cache(self._modifiers_of), cache(self._triggers_at)
         self.reads, self.secrets_in = cache(self._reads), cache(self._secrets_in)
         self.memory, self.modifying = cache(self._memory), cache(self._modifying)
-        self.way_to_value = cache(self._way_to_value)
+        self.way_to_value, self.choices_among = cache(self._way_to_value), cache(self._choices_among)
         self.passing = [(key, status) for key, status in sections.statuses.items() if status.once]
         self.names = {**host.names, **dict(self._own_names())}
         self.stat_modifiers: dict[str, list[tuple[str, Modifier]]] = {}
@@ -149,6 +162,9 @@ class Laws:
             return formula.node.value, None
         return formula.node, None if formula.has_dice else self.memory(text)
 
+    def _choices_among(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.find("choices", word) for word in words))
+
     def _modifiers_of(self, purpose: str) -> list[tuple[str, Modifier]]:
         return [pair for pair in self.sections.modifiers.items() if not pair[1].stat and self.covers(pair[1], purpose)]
 
@@ -177,11 +193,13 @@ class Laws:
         return frozenset((key,)).union(*(self.reads(whose + name if name in self.names else name) for name in inner))
 
     def _memory(self, texts: str | tuple[str, ...], _of: object = None) -> "Memory":
-        """For whatever follows from these formulas alone."""
+        """For whatever follows from these formulas alone. What it is `_of` has audiences too, unlike a bare value."""
         own, stated = self.sections, filter(None, (texts,) if isinstance(texts, str) else texts)
         read = sorted({each for text in stated for key in self.formula(text).names for each in self.reads(key)})
-        fields: tuple[list[str], list[str]] = (["side", "hidden", "player"], ["side", "hidden", "player"])
-        others = []
+        fields: tuple[list[str], list[str]] = ([], []) if _of is None else (list(_SECRECY), list(_SECRECY))
+        others: list[Callable[[Any], object]] = []
+        if _of is None and any(key.startswith(TARGET) for key in read):
+            fields[1].append("side")  # Even a number that is the same for all is 0 without a target.
         for key in read:
             name, his = key.removeprefix(TARGET), fields[key.startswith(TARGET)]
             if name in own.stats or name in own.tracks or name in own.statuses:
@@ -190,7 +208,7 @@ class Laws:
                 his += own.slots
             elif name in self.host.names or name not in self.names:
                 others.append(self.readers[key])
-        return Memory(attrgetter(*fields[0]), attrgetter(*fields[1]), others, {})
+        return Memory(_key_of(*fields, others), {})
 
     def _secrets_in(self, keys: tuple[str, ...]) -> tuple[bool, bool]:
         """Whether these names tell anything secret of the unit, and of the target."""

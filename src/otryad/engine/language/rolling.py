@@ -2,8 +2,8 @@
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from otryad.engine.language.events import Marked
@@ -20,7 +20,7 @@ ENEMY = "enemy_"
 """Opens the label, and the calculator's key, of a number of the target's."""
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     """`passed` is None where there was nothing to pass."""
 
     band: Band | None

@@ -84,12 +84,7 @@ class Scene:
 
     def recall(self, memory: Memory, work: Callable[[Any, "Scene"], T], asked: Any) -> T:
         """The work is done afresh if it rolled a die or gave a warning last time."""
-        own, theirs, others, results = memory
-        key = (
-            own(self.unit),
-            self.target and theirs(self.target),
-            tuple([read(self) for read in others]) if others else (),
-        )
+        key, results = memory.key(self), memory.results
         found: T | None = results.get(key)
         if found is None:
             upsets = self.play.upsets

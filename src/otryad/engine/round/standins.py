@@ -14,6 +14,7 @@ from otryad.engine.state import B, O, Source, U, WhenAway
 from otryad.engine.system import System
 from otryad.engine.tables.table import Table
 
+_DOCTRINE = Source.DOCTRINE
 Auto: TypeAlias = bool | Literal["absent"]
 """Whether the doctrine plays all who have no order. For the "absent", it leaves hidden NPCs in their ambush."""
 
@@ -72,9 +73,8 @@ def _round_orders(
 
 
 def _by_doctrine(orders: Iterable[O]) -> Iterator[O]:
-    source = Source.DOCTRINE
     for order in orders:
-        order.source = source
+        order.source = _DOCTRINE
         yield order
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from msgspec import structs
+from msgspec.structs import astuple
 
 from otryad.dice.sources import NamedDice, new_secret, round_key
 from otryad.engine.language.describing import Describer
@@ -52,7 +53,7 @@ def odds_between(laws: Laws, battle: Any, key: str, actor: str, target: str | No
 
     def outcome(table: Table) -> tuple[int | None, bool]:
         unit = structs.replace(battle.units[actor])  # A roll uses up the statuses that last for one.
-        band, passed = throw(Scene(Play(laws, battle, table, []), unit, other), key, rules)
+        band, passed = astuple(throw(Scene(Play(laws, battle, table, []), unit, other), key, rules))
         place = next((place for place, each in enumerate(rules.bands) if each is band), None)
         return place, band is None and passed is False
 

@@ -12,7 +12,7 @@ from otryad.systems.armymen.sight import knows, seeing_both, seeing_only, show_b
 from otryad.systems.armymen.soldier import Soldier
 from otryad.systems.armymen.targets import may_attack, neighbour
 from otryad.systems.armymen.weapons import with_perks
-from otryad.systems.armymen.wounds import hurt
+from otryad.systems.armymen.wounds import hurt, roll_damage
 
 
 def attack(table: Table, battle: Battle, soldier: Soldier, order: Order) -> None:
@@ -50,8 +50,8 @@ def fight(table: Table, battle: Battle, attacker: Soldier, defender: Soldier, or
     winner, loser = (attacker, defender) if margin > 0 else (defender, attacker)
     damage = abs(margin)
     if margin and winner.blade:
-        dice = battle.catalogue.additions.blade_dice
-        damage += table.total(Roll(winner.id, "blade", dice, 6, Tally(), told, attacker.id))
+        blade = Roll(winner.id, "blade", battle.catalogue.additions.blade_dice, 6, Tally(), told, attacker.id)
+        damage = roll_damage(table, battle, blade, ((loser, False),), plus=damage)
     if margin:
         mark = loser.id if winner is attacker else None
         damage = house.damage_of(table, winner, loser, damage, with_perks(battle, winner), mark)

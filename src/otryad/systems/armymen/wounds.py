@@ -27,17 +27,20 @@ def _past_armour(armour: int, damage: int, *, halved: bool) -> int:
     return max(0, (damage // 2 if halved else damage) - armour)
 
 
-def roll_damage(table: Table, battle: Battle, roll: Roll, victims: Sequence[tuple[Soldier, bool]]) -> int:
+def roll_damage(
+    table: Table, battle: Battle, roll: Roll, victims: Sequence[tuple[Soldier, bool]], plus: int = 0
+) -> int:
     """Each victim comes with whether it is halved for him. Odds follow one of the rolls that take the same Health."""
     if victims and house.is_housed(table):  # A house rule may make something of any number.
-        return table.total(roll)
+        return plus + table.total(roll)
 
-    def losses(damage: int, _dice: int) -> tuple[int, ...]:
+    def losses(total: int, _dice: int) -> tuple[int, ...]:
+        damage = plus + total
         return tuple(
             min(man.health_left, _past_armour(armour_of(battle, man), damage, halved=halved)) for man, halved in victims
         )
 
-    return table.rough_throw(roll, losses)[0]
+    return plus + table.rough_throw(roll, losses)[0]
 
 
 def hurt(table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier, *, halved: bool = False) -> bool:

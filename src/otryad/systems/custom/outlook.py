@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import defstruct, structs
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from otryad.engine.language.events import Acted, Changed
 from otryad.engine.language.rolling import ENEMY, throw
@@ -85,6 +85,6 @@ def _check(empty: Any, key: str, act: Any, table: Table, keys: Any) -> Result:
     theirs = {name.removeprefix(ENEMY): value for name, value in stated.items() if name.startswith(ENEMY)}
     actor, other = staged(empty, "actor", stated), staged(empty, "other", theirs | {"x": stated.get("distance", 0)})
     scene = Scene(playing(empty, table), actor, None if getattr(act, "target", "") == "self" else other)
-    band, passed = throw(scene, key, act)
+    band, passed = astuple(throw(scene, key, act))
     named = {"outcome": str(band.name)} if band and band.name else {}
     return {"total": scene.facts["total"], "success": passed is not False, **named}
