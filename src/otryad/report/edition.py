@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -17,6 +19,8 @@ from otryad.report.post import Letter, Line, Post
 from otryad.text import translator
 
 _ = translator(__name__)
+# What makes two lines equal, as a tuple: every letter counts the whole post's lines, and tuples hash faster.
+_as_read = attrgetter(*(each.name for each in fields(Line) if each.compare))
 
 
 class Edition(Struct, kw_only=True):
@@ -134,10 +138,11 @@ def changes(was: list[Line], now: list[Line]) -> list[Line]:
 def _beyond(lines: list[Line], known: list[Line]) -> list[Line]:
     if lines == known:
         return []
-    left = Counter(known)
+    left = Counter(map(_as_read, known))
     extra = []
-    for line in lines:
-        left[line] -= 1
-        if left[line] < 0:
+    for line, words in zip(lines, map(_as_read, lines), strict=True):
+        if left.get(words):
+            left[words] -= 1
+        else:
             extra.append(line)
     return extra
