@@ -13,6 +13,7 @@ from otryad.engine.system import AnySystem
 from otryad.intake.prose import follow_ups
 from otryad.intake.prose.accounts import Account, account, quote
 from otryad.intake.prose.actions import ActionChoice, choose_action, is_telling
+from otryad.intake.prose.afterthoughts import afterthoughts
 from otryad.intake.prose.caveats import find_caveat
 from otryad.intake.prose.classifier import OTHER, reconsider
 from otryad.intake.prose.commands import Commands, find_commands, may_command
@@ -187,6 +188,10 @@ class Guesser:
         order, cue, faults, variants = filler.fill(choice, found)
         named = (order.target, *getattr(order, vocabulary.more_targets_field or "-", ()))
         words = account(passage, choice, cue, found, [key for key in named if key])
+        leads = [choice.lead, *(found[name].lead for name in cue.both if name in found)]
+        for each in afterthoughts(passage, filler, order, cue.aims, named, leads):
+            words = words._replace(unused=tuple(dict.fromkeys((*words.unused, each.words))))
+            variants += filter(None, (each.offer,))
         faults += _left_out(words)
         deed = found.get(cue.standing, choice) if cue.both else choice
         caveat = find_caveat(passage, deed.hits, cue, order)
@@ -203,7 +208,8 @@ class Guesser:
         firmness = Firmness.FAINT if choice.score < _FAINT else Firmness.FIRM if is_plain else Firmness.WEAK
         if caveat or order.action == OTHER:
             faults.append(caveat.notice if caveat else _no_such_action(quote(choice.lead)))
-        reading: Reading[Any] = Reading(firmness=firmness, gave=words.gave, unused=words.unused, faults=tuple(faults))
+        notices = tuple(dict.fromkeys(faults))
+        reading: Reading[Any] = Reading(firmness=firmness, gave=words.gave, unused=words.unused, faults=notices)
         if not (caveat and caveat.rules_out):
             return replace(reading, order=order, offers=tuple(islice(_distinct(offers, order), _MOST_OFFERS)))
         if filler.has(OTHER):

@@ -229,7 +229,8 @@ class _Mender:
         """«…хотя нет, не стреляю» drops that deed, and «…отмена» all of them."""
         lines = self._parse(self._after)[0].lines[:1]
         clauses = ((x, x.sentence.clauses[0]) for x in lines if len(x.sentence.clauses[0]) <= _TERSE)
-        denied = {sign for x, words in clauses for at in words if x.sentence.negated[at] for sign in _deed_signs(x, at)}
+        negated = ((x, at) for x, words in clauses if not _tells_of_skill(x, words) for at in words)
+        denied = {sign for x, at in negated if x.sentence.negated[at] for sign in _deed_signs(x, at)}
         if not (self._is_plain or denied) or self._old.commands or not self._old.order:
             return None
         before, deeds = self._parse(self._before)[0], self._deeds()
@@ -239,6 +240,8 @@ class _Mender:
         is_whole = self._turn.force is Force.CANCELLING or (self._is_plain and self._is_last())
         if not (cuts or (is_whole and self._follows_the_deed())):
             return None
+        if self._turn.force and not self._is_plain and any(map(_tells_of_a_deed, lines)):  # «Нет, не бегу, лечу!»
+            return self._unclear()
         old = " … ".join(self._old.gave)
         notice = _("«{words}» takes back «{old}», so the post gives no order.", words=self._said, old=old)
         return Rethought(*self._post.spliced(self._rest)[:2], self._old, cancelled=notice)
@@ -254,6 +257,9 @@ class _Mender:
         is_of_picks = not self._follows_the_deed() and any(is_a(word, "picking") for word in last.words)
         if is_of_picks or (self._old.firmness is Firmness.FAINT and not self._old.commands):
             return None
+        return self._unclear()
+
+    def _unclear(self) -> Rethought:
         old = " … ".join(self._old.gave)
         notice = _("«{words}» may take back «{old}», but no other order was found in it.", words=self._said, old=old)
         offer = self._read(self._after, True).order
@@ -279,6 +285,16 @@ class _Mender:
 
 def _is_last_of_its_clause(slot: Slot) -> bool:
     return slot.line.sentence.clauses[slot.words.start].stop - slot.words.stop < 2
+
+
+def _tells_of_a_deed(line: ProseLine) -> bool:
+    own = (word for word, is_denied in zip(line.sentence.words, line.sentence.negated, strict=True) if not is_denied)
+    return any(word.kind is WordKind.FIRST_PERSON and not (word.is_future or is_a(word, "musing")) for word in own)
+
+
+def _tells_of_skill(line: ProseLine, clause: range) -> bool:
+    """«Точнее стрелять я не умею» denies no deed."""
+    return any(is_a(line.sentence.words[at], "abilities") for at in clause)
 
 
 def _deed_signs(line: ProseLine, at: int) -> set[str]:

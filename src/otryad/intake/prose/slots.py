@@ -125,7 +125,8 @@ def _bare_object(line: ProseLine, clause: range) -> list[Slot]:
     last = line.sentence.words[clause[-1]]
     is_an_object = last.kind is WordKind.NOUN and "accs" in last.cases and "nomn" not in last.cases
     is_alone = all(_is_nominal(line, at) or line.sentence.words[at].text in grammar("possessives") for at in clause)
-    return [Slot(line, clause, "", "", is_known=False)] if is_an_object and is_alone else []
+    is_compared = line.sentence.word(clause.stop).text == "чем"  # «Вернее друга, чем винтовка, нет».
+    return [Slot(line, clause, "", "", is_known=False)] if is_an_object and is_alone and not is_compared else []
 
 
 def replaced(new: Sequence[Slot], old: Sequence[Slot]) -> list[Slot]:

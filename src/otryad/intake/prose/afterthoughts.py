@@ -1,0 +1,93 @@
+"""Words after an order that go against it with no «хотя нет» to say so: a bare «в Огра», «*G8», «никуда не бегу».
+
+People announce a second thought in endless ways, so these are found by what they say. They only make the order a guess.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from otryad.engine.state import Order
+from otryad.intake.prose.filling import Filler
+from otryad.intake.prose.lines import ProseLine
+from otryad.intake.prose.passage import Match, Passage
+from otryad.intake.prose.sentences import SPEECH, Sentence
+from otryad.intake.prose.slots import Slot, slots
+from otryad.intake.prose.vocabulary import grammar
+from otryad.intake.prose.words import WordKind
+
+_MOST_CLAUSES = 30
+
+
+class Afterthought(NamedTuple):
+    words: str
+    offer: Order | None = None
+
+
+def afterthoughts(
+    passage: Passage, filler: Filler, order: Order, aims: str | None, named: Collection[str | None], deeds: list[Match]
+) -> Iterator[Afterthought]:
+    """`deeds` are the words that gave the order, `named` its targets, and `aims` its field for a spot to throw at."""
+    verbs = {form for hit in deeds for at in hit.words for form in _own_verb(hit.sentence, at)}
+    field = aims if aims and getattr(order, aims) else "to"
+    last = max((hit.line.number, hit.clause.start) for hit in deeds)
+    told = (line for line in passage.lines[last[0] :] if _is_told_of_now(passage, line))
+    later = [(x, words) for x in told for words in dict.fromkeys(x.sentence.clauses) if (x.number, words.start) > last]
+    for line, clause in later[-_MOST_CLAUSES:]:
+        sentence, found = line.sentence, slots(filler, line, clause)
+        if denied := [at for at in clause if sentence.negated[at]]:
+            is_the_deed = any(verbs & _own_verb(sentence, at) for at in denied)
+            if is_the_deed and all(_is_the_orders(filler, each, order, named) for each in found):
+                yield Afterthought(sentence.quote(clause))
+            continue
+        is_an_edit = any(sentence.phrase(at, "editing") for at in range(len(sentence.words)))
+        for slot in (each for each in found if each.is_known and (is_an_edit or _stands_alone(each, clause))):
+            if offer := _at_another(passage, slot, order, named) or _elsewhere(filler, slot, order, field):
+                yield Afterthought(sentence.quote(clause), offer)
+
+
+def _own_verb(sentence: Sentence, at: int) -> frozenset[str]:
+    word = sentence.words[at]
+    says_i = word.kind is WordKind.ENGLISH and any(sentence.words[each].text == "i" for each in sentence.clauses[at])
+    return word.forms if says_i or word.kind is WordKind.FIRST_PERSON else frozenset()
+
+
+def _is_told_of_now(passage: Passage, line: ProseLine) -> bool:
+    """No speech, question, condition or plan for later, and no «Бык, давай по Огру»."""
+    sentence = line.sentence
+    has_an_if = any(sentence.phrase(at, "ifs", "unlesses", "otherwise", "later") for at in range(len(sentence.words)))
+    called = (each for each in line.mentions if sentence.clauses[each.start] == range(each.start, each.end))
+    is_to_a_friend = any(each.unbent and not all(map(passage.is_foe, each.ids)) for each in called)
+    return sentence.weight > SPEECH and not (sentence.text.endswith("?") or has_an_if or is_to_a_friend)
+
+
+def _is_the_orders(filler: Filler, slot: Slot, order: Order, named: Collection[str | None]) -> bool:
+    """«В Огра не стреляю» takes back no shot at the Вожак."""
+    spot, mentions = filler.spot(slot.line, slot.words), (x for x in slot.line.mentions if x.start in slot.words)
+    return bool(spot and spot[0] == order.to) or any(key in named for each in mentions for key in each.ids)
+
+
+def _stands_alone(slot: Slot, clause: range) -> bool:
+    """But not the name in «Ты следующий, Огр», which only calls him."""
+    sentence = slot.line.sentence
+    others = (sentence.words[at] for at in clause if at not in slot.words)
+    small = grammar("hesitating", "choosing", "switching", "settling")
+    is_bare = all(word.text in small or (slot.preposition and word.kind is WordKind.OTHER) for word in others)
+    is_a_name = any(each.unbent and each.start == slot.words.start for each in slot.line.mentions)
+    is_called = is_a_name and len(clause) < len(sentence.words)
+    return is_bare and not is_called and slot.preposition in grammar("at", "towards") - {"за"} | {""}
+
+
+def _at_another(passage: Passage, slot: Slot, order: Order, named: Collection[str | None]) -> Order | None:
+    ids = next((each.ids for each in slot.line.mentions if each.start in slot.words), ())
+    if not (ids and order.target and slot.kind in ("unit", "place")) or any(
+        key in (*named, passage.writer.id) for key in ids
+    ):
+        return None
+    return replace(order, target=ids[0]) if passage.is_foe(ids[0]) == passage.is_foe(order.target) else None
+
+
+def _elsewhere(filler: Filler, slot: Slot, order: Order, field: str) -> Order | None:
+    spot = filler.spot(slot.line, slot.words)
+    return replace(order, **{field: spot[0]}) if spot and getattr(order, field) not in (None, spot[0]) else None
