@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
@@ -37,7 +38,12 @@ def option_forms(system: AnySystem, battle: AnyBattle) -> set[str]:
     entries = (entry.name for section in sections for entry in section.values() if isinstance(entry, Entry))
     spellings = [each for words in (*system.glossary.section("value"), *entries) for each in words.spellings()]
     names = (unit.name for unit in battle.units.values())
-    return _forms(*(word for text in (*spellings, *names) for word in _content(text)))
+    return set[str]().union(*map(_content_forms, (*spellings, *names)))
+
+
+@lru_cache(maxsize=5000)  # Each paste asks about every name in the catalogue.
+def _content_forms(spelling: str) -> frozenset[str]:
+    return frozenset(_forms(*_content(spelling)))
 
 
 def may_answer(text: str, reading: Reading[Any], options: Callable[[], set[str]]) -> bool:

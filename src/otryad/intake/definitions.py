@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from msgspec import inspect
 
 from otryad.engine.forms.values import convert
 from otryad.engine.language.sections import SECTIONS
@@ -11,7 +10,7 @@ from otryad.engine.registry import load_system
 from otryad.engine.system import AnySystem
 from otryad.intake import sections
 from otryad.intake.documents import as_table, check_depth, known_keys, read_toml
-from otryad.intake.merging import Merger
+from otryad.intake.merging import Merger, type_info
 from otryad.intake.scenarios import read_scenario
 from otryad.intake.sections import brief, with_ids, with_titles
 from otryad.text import InputError, at, translator
@@ -41,7 +40,7 @@ def system_of(document: object) -> AnySystem:
         with at(section, field=section):
             stated[section] = with_ids(section, as_table(stated[section]))
     sample = stated.pop("sample", {})
-    merged = Merger(base).merge(inspect.type_info(kind), {}, stated, "")
+    merged = Merger(base).merge(type_info(kind), {}, stated, "")
     with at("sample", field="sample"):
         merged["sample"] = _without_gaps(as_table(sample))
     system = base.fitted(convert(merged, kind))

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import inspect
 
+from otryad.engine.caching import cached
 from otryad.engine.system import AnySystem
 from otryad.engine.words.glossary import Words, index_spellings
 from otryad.engine.words.phrases import Variants
@@ -31,6 +32,7 @@ MAX_NAME = 100
 PROVENANCE = ("origin", "from_rulebook")
 """Keys that a pack cannot set: it is always an addition."""
 _NOTHING = ("", "-", "—", "none", "нет")
+type_info = cached(inspect.type_info)
 
 
 class Merger:

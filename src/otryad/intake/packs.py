@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import inspect, structs
+from msgspec import structs
 
 from otryad.engine.forms.values import Form, convert
 from otryad.engine.state import AnyBattle
 from otryad.engine.system import AnySystem
 from otryad.engine.words.phrases import check_phrases
 from otryad.intake.documents import as_table, check_depth, check_system, given_twice, known_keys, read_toml
-from otryad.intake.merging import PROVENANCE, Merger
+from otryad.intake.merging import PROVENANCE, Merger, type_info
 from otryad.intake.sections import brief, merge_house
 from otryad.text import InputError, at, shorten, translator
 
@@ -28,10 +28,12 @@ def apply_pack(system: AnySystem, battle: AnyBattle, pack: object) -> list[str]:
     """Change a battle's catalogue and switches, and return the keys whose values are now different."""
     check_system(system, as_table(pack).get("system"))
     sections = known_keys(pack, (*_ABOUT, "switches", *battle.catalogue.__struct_fields__))
+    if not (sections or battle.catalogue.phrases):
+        return []  # Most scenarios have no pack, and then there is nothing to change or to check.
     before, kind = _values(battle), type(battle.catalogue)
     changes = {key: value for key, value in sections.items() if key not in (*_ABOUT, "switches", "house")}
     merger = Merger(system)
-    merged = merger.merge(inspect.type_info(kind), _plain(battle.catalogue), changes, "")
+    merged = merger.merge(type_info(kind), _plain(battle.catalogue), changes, "")
     merger.check_references(merged)
     if "house" in sections:
         merged["house"] = merge_house(merged["house"], sections["house"])
@@ -91,6 +93,8 @@ def nested(dotted: Mapping[str, object]) -> dict[str, Any]:
 
 def _plain(value: object) -> Any:
     """Tables and lists, with every field, even of a struct that omits its defaults."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
     if isinstance(value, msgspec.Struct) and not value.__struct_config__.array_like:
         return {
             key: _plain(item) for key, item in zip(value.__struct_encode_fields__, structs.astuple(value), strict=True)

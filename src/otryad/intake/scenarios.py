@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import structs
@@ -42,10 +43,7 @@ def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -
     with at("pack"):
         apply_pack(system, battle, document.pop("pack", {}))
     scenario = _in_language(document, language())
-    with at("title"):
-        battle.title = one_line(convert(scenario.get("title", ""), str))
-        if len(battle.title) > MAX_TITLE:
-            raise InputError(_("The text is longer than {n} characters.", n=MAX_TITLE))
+    battle.title = _title(scenario)
     for part in ("conditions", "switches"):
         with at(part):
             defaults = getattr(battle, part)
@@ -54,6 +52,20 @@ def read_scenario(system: AnySystem, data: bytes, packs: Sequence[bytes] = ()) -
     apply_packs(system, battle, packs)
     system, fitted = refitted(system, battle)
     return _staged(system, fitted, scenario, document)
+
+
+@lru_cache(maxsize=128)
+def read_title(data: bytes, code: str) -> str:
+    """In that language, without staging the battle: the first page lists every sample of every system."""
+    return _title(_in_language(known_keys(read_toml(data, MAX_BYTES), _KEYS, _SPELLINGS), code))
+
+
+def _title(scenario: dict[str, Any]) -> str:
+    with at("title"):
+        title = one_line(convert(scenario.get("title", ""), str))
+        if len(title) > MAX_TITLE:
+            raise InputError(_("The text is longer than {n} characters.", n=MAX_TITLE))
+    return title
 
 
 def _staged(system: AnySystem, battle: AnyBattle, scenario: dict[str, Any], document: dict[str, Any]) -> AnyBattle:

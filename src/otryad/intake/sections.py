@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from msgspec import inspect
-
 from otryad.engine.language.sections import SECTIONS, Sections
 from otryad.engine.registry import load_system
 from otryad.intake.documents import as_table, check_depth, given_twice, known_keys
-from otryad.intake.merging import Merger
+from otryad.intake.merging import Merger, type_info
 from otryad.text import at, one_line
 
 BASE = "custom"
@@ -27,7 +25,7 @@ def merge_house(old: dict[str, Any] | None, document: object) -> dict[str, Any]:
             known = {key: entry for key, entry in as_table(entries).items() if _id_of(key) in old.get(section, {})}
             added = with_ids(section, {key: entry for key, entry in entries.items() if key not in known})
             stated[section] = {_id_of(key): entry for key, entry in known.items()} | added
-    merged: dict[str, Any] = Merger(base).merge(inspect.type_info(Sections), old, stated, "house")
+    merged: dict[str, Any] = Merger(base).merge(type_info(Sections), old, stated, "house")
     return merged
 
 

@@ -118,6 +118,7 @@ class Journal:
         self.changed_at: str = row.changed_at
         self._found: dict[tuple[object, ...], list[JournalEntry]] = {}
         self._fitted: dict[int, AnySystem] = {}
+        self._bodies: dict[str, str | None] = {}
 
     @contextmanager
     def naming_damage(self) -> Iterator[None]:
@@ -219,6 +220,7 @@ class Journal:
     def forget_rounds(self) -> None:
         """For a walk through the whole history, which would otherwise keep all of it in memory."""
         self._found = {asked: found for asked, found in self._found.items() if not asked[-1]}
+        self._bodies.clear()
 
     def version_of(self, kind: str, key: str = "") -> int:
         """When one part of the draft was last written; 0 if never."""
@@ -353,8 +355,9 @@ class Journal:
         return self.value_of(states[-1])
 
     def _part(self, digest: str) -> str | None:
-        body: str | None = self.connection.scalar(_PART, {"game": self.id, "digest": digest})
-        return body
+        if self._bodies.get(digest) is None:
+            self._bodies[digest] = self.connection.scalar(_PART, {"game": self.id, "digest": digest})
+        return self._bodies[digest]
 
     def _put_parts(self, parts: dict[str, str]) -> None:
         query = select(blobs.c.digest).where(blobs.c.game_id == self.id, blobs.c.digest.in_(parts))

@@ -116,7 +116,7 @@ def _blank() -> dict[str, object]:
 
 def add_system(data: bytes, *, replace: bool = False) -> Listed:
     """Keeps the file as it was written. Games that have begun keep their own rules."""
-    system = definitions.read_definition(data)
+    system = _read(data)
     if len(same := _namesakes(system)) > replace:
         raise _taken(system)
     # The digest keeps apart names that differ only in signs, and clear of those that Windows reserves.

@@ -21,10 +21,10 @@ from otryad.intake.documents import read_toml
 from otryad.intake.files import encoding_doubts
 from otryad.intake.packs import apply_pack, apply_packs
 from otryad.intake.rosters import Roster, read_roster
-from otryad.intake.scenarios import read_scenario
+from otryad.intake.scenarios import read_scenario, read_title
 from otryad.intake.templates import write_roster
 from otryad.report.happenings import event_doubts
-from otryad.text import LANGUAGES, InputError, at, fold, shorten, speaking, translator, unknown
+from otryad.text import LANGUAGES, InputError, at, fold, language, shorten, speaking, translator, unknown
 
 _ = translator(__name__)
 
@@ -44,7 +44,7 @@ def from_sample(system: AnySystem, name: str | None = None, packs: Sequence[byte
 
 
 def sample_titles(system: AnySystem) -> dict[str, str]:
-    return {name: from_sample(system, name).battle.title or name for name in system.book.samples}
+    return {name: read_title(text.encode(), language()) or name for name, text in system.book.samples.items()}
 
 
 def _sample_titled(system: AnySystem, wanted: str) -> str:
