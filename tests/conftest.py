@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections import defaultdict
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import EntryPoint
 from random import Random
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from sqlalchemy import make_url
 
 from otryad.cli import main
 from otryad.engine import registry
+from otryad.store import backends, backups
 from otryad.store.database import Store, database_file
 from otryad.text import language
 
@@ -29,14 +30,14 @@ settings.load_profile("seeded")
 SLOW = (
     "tests/web/test_browser",
     "tests/intake/test_threads.py",
-    "tests/web/test_any_system.py",
     "tests/field/test_backdrops.py",
-    "tests/web/test_co_gm_routes.py",
-    "tests/web/test_transactions.py",
-    "tests/web/test_link_browser.py",
-    "tests/project/test_examples.py",
+    "tests/web/test_any_system.py",
     "tests/games/test_second_thoughts.py",
+    "tests/project/test_examples.py",
+    "tests/web/test_co_gm_routes.py",
+    "tests/web/test_link_browser.py",
     "tests/bots/test_telegram.py",
+    "tests/web/test_transactions.py",
     "tests/fuzz/test_fuzz.py",
     "tests/web/",
     "tests/house/test_house_rules.py",
@@ -78,7 +79,6 @@ SLOW = (
     "tests/games/test_amendments.py",
     "tests/bots/test_commands.py",
     "tests/intake/test_saved_rosters.py",
-    "tests/project/test_rulebooks.py",
     "tests/field/test_cropping.py",
     "tests/bots/test_discord.py",
     "tests/skirmish/test_secrets.py",
@@ -151,19 +151,39 @@ def any_store(request, monkeypatch):
         yield opened
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    """Only a power cut could tell the difference."""
+    configure = backends._configure
+
+    def unsynced(connection, record):
+        configure(connection, record)
+        connection.execute("PRAGMA synchronous = OFF")
+
+    if not request.node.get_closest_marker("disk"):
+        monkeypatch.setattr(backends, "_configure", unsynced)
+
+
 @pytest.fixture(scope="session")
-def blank_database(tmp_path_factory):
-    """Migrating costs ten times as much as copying what it makes."""
+def blank_home(tmp_path_factory):
+    """Migrating costs ten times as much as copying what it makes, and so does the backup after a first change."""
     folder = tmp_path_factory.mktemp("blank")
     Store(folder).close()
-    return database_file(folder)
+    backups.roll(database_file(folder))
+    return folder
 
 
 @pytest.fixture
-def store(home, blank_database):
+def furnish(request, home, blank_home):
+    """Gives the home an empty database, and a backup so fresh that the next is not due."""
+    left_out = shutil.ignore_patterns("backups") if request.node.get_closest_marker("disk") else None
+    return partial(shutil.copytree, blank_home, home, ignore=left_out, copy_function=shutil.copy, dirs_exist_ok=True)
+
+
+@pytest.fixture
+def store(home, furnish):
     if not database_file(home).exists():
-        home.mkdir(exist_ok=True)
-        shutil.copy(blank_database, database_file(home))
+        furnish()
     with closing(Store(home)) as opened:
         yield opened
 

@@ -44,7 +44,8 @@ async def start(telegram, store, clock):
 
     yield started
     for each in bots:
-        await each.api.session.close()
+        # Its own `close` sleeps a quarter of a second for TLS, which the stand-in does not speak.
+        await (await each.api.session.create_session()).close()
 
 
 @pytest_asyncio.fixture

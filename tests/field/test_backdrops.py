@@ -120,15 +120,19 @@ def test_the_picture_lies_where_it_was_lined_up_and_the_terrain_shows_as_much_as
     image.paste(RED, (90, 70, 110, 90))
     make(store, data=saved(image), square=20, left=30, top=10, terrain=0)
 
+    def drawn():
+        return opened(look(store, "Game", get_map, "png")).convert("RGB")
+
     def colour_of(column, row):
-        file = opened(look(store, "Game", get_map, "png")).convert("RGB")
         west, north, cell = (file.width - 14 * 108) / 2, 192, 108
         return file.getpixel((west + (column + 0.5) * cell, north + (row + 0.5) * cell))
 
+    file = drawn()
     for square, colour in {(3, 3): RED, (4, 3): BLUE, (3, 2): BLUE, (6, 3): BLUE}.items():
         assert colour_of(*square) == pytest.approx(colour, abs=6)
     assert min(colour_of(9, 3)) > 140
     change(store, "Game", backdrops.adjust_backdrop, terrain=100)
+    file = drawn()
     assert colour_of(6, 3) == ImageColor.getrgb("#565a63")
     assert colour_of(3, 3) == pytest.approx(RED, abs=6)
 

@@ -23,6 +23,8 @@ from otryad.store.outbox import Outbox
 from otryad.text import InputError
 from tests.games.spoiling import BURIED, DAMAGE, SHOWN, played, spoil
 
+pytestmark = pytest.mark.disk
+
 
 @pytest.fixture
 def good(store):

@@ -19,6 +19,8 @@ from otryad.store.database import Store, StoreError, database_file
 from otryad.systems.skirmish import SYSTEM
 from tools import kills
 
+pytestmark = pytest.mark.disk
+
 
 @pytest.fixture
 def game(store):

@@ -20,6 +20,8 @@ from otryad.systems.skirmish import SYSTEM
 from otryad.text import InputError
 from otryad.text.errors import StaleError
 
+pytestmark = pytest.mark.disk
+
 
 @pytest.fixture
 def store(any_store):

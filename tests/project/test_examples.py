@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
@@ -83,9 +82,8 @@ def back_up_for(cli, argument, game):
 
 
 @pytest.fixture
-def run(cli, home, blank_database, tmp_path, monkeypatch):
-    home.mkdir()
-    shutil.copy(blank_database, home)
+def run(cli, furnish, tmp_path, monkeypatch):
+    furnish()
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text, encoding="utf-8")

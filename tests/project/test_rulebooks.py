@@ -2,6 +2,7 @@
 
 import ast
 import csv
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,18 @@ from otryad.engine.registry import load_system, rulebook_ids
 from tests.support import CASES
 
 
-def marked_rules(system):
+@cache
+def marks():
     sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parent.parent.rglob("test_*.py"))
-    calls = (node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
-    marks = [
+    trees = (ast.parse(source) for source in sources if "mark.rule" in source)
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [
         [ast.literal_eval(arg) for arg in call.args] for call in calls if ast.unparse(call.func) == "pytest.mark.rule"
     ]
-    return {rule for marked, *rules in marks if marked == system for rule in rules}
+
+
+def marked_rules(system):
+    return {rule for marked, *rules in marks() if marked == system for rule in rules}
 
 
 @pytest.mark.parametrize("system", rulebook_ids())

@@ -1,5 +1,6 @@
 """`client` talks HTTP to the app in this process; `desk` is real Chromium on a real port. Both hold the GM's key."""
 
+import asyncio
 import os
 import shutil
 import threading
@@ -19,7 +20,8 @@ from otryad.web.http.settings import Settings
 from tests.web.browsing import PATIENCE
 
 SETTINGS = Settings("the-key-of-the-test-desk")
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+"""The first is Chromium without its windows, tabs and toolbars, which the others build for every test."""
 QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
     # Each window would otherwise start three more renderers, which cost more than a test does.
@@ -82,9 +84,9 @@ def client(app):
         yield opened
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Not for the whole session: while Playwright runs, its event loop keeps asyncio tests from starting."""
+@pytest.fixture(scope="session")
+def chromium():
+    """Started once, with the event loop that drives it."""
     with sync_playwright() as playwright:
         found = (os.environ.get("OTRYAD_BROWSER"), *map(shutil.which, BROWSERS), playwright.chromium.executable_path)
         path = next((each for each in found if each and Path(each).exists()), None)
@@ -92,7 +94,20 @@ def browser():
             give_up = pytest.fail if os.environ.get("OTRYAD_REQUIRE_BROWSER") == "1" else pytest.skip
             give_up("no Chromium on PATH; install it, or name a browser in OTRYAD_BROWSER")
         with playwright.chromium.launch(executable_path=path, args=QUIET) as launched:
-            yield launched
+            loop = asyncio.get_running_loop()
+            asyncio._set_running_loop(None)
+            yield launched, loop
+            asyncio._set_running_loop(loop)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Playwright's loop is marked as running only during a test that needs it, or asyncio tests could not start."""
+    launched, loop = chromium
+    asyncio._set_running_loop(loop)
+    yield launched
+    asyncio._set_running_loop(None)
+    assert launched.contexts == [], "a profile was left open for the next test"
 
 
 @pytest.fixture

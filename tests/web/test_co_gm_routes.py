@@ -56,13 +56,12 @@ def staged(tmp_path_factory):
         for name, system in {ASIDE: "skirmish", "Grid": "armymen"}.items():
             shelf.new_game(store, name, load_system(system), sources.from_sample(load_system(system)).battle, seed=7)
         tokens = {game.name: change(store, game.name, add_co_gm, NAME) for game in shelf.list_games(store)}
-    return database_file(folder), facts, tokens
+    return folder, facts, tokens
 
 
 @pytest.fixture
 def store(home, staged):
-    home.mkdir()
-    shutil.copy(staged[0], database_file(home))
+    shutil.copytree(staged[0], home)  # With its backup, or each test's first change would make and check another.
     with closing(Store(home)) as opened:
         yield opened
 

@@ -78,6 +78,7 @@ def test_history_names_him_on_his_changes_and_on_no_others(anna, client, store):
     assert len(client.get(f"/api/v1{GAME}/history?changes=true").json()) == 5
 
 
+@pytest.mark.disk
 def test_exports_and_backups_keep_his_name_but_an_export_not_his_link(anna, client, store, token):
     play_a_round(anna, client, store)
     history, backup = told(store), backups.make_backup().file
@@ -95,6 +96,7 @@ def test_exports_and_backups_keep_his_name_but_an_export_not_his_link(anna, clie
     assert anna.get(f"{GAME}/orders").status_code == 200
 
 
+@pytest.mark.disk
 def test_a_whole_backup_does_not_bring_back_a_revoked_link(store, token, home):
     change(store, "Game", co_gms.add_co_gm, "Boris")
     backup = backups.make_backup().file
@@ -105,6 +107,7 @@ def test_a_whole_backup_does_not_bring_back_a_revoked_link(store, token, home):
         assert [each.name for each in look(restored, "Game", co_gms.list_co_gms)] == ["Boris"]
 
 
+@pytest.mark.disk
 def test_a_game_is_restored_from_a_backup_older_than_co_gms(store, token):
     backup = backups.make_backup().file
     with closing(sqlite3.connect(backup)) as old:
@@ -271,6 +274,7 @@ def test_the_gms_calculations_are_neither_shown_to_him_nor_his_to_stop(anna, cli
         released.set()
 
 
+@pytest.mark.disk
 def test_damage_tells_him_no_path_and_no_backup(anna, client, home):
     spoil("Game", "state")
     assert str(database_file(home)) in client.get(f"{GAME}/orders").text

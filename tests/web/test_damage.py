@@ -11,6 +11,8 @@ from otryad.store import backups
 from otryad.store.database import database_file
 from tests.games.spoiling import BURIED, DAMAGE, played, spoil
 
+pytestmark = pytest.mark.disk
+
 
 @pytest.fixture
 def good(store):

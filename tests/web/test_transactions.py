@@ -30,13 +30,12 @@ RESCUE = "POST /rescue"  # It needs a damaged game and a backup.
 def staged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("staged")
     with closing(Store(folder)) as store, speaking("en"):
-        return database_file(folder), examples.stage(store)
+        return folder, examples.stage(store)
 
 
 @pytest.fixture
 def store(home, staged):
-    home.mkdir()
-    shutil.copy(staged[0], database_file(home))
+    shutil.copytree(staged[0], home)  # With its backup, or each test's first change would make and check another.
     with closing(Store(home)) as opened:
         yield opened
 
