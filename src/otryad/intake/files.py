@@ -1,7 +1,6 @@
 """Text as Windows and its editors save it."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -12,7 +11,6 @@ _ = translator(__name__)
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("cp1251", "cp866", "koi8-r", "mac-cyrillic", "cp1252")
 _ENOUGH_LETTERS = 20
-_CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
 _LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
 
 
@@ -74,10 +72,6 @@ def encoding_doubts(data: bytes) -> list[str]:
 
 
 def _encoding(data: bytes) -> str:
-    if not _CONTROL.search(data):  # UTF-16 can be valid UTF-8 too, but then it is full of these.
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return "utf-8"
     found = chardet.detect(
         data, include_encodings=(*_UNICODE, *_CODE_PAGES), compat_names=False, max_bytes=len(data) + 1
     )
