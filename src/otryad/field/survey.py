@@ -61,17 +61,6 @@ def short_of(path: tuple[Point, ...], taken: Container[Point]) -> tuple[Point, .
     return path
 
 
-class _Offsets(dict[float, int]):
-    """What a coordinate adds to a square's number. Centres, where units stand, are looked up rather than worked out."""
-
-    def __init__(self, count: int, side: float, stride: int) -> None:
-        super().__init__({n * side: n * stride for n in range(count)})
-        self._last, self._side, self._stride = count - 1, side, stride
-
-    def __missing__(self, coordinate: float) -> int:
-        return max(0, min(self._last, floor(coordinate / self._side + 0.5))) * self._stride
-
-
 class _Pairs:
     """A small number for each pair of squares, worked out when it is first wanted. 0 stands for «not yet».
 
@@ -108,10 +97,9 @@ class Survey:
         screens = [-(-OPAQUE // each.blocks_after) if each.blocks_after else 0 for each in self._numbers]
         self._sight = Sight(self._width, screens, self._levels)
         self._paths = Paths(self._width, [each.cost for each in self._numbers], self._levels, climb)
-        self._columns, self._rows = (
-            _Offsets(self._width, self._side, 1),
-            _Offsets(self._height, self._side, self._width),
-        )
+        # What a centre's coordinates add to a square's number. Units stand on centres, so that is seldom worked out.
+        self._columns = {n * self._side: n for n in range(self._width)}
+        self._rows = {n * self._side: n * self._width for n in range(self._height)}
         # A forecast asks the same few things millions of times.
         self._point, self._shelter = cache(self._find_point), cache(self._find_shelter)
         self._lines = _Pairs(len(self._signs), lambda *ends: _CLEAR if self._sight.is_clear(*ends) else _BLOCKED)
@@ -120,7 +108,7 @@ class Survey:
         self._steps, self._reach = lru_cache(2048)(self._find_steps), lru_cache(512)(self._find_reach)
 
     def terrain(self, where: Located) -> str:
-        return self._ids[self._signs[self._columns[where.x] + self._rows[where.y]]]
+        return self._ids[self._signs[self._index(where)]]
 
     def level(self, where: Located) -> int:
         return self._levels[self._index(where)]
@@ -130,33 +118,29 @@ class Survey:
 
     def sees(self, one: Located, other: Located) -> bool:
         """Whether a sight line joins two squares. It is the same from either end."""
-        columns, rows, lines = self._columns, self._rows, self._lines
-        here, there = columns[one.x] + rows[one.y], columns[other.x] + rows[other.y]
+        here, there, lines = self._index(one), self._index(other), self._lines
         return (lines.rows[here][there] or lines.find(here, there)) == _CLEAR
 
     def any_sees(self, watchers: Iterable[Located], where: Located) -> bool:
-        columns, rows, lines = self._columns, self._rows, self._lines
-        here = columns[where.x] + rows[where.y]
+        here, lines = self._index(where), self._lines
         for each in watchers:
-            there = columns[each.x] + rows[each.y]
+            there = self._index(each)
             if (lines.rows[here][there] or lines.find(here, there)) == _CLEAR:
                 return True
         return False
 
     def seen_from(self, where: Located, others: Iterable[L]) -> list[L]:
-        columns, rows, lines, seen = self._columns, self._rows, self._lines, []
-        here = columns[where.x] + rows[where.y]
+        here, lines, seen = self._index(where), self._lines, []
         for each in others:
-            there = columns[each.x] + rows[each.y]
+            there = self._index(each)
             if (lines.rows[here][there] or lines.find(here, there)) == _CLEAR:
                 seen.append(each)
         return seen
 
     def adjacent(self, one: Located, other: Located) -> bool:
         """In the same square or in neighbouring ones, with no walls meeting between them."""
-        columns, rows = self._columns, self._rows
-        near = abs(columns[one.x] - columns[other.x]) <= 1 and abs(rows[one.y] - rows[other.y]) <= self._width
-        return near and self.sees(one, other)
+        east, south = self._offset(self._index(one), self._index(other))
+        return -1 <= east <= 1 and -1 <= south <= 1 and self.sees(one, other)
 
     def between(self, one: Located, other: Located) -> list[Point]:
         """The squares on the sight line, from `one` to `other` and without either."""
@@ -164,8 +148,7 @@ class Survey:
 
     def cover(self, target: Located, shooter: Located) -> int:
         """The best grade of the target's own square, and of a low obstacle next to him on the line of fire."""
-        columns, rows, grades = self._columns, self._rows, self._grades
-        here, there = columns[target.x] + rows[target.y], columns[shooter.x] + rows[shooter.y]
+        here, there, grades = self._index(target), self._index(shooter), self._grades
         return (grades.rows[here][there] or grades.find(here, there)) - 1
 
     def _find_cover(self, here: int, there: int) -> int:
@@ -229,7 +212,11 @@ class Survey:
         return next((point for point in free if point not in taken), self._point(here))
 
     def _index(self, where: Located) -> int:
-        return self._columns[where.x] + self._rows[where.y]
+        try:
+            return self._columns[where.x] + self._rows[where.y]
+        except KeyError:
+            column, row = self.ground.locate(where)
+            return row * self._width + column
 
     def _find_point(self, index: int) -> Point:
         return Point(index % self._width * self._side, index // self._width * self._side)
@@ -261,6 +248,30 @@ def kept_with_survey(function: Callable[[Survey, *Args], R]) -> Callable[[Survey
     return wraps(function)(recall)
 
 
+class Mappable(Protocol):
+    @property
+    def ground(self) -> Ground | None: ...
+    @property
+    def catalogue(self) -> object: ...
+
+
+M = TypeVar("M", bound=Mappable)
+
+
+def while_map_stands(mapped: Callable[[M], Survey | None]) -> Callable[[M], Survey | None]:
+    """Keeps the survey of the latest battle's map and catalogue, since nearly every rule asks for it."""
+    latest: tuple[object, object, Survey | None] = None, None, None
+
+    def recall(battle: M) -> Survey | None:
+        nonlocal latest
+        ground, catalogue, field = latest
+        if battle.ground is not ground or battle.catalogue is not catalogue:
+            latest = battle.ground, battle.catalogue, (field := mapped(battle))
+        return field
+
+    return wraps(mapped)(recall)
+
+
 _latest: list[tuple[Ground, Mapping[str, Surface], int, Survey]] = []
 
 
@@ -270,10 +281,14 @@ def survey(ground: Ground, terrain: Mapping[str, Surface], climb: int = 0) -> Su
     for known_ground, known_terrain, known_climb, found in _latest:
         if known_ground is ground and known_terrain is terrain and known_climb == climb:
             return found
-    surfaces = (terrain.get(key) or _Numbers() for _sign, key in ground.legend)
-    found = _survey(ground, tuple(_Numbers(s.cost, s.blocks_after, s.cover, s.obstacle) for s in surfaces), climb)
+    found = _survey(ground, _numbers(ground, terrain), climb)
     _latest[:] = [(ground, terrain, climb, found)]
     return found
+
+
+def _numbers(ground: Ground, terrain: Mapping[str, Surface]) -> tuple[_Numbers, ...]:
+    surfaces = (terrain.get(key) or _Numbers() for _sign, key in ground.legend)
+    return tuple(_Numbers(s.cost, s.blocks_after, s.cover, s.obstacle) for s in surfaces)
 
 
 _survey = lru_cache(maxsize=4)(Survey)

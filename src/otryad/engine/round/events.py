@@ -149,7 +149,7 @@ def events_in(module: ModuleType) -> tuple[type[Event], ...]:
     return tuple(kind for kind in kinds if not kind.__subclasses__())
 
 
-class Question(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Question(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """Something that only a person can decide: the GM, or with `for_player` the unit's player.
 
     Its name holds no round, so it can stay open across posts. Without options the answer is free text.

@@ -21,7 +21,7 @@ class Mod(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     audience: Audience | None = None
 
 
-class Tally(Struct, omit_defaults=True):
+class Tally(Struct, omit_defaults=True, gc=False):
     """A target number, a damage or an armour value. `partial` marks a reader's copy with terms left out."""
 
     mods: list[Mod] = []

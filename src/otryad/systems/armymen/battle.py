@@ -27,7 +27,7 @@ class Switches(state.Switches):
     fog_of_war: bool = True
 
 
-class Battle(state.Battle[Soldier, Order], kw_only=True):
+class Battle(state.Battle[Soldier, Order], kw_only=True, gc=False):
     """Knowledge is kept by circle: a side, or apart from it that side's hidden NPCs.
 
     `contacts` holds each enemy in a circle's sight, with the soldier who last had him in view. `last_known` holds

@@ -10,10 +10,9 @@ from otryad.engine.secrets.audience import Audience
 from otryad.engine.state import Whereabouts
 from otryad.engine.tables.table import Table
 from otryad.field.plane import Located, Point
-from otryad.field.survey import Survey
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.events import Revealed, Spotted, Vanished
-from otryad.systems.armymen.ground import in_line_of_sight, mapped, sees, square_of, within
+from otryad.systems.armymen.ground import in_line_of_sight, square_of, within
 from otryad.systems.armymen.sight import circle_of, is_in_plain_view, knows
 from otryad.systems.armymen.soldier import Soldier
 from otryad.systems.armymen.views import from_outside
@@ -101,23 +100,27 @@ def come_out(battle: Battle, soldier: Soldier) -> None:
 
 def follow(table: Table, battle: Battle, mover: Soldier, path: Sequence[Point]) -> None:
     """Those who lose sight of him on this path remember the last square where they saw him."""
-    field = mapped(battle)
-    for circle, contacts in battle.contacts.items() if field or battle.clouds else ():
-        if mover.id in contacts and not _keeps(battle, field, circle, mover):
-            men = watchers(table, battle).get(circle, [])
-            last = next((square for square in reversed(path) if _watcher(battle, field, men, square)), path[0])
-            _lose(table, battle, circle, mover, last)
+    for circle, contacts in battle.contacts.items() if battle.ground or battle.clouds else ():
+        if mover.id in contacts and not _keeps(battle, circle, mover):
+            _lose(table, battle, circle, mover, _last_seen_on(battle, _men_of(battle, circle), path))
+
+
+def _last_seen_on(battle: Battle, men: Sequence[Soldier], path: Sequence[Point]) -> Point:
+    return next((square for square in reversed(path) if _watcher(battle, men, square)), path[0])
+
+
+def _men_of(battle: Battle, circle: str) -> list[Soldier]:
+    return [man for man in battle.units.values() if circle in man.own_side and man.can_act]
 
 
 def check_contacts(table: Table, battle: Battle) -> None:
     """Drop those whom nobody sees any longer, since the watchers have moved or fallen."""
-    field = mapped(battle)
     for circle, contacts in battle.contacts.items():
         for other_id in list(contacts):
             other = battle.units.get(other_id)
             if other is None:
                 del contacts[other_id]
-            elif not _keeps(battle, field, circle, other):
+            elif not _keeps(battle, circle, other):
                 _lose(table, battle, circle, other, other)
 
 
@@ -148,25 +151,26 @@ def recall(battle: Battle, soldier: Soldier, earlier: Battle) -> None:
 def displace(battle: Battle, soldier: Soldier) -> None:
     """The GM has moved him. Whoever cannot see the new square forgets him, rather than lose sight of him there."""
     for circle, contacts in battle.contacts.items():
-        if soldier.id in contacts and not _keeps(battle, mapped(battle), circle, soldier):
+        if soldier.id in contacts and not _keeps(battle, circle, soldier):
             del contacts[soldier.id]
 
 
-def _keeps(battle: Battle, field: Survey | None, circle: str, other: Soldier) -> bool:
+def _keeps(battle: Battle, circle: str, other: Soldier) -> bool:
     contacts = battle.contacts[circle]
     # Whoever saw him last most likely still does.
     last = battle.units.get(contacts[other.id])
-    if last and last.can_act and last.own_side[0] == circle and sees(battle, field, last, other):
+    if last and last.can_act and last.own_side[0] == circle and in_line_of_sight(battle, last, other):
         return True
-    men = (man for man in battle.units.values() if man.side != other.side and man.can_act and circle in man.own_side)
-    if watcher := _watcher(battle, field, men, other):
+    men = _men_of(battle, circle)
+    if men and men[0].side != other.side and (watcher := _watcher(battle, men, other)):
         contacts[other.id] = watcher.id
-    return watcher is not None
+        return True
+    return False
 
 
-def _watcher(battle: Battle, field: Survey | None, men: Iterable[Soldier], where: Located) -> Soldier | None:
+def _watcher(battle: Battle, men: Iterable[Soldier], where: Located) -> Soldier | None:
     for man in men:
-        if sees(battle, field, man, where):
+        if in_line_of_sight(battle, man, where):
             return man
     return None
 

@@ -1,6 +1,7 @@
 """Phase one, detection: Attention in d6 with every modifier, against the enemy's bare pool of one die less."""
 
 from collections.abc import Mapping
+from itertools import chain
 from math import hypot
 
 from otryad.engine.tables.table import Roll, Table
@@ -9,7 +10,7 @@ from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.contacts import Circles, make_contact
 from otryad.systems.armymen.events import Spotted
-from otryad.systems.armymen.ground import level_of, mapped, sees, square_of, squares, terrain_of
+from otryad.systems.armymen.ground import in_line_of_sight, level_of, square_of, squares, terrain_of
 from otryad.systems.armymen.orders import Order
 from otryad.systems.armymen.sheet import perks
 from otryad.systems.armymen.sight import contacts_of, is_in_plain_view
@@ -21,7 +22,7 @@ SPOT, CONCEAL = "spot", "conceal"
 
 def detect(table: Table, battle: Battle, circles: Circles, phase: str, orders: Mapping[str, Order]) -> None:
     """Everyone looks for each enemy whom his squad has not spotted; at the turn's close, only if either has stirred."""
-    everyone = [other for men in circles.values() for other in men]
+    everyone = list(chain.from_iterable(circles.values()))
     for men in circles.values():
         look_for(table, battle, men, everyone, phase, orders)
 
@@ -30,23 +31,20 @@ def look_for(
     table: Table, battle: Battle, men: list[Soldier], others: list[Soldier], phase: str, orders: Mapping[str, Order]
 ) -> None:
     """Men of one circle look for those of the `others` who are enemies not yet spotted."""
-    known, side = contacts_of(battle, men[0]), men[0].side
-    unseen = {
-        other.id: other
-        for other in others
-        if other.side != side and other.id not in known and not is_in_plain_view(battle, other)
-    }
+    known, side, unseen = contacts_of(battle, men[0]), men[0].side, {}
+    for other in others:
+        if other.side != side and other.id not in known and not is_in_plain_view(battle, other):
+            unseen[other.id] = other
     if not unseen:
         return
-    field, opening = mapped(battle), phase == OPENING
-    lookouts = [(man, _farthest(battle, man)) for man in men]
+    opening, lookouts = phase == OPENING, [(man, _farthest(battle, man)) for man in men]
     found: dict[str, dict[str, Point]] = {}
     # By id, so that the order of the sightings says nothing about the enemy's roster.
     for other in map(unseen.__getitem__, table.in_order(unseen)):
         stirred, x, y = opening or other.has_moved or other.flashed, other.x, other.y
         for man, farthest in lookouts:
             due = (stirred or man.has_moved) and (other.flashed or hypot(man.x - x, man.y - y) <= farthest)
-            in_sight = due and sees(battle, field, man, other)
+            in_sight = due and in_line_of_sight(battle, man, other)
             if in_sight and try_to_spot(table, battle, man, other, phase, orders.get(man.id)):
                 found.setdefault(man.id, {})[other.id] = square_of(other)
                 break

@@ -1,7 +1,7 @@
 """How NPCs fight. Each man weighs only what his squad knows, with the rules' own numbers."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
@@ -92,10 +92,7 @@ class _Plan:
 
     def __init__(self, view: Battle, member: Soldier) -> None:
         self.view, self.foes, self.squad = view, known_foes(view, member), comrades(view, member)
-        lost = lost_foes(view, member).values()
-        self.trail = [foe for foe in lost if foe.can_act and view.round - (foe.last_seen or 0) <= TRAIL]
-        hurt = [other for other in view.units.values() if other.wounds and other.side == member.side]
-        self.fallen = [other for other in hurt if _can_be_revived(other) and knows(view, member, other)]
+        self.fallen = [other for other in view.units.values() if other.wounds and _can_revive(view, member, other)]
         self.coming: dict[str | None, float] = dict.fromkeys(view.units, 0)
         self._caught: dict[tuple[str, int, int], list[Soldier]] = {}
 
@@ -192,9 +189,8 @@ class _Plan:
     def _advance(self, soldier: Soldier, near: list[Soldier]) -> Order:
         view = self.view
         if not near:
-            trail = [foe for foe in self.trail if squares(soldier, foe) > 1]
-            if trail:
-                return self._ready(soldier, to=square_of(min(trail, key=lambda foe: squares(soldier, foe))))
+            if trail := _nearest_trail(view, soldier):
+                return self._ready(soldier, to=square_of(trail))
             goal = soldier.objective if view.round <= PATIENCE else None
             if not (goal or view.ground or view.places) and view.round <= FIRST_LOOKS:
                 return self._ready(soldier)
@@ -233,9 +229,15 @@ def _mean_damage(dice: int, armour: int, health: int) -> float:
     return min(health, max(dice * MEAN_FACE - armour, (6 * dice - armour) / 6, 0))
 
 
-def _can_be_revived(soldier: Soldier) -> bool:
-    is_out = not soldier.is_standing and soldier.shape is Shape.OUT and not soldier.vehicle
-    return is_out and not soldier.aided and soldier.wounds - soldier.health < MEAN_FACE
+def _nearest_trail(view: Battle, soldier: Soldier) -> Soldier | None:
+    lost = lost_foes(view, soldier).values()
+    fresh = [x for x in lost if view.round - (x.last_seen or 0) <= TRAIL and x.can_act and squares(soldier, x) > 1]
+    return min(fresh, key=partial(squares, soldier), default=None)
+
+
+def _can_revive(view: Battle, soldier: Soldier, other: Soldier) -> bool:
+    is_out = other.side == soldier.side and not other.is_standing and other.shape is Shape.OUT and not other.vehicle
+    return is_out and not other.aided and other.wounds - other.health < MEAN_FACE and knows(view, soldier, other)
 
 
 @kept_with_survey

@@ -5,7 +5,7 @@ from math import floor, hypot
 
 from otryad.field.clouds import is_screened
 from otryad.field.plane import FARTHEST, L, Located, Point
-from otryad.field.survey import Survey, Walk, short_of, survey
+from otryad.field.survey import Survey, Walk, short_of, survey, while_map_stands
 from otryad.systems.armymen.battle import Battle
 from otryad.systems.armymen.catalogue import Terrain
 from otryad.systems.armymen.soldier import Posture, Soldier
@@ -15,6 +15,7 @@ COMPASS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """Clockwise from the north."""
 
 
+@while_map_stands
 def mapped(battle: Battle) -> Survey | None:
     if battle.ground is None:
         return None
@@ -54,11 +55,7 @@ def is_open(battle: Battle, one: Located, other: Located) -> bool:
 
 
 def in_line_of_sight(battle: Battle, one: Located, other: Located) -> bool:
-    return sees(battle, mapped(battle), one, other)
-
-
-def sees(battle: Battle, field: Survey | None, one: Located, other: Located) -> bool:
-    """The same, for a loop that has the `field` at hand."""
+    field = mapped(battle)
     return (field is None or field.sees(one, other)) and not (battle.clouds and is_screened(battle.clouds, one, other))
 
 
@@ -82,7 +79,7 @@ def is_covered(battle: Battle, soldier: Soldier, threat: Located | None = None) 
 
 
 def landmark_covers(battle: Battle, where: Located) -> bool:
-    return any(place.cover for place in within(1, where, battle.places))
+    return bool(battle.places) and any(place.cover for place in within(1, where, battle.places))
 
 
 def walk(

@@ -49,7 +49,7 @@ class Direction(StrEnum):
     NORTHWEST = "northwest"
 
 
-class Order(state.Order, kw_only=True):
+class Order(state.Order, kw_only=True, gc=False):
     """Any action may follow a move `to` a square, `towards` a unit or in a `direction`, of at most `squares`.
 
     He ends the move in `posture`, and with `after` lets that unit act first. `at_will` turns his fire on the nearest

@@ -10,7 +10,7 @@ from otryad.engine.words.glossary import Words
 from otryad.field.ground import MAX_SQUARES
 from otryad.field.plane import Point
 from otryad.systems.armymen.battle import Battle
-from otryad.systems.armymen.catalogue import Perk
+from otryad.systems.armymen.catalogue import Catalogue, Perk
 from otryad.systems.armymen.contacts import displace, hide_or_reveal
 from otryad.systems.armymen.ground import landmark_covers
 from otryad.systems.armymen.soldier import ORDINARY, Soldier, Stat
@@ -28,15 +28,15 @@ def perks(battle: Battle, soldier: Soldier) -> Perk:
     """What his skills and his gear come to together. Two of a kind are no better than one."""
     if not soldier.skills and not soldier.gear:
         return _NO_PERKS
-    catalogue, outfit = battle.catalogue, (soldier.skills, soldier.gear)
-    if (together := catalogue.outfits.get(outfit)) is None:
-        own = [catalogue.skills[key] for key in set(soldier.skills)] + [
-            catalogue.gear[key] for key in set(soldier.gear)
-        ]
-        summed = {name: sum(getattr(perk, name) for perk in own) for name in _ADDED_UP}
-        best = {name: max(getattr(perk, name) for perk in own) for name in _BEST_OF}
-        together = catalogue.outfits[outfit] = replace(_NO_PERKS, **summed, **best)
-    return together
+    outfits, outfit = battle.catalogue.outfits, (soldier.skills, soldier.gear)
+    return outfits.get(outfit) or outfits.setdefault(outfit, _together(battle.catalogue, *outfit))
+
+
+def _together(catalogue: Catalogue, skills: tuple[str, ...], gear: tuple[str, ...]) -> Perk:
+    own = [catalogue.skills[key] for key in set(skills)] + [catalogue.gear[key] for key in set(gear)]
+    summed = {name: sum(getattr(perk, name) for perk in own) for name in _ADDED_UP}
+    best = {name: max(getattr(perk, name) for perk in own) for name in _BEST_OF}
+    return replace(_NO_PERKS, **summed, **best)
 
 
 def defaults(battle: Battle, stated: Mapping[str, Any]) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def known_foes(battle: Battle, soldier: Soldier) -> list[Soldier]:
     return [
         other
         for other in battle.units.values()
-        if other.side != side and other.can_act and (other.id in contacts or is_in_plain_view(battle, other))
+        if other.side != side and (other.id in contacts or is_in_plain_view(battle, other)) and other.can_act
     ]
 
 

@@ -55,7 +55,7 @@ class Shape(StrEnum):
     DEAD = "dead"
 
 
-class Soldier(Unit, kw_only=True):
+class Soldier(Unit, kw_only=True, gc=False):
     """A man, or with `vehicle` a machine and its crew. docs/armymen.md explains the fields."""
 
     strength: Score = 5

@@ -34,6 +34,6 @@ def from_outside(battle: Battle, soldier: Soldier) -> Soldier:
     """An ordinary soldier or machine of his kind, as hurt and as frightened as he looks."""
     usual = battle.catalogue.vehicles[soldier.vehicle] if soldier.vehicle else ORDINARY
     wounds = round(usual.health * _SHARE_LOST[soldier.shape]) if soldier.wounds else 0
-    stress = _STRESS_OF_PANIC if soldier.can_act and soldier.is_panicking else 0
+    stress = _STRESS_OF_PANIC if soldier.is_panicking and soldier.can_act else 0
     seen: Soldier = _as_seen(soldier, usual.health, usual.strength, wounds, stress)
     return seen

@@ -47,9 +47,10 @@ def hurt(table: Table, battle: Battle, victim: Soldier, damage: int, by: Soldier
     """Land one hit, and say whether it did harm."""
     armour, was_up = armour_of(battle, victim), victim.is_standing
     lost = _past_armour(armour, damage, halved=halved)
-    table.record(
-        Damaged(audience=victim.own_side, unit=victim.id, damage=damage, halved=halved, armour=armour, lost=lost)
-    )
+    if table.is_read:
+        table.record(
+            Damaged(audience=victim.own_side, unit=victim.id, damage=damage, halved=halved, armour=armour, lost=lost)
+        )
     if lost and knows(battle, by, victim):
         by.idle = 0
     if lost:

@@ -45,7 +45,7 @@ class Sighting(Struct, frozen=True, array_like=True, gc=False):
     captive: bool = False
 
 
-class Skirmish(state.Battle[Fighter, Order], kw_only=True):
+class Skirmish(state.Battle[Fighter, Order], kw_only=True, gc=False):
     """On a map or in smoke, `sightings` has each fighter's latest by every circle of readers that has seen him.
 
     `in_sight` is who sees each fighter. It is filled only while a turn is played.

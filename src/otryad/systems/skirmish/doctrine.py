@@ -112,11 +112,8 @@ def _choose(
 ) -> Option:
     if fighter.nerve is Nerve.ROUTED:
         return 0, flight(fighter)
-    known = [foe for foe in known if not foe.vehicle or can_harm(view, fighter, foe)]
-    if len(known) > 1:
-        known.sort(key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
     field, may_advance = mapped(view), fighter.nerve is Nerve.STEADY
-    if not (foes := clear_from(view, fighter, known)):
+    if not (foes := _worth_attacking(view, fighter, clear_from(view, fighter, known))):
         return 0, _seek(view, field, fighter, known, claimed) if field and may_advance else keep_down(fighter)
     for foe in foes if fighter.engaged_with else ():
         if foe.id in fighter.engaged_with:
@@ -137,6 +134,14 @@ def _choose(
     if distance(fighter, foes[0]) <= allowance(view, Action.CHARGE):  # Nothing else can hurt him, so run right up.
         return 0, Order.of(fighter, Action.SPRINT, to=Point(foes[0].x, foes[0].y))
     return 0, Order.of(fighter, Action.SPRINT, towards=foes[0].id)
+
+
+def _worth_attacking(view: Skirmish, fighter: Fighter, foes: list[Fighter]) -> list[Fighter]:
+    """The nearest first, and those who are running away last."""
+    foes = [foe for foe in foes if not foe.vehicle or can_harm(view, fighter, foe)]
+    if len(foes) > 1:
+        foes.sort(key=lambda foe: (not foe.holds_field, distance(fighter, foe)))
+    return foes
 
 
 def _best_shot(
@@ -167,6 +172,7 @@ def _best(
 
 def _seek(view: Skirmish, field: Survey, fighter: Fighter, known: list[Fighter], claimed: Claims) -> Order:
     """With nobody in his own sight: to a square that overlooks a foe whom others see, or off in search of one."""
+    known = known and _worth_attacking(view, fighter, known)
     if known and (square := vantage(view, field, fighter, known[0], claimed)):
         return Order.of(fighter, Action.SPRINT, to=square)
     if holds_position(view, fighter):

@@ -41,7 +41,7 @@ class Nerve(StrEnum):
 _FLED, _AWAY = Nerve.FLED, (Nerve.ROUTED, Nerve.FLED)
 
 
-class Fighter(Unit, kw_only=True):
+class Fighter(Unit, kw_only=True, gc=False):
     """A man, or with `vehicle` a machine. Its `crew` have no names or sheets, and fall only with it."""
 
     rank: Annotated[str, one_of("ranks")] = "soldier"

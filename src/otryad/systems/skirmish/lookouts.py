@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
 from otryad.engine.secrets import audience
@@ -21,13 +20,15 @@ class Watched(NamedTuple):
     foes: Mapping[str, Audience]
 
 
-_LOOKS = attrgetter("id", "side", "player", "hidden", "x", "y", "can_act", "last_seen", "vehicle", "crew", "aboard")
-"""All that `Lookouts` reads of a fighter."""
 _latest: list[tuple[object, Watched]] = [(None, Watched({}, {}))]
 
 
 def _looks(battle: Skirmish) -> object:
-    looks = list(map(_LOOKS, battle.units.values()))
+    """All that `Lookouts` reads."""
+    looks = [
+        (it.id, it.side, it.player, it.hidden, it.x, it.y, it.can_act, it.last_seen, it.vehicle, it.crew, it.aboard)
+        for it in battle.units.values()
+    ]
     return looks, battle.clouds, dict(battle.seen_leaving), battle.ground, battle.catalogue
 
 

@@ -36,7 +36,7 @@ HAND_TO_HAND = (Action.MELEE, Action.CHARGE)
 ATTACKS = (*SHOOTING, Action.THROW, *HAND_TO_HAND)
 
 
-class Order(state.Order, kw_only=True):
+class Order(state.Order, kw_only=True, gc=False):
     """Shots go in turn to `target` and those in `also_at`. A blast may be aimed at the point `aim_at` instead.
 
     `grenade` spends one on a charge. `check` is the stat for a deed that has no ruling.

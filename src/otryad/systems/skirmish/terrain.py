@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from otryad.field.clouds import is_screened
 from otryad.field.plane import L, Located, Point, away_from, distance, towards
-from otryad.field.survey import Survey, kept_with_survey, survey
+from otryad.field.survey import Survey, kept_with_survey, survey, while_map_stands
 from otryad.systems.skirmish.battle import Skirmish
 from otryad.systems.skirmish.fighter import Cover, Fighter
 from otryad.systems.skirmish.riders import kind_of, ride_of
@@ -21,6 +21,7 @@ _NEIGHBOURING = 1.5  # Squares, which takes in the diagonals.
 _ANY_LENGTH = float("inf")
 
 
+@while_map_stands
 def mapped(battle: Skirmish) -> Survey | None:
     if battle.ground is None:
         return None

@@ -45,7 +45,7 @@ class Ruin(Struct, frozen=True):
     audience: Audience
 
 
-class Operation(state.Battle[Machine, Order], kw_only=True):
+class Operation(state.Battle[Machine, Order], kw_only=True, gc=False):
     """`combat_round` is the GM's to end, and has nothing to do with how often he posts."""
 
     switches: Switches

@@ -59,7 +59,7 @@ class Talk(Struct, kw_only=True, omit_defaults=True):
     offer: str | None = None
 
 
-class Camp(Struct, kw_only=True, omit_defaults=True):
+class Camp(Struct, kw_only=True, omit_defaults=True, gc=False):
     """`absent` has the names of those from earlier battles, whom links and hooks may still mention.
 
     The rest is about this battle: `fighting` is set by its first move, and `farewells` pairs each mourner with

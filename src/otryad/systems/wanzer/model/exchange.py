@@ -24,7 +24,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     farthest: Range = Range.ADJACENT
 
 
-class Aim(Struct, omit_defaults=True):
+class Aim(Struct, omit_defaults=True, gc=False):
     """One weapon at one target, or at the order's point."""
 
     weapon: Weapon
@@ -32,7 +32,7 @@ class Aim(Struct, omit_defaults=True):
     range: Range
 
 
-class Hit(Struct, kw_only=True, omit_defaults=True):
+class Hit(Struct, kw_only=True, omit_defaults=True, gc=False):
     """One weapon's damage on its way to one machine. `step` counts the steps of landing that are behind it.
 
     `skills` are the attacker's. A `trade` is part of an exchange of damage, and a `reaction` provokes no other.
@@ -61,7 +61,7 @@ class Hit(Struct, kw_only=True, omit_defaults=True):
     enclosed: bool = False
 
 
-class Threat(Struct, kw_only=True, omit_defaults=True):
+class Threat(Struct, kw_only=True, omit_defaults=True, gc=False):
     """An attack that the GM has announced. Without a `source` it is a hazard; without `hits`, only words or a scan.
 
     A `rush` is an assault or a ram. One that is `waived` stands though its maker was in no state to make it.
@@ -95,7 +95,7 @@ class Stage(StrEnum):
 UNDER_WAY = frozenset(Stage) - {Stage.DONE}
 
 
-class Exchange(Struct, kw_only=True, omit_defaults=True):
+class Exchange(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A move from its roll until nothing more waits on it. Without a roll it has no `total`, and simply succeeds.
 
     `said` keeps every answer given so far, so that no post or restart asks again. `revision` counts the times that
@@ -146,7 +146,7 @@ def result_of(total: int) -> Result:
     return PARTIAL if total >= PARTIAL_AT else MISS
 
 
-class Armour(Struct):
+class Armour(Struct, gc=False):
     """The parts that count against one hit, for skills to change.
 
     `plating` is the type that stops it, `plates` names a frame for each such point, and `shields` are those carried.

@@ -39,7 +39,7 @@ def _each_once(skills: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(skills))
 
 
-class Machine(Pilot, kw_only=True):
+class Machine(Pilot, kw_only=True, gc=False):
     """A frame or an ammunition type left empty is the usual one. A stated stat stands in for the frames' own."""
 
     model: Annotated[str, one_of("models")] = "bison"

@@ -119,7 +119,7 @@ class PilotOrder(state.Order, kw_only=True):
     deed: Deed | None = None
 
 
-class Order(PilotOrder, kw_only=True):
+class Order(PilotOrder, kw_only=True, gc=False):
     """Only `action` is always needed. docs/wanzer.md says which move reads which field."""
 
     action: Action

@@ -157,7 +157,7 @@ def _plain(options: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(map(str, options))
 
 
-class Outcome(Struct):
+class Outcome(Struct, gc=False):
     """What a result gives: `count` picks of `options`, or as few as `least`; `holds` to bank; a `gift` for an ally."""
 
     options: tuple[str, ...] = ()
