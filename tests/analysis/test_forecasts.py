@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -205,6 +206,22 @@ def test_ctrl_c_at_a_terminal_stops_the_bar_and_every_process_quietly(home):
         assert run.returncode == 130
         os.set_blocking(ours, False)
         assert b"Traceback" not in shown + (terminal.read(65536) or b"")
+
+
+def test_ctrl_c_leaves_the_latest_figures_to_a_person_and_none_to_a_program(home, cli, monkeypatch):
+    def interrupted(start, seed, numbers, opening):
+        if numbers.start >= 100:
+            raise KeyboardInterrupt
+        return play_run(start, seed, numbers, opening)
+
+    with closing(Store(home)) as store:
+        new_game(store, "g", SYSTEM, duel().battle)
+    monkeypatch.setattr("otryad.analysis.workers.play_run", interrupted)
+    command = ["forecast", "g", "--seed", "1", "--jobs", "1"]
+    assert cli(*command, "--json", code=130).out == ""
+    notice, figures = cli(*command, code=130).out.split("\n\n", 1)
+    played = re.fullmatch(r"Stopped\. .* Battles played: (\d+)\.", notice)[1]
+    assert figures == cli(*command, "--battles", played).out
 
 
 def test_what_is_kept_does_not_grow_with_the_battles():

@@ -131,3 +131,43 @@ def test_an_order_to_another_may_be_taken_back_too(post, wanted):
 
 def test_a_feeds_earlier_move_is_not_what_a_post_takes_back_within_itself():
     assert not read("wanzer", "Открываю огонь по Вожаку. Хотя нет, уклоняюсь")[1].corrects
+
+
+@pytest.mark.parametrize(
+    ("post", "offered"),
+    [
+        ("Стреляю в Вожака. Огр опаснее, так что в него", "огр"),
+        ("Стреляю в Вожака. У Огра пулемёт, поэтому по нему.", "огр"),
+        ("Стреляю в Вожака. А вообще Огр уже ранен, значит его", "огр"),
+        ("Стреляю в Вожака. Огр ближе - пусть будет он", "огр"),
+        ("Стреляю в Вожака. Подумал ещё, Огр важнее", "огр"),
+        ("Стреляю в Вожака. Раз Бык уже бьёт Вожака, мне остаётся Огр", "огр"),
+        ("Бегу к окопу. Часовня ближе, так что туда", "chapel"),
+        ("I shoot the Boss. The Ogre has a gun, so him instead.", "ogre"),
+        ("I shoot the Boss. He is in cover, so make it the Ogre", "ogre"),
+        ("Стреляю в Вожака. Хотя нет, в Огра. Ладно, оставляем как было", "вожак"),
+        ("Бегу к окопу, хотя нет, к часовне. Не, пусть будет первый вариант", "trench"),
+    ],
+)
+def test_a_reason_for_another_choice_or_a_return_to_the_first_makes_a_guess_that_offers_it(post, offered):
+    battle, reading = read("skirmish", post)
+    assert not reading.order.sure
+    assert reading.faults
+    assert shown(battle, reading.offers[0].target or reading.offers[0].to) == offered
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Огр опаснее, но до него далеко",
+        "Он опаснее Огра, так что в него",
+        "Огр далеко, а Вожак рядом, так что в него",
+        "Огр ревёт, глядя на него",
+        "Огр следующий, потом в него",
+        "Огр тупой, ну его",
+        "Всё как раньше",
+    ],
+)
+def test_a_foe_who_is_only_spoken_of_leaves_the_order_sure(story):
+    battle, reading = read("skirmish", f"Стреляю в Вожака. {story}")
+    assert (shown(battle, reading.order.target), reading.order.sure) == ("вожак", True)

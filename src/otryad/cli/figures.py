@@ -66,6 +66,18 @@ def show_forecast(made: "Forecast", story: Sequence[str]) -> None:
         print("", _("A typical battle:"), *(f"\n{text}" for text in story), sep="\n")
 
 
+def show_stopped(so_far: "Forecast") -> None:
+    print(
+        _(
+            "Stopped. So far the chances are good to ±{margin}. Battles played: {n}.",
+            margin=percent(so_far.margin),
+            n=so_far.battles,
+        ),
+        end="\n\n",
+    )
+    show_forecast(so_far, ())
+
+
 def story_of(editions: Iterable["Edition"]) -> list[str]:
     """Each round's results, as the GM would read them."""
     from otryad.report.compose import THE_GM

@@ -1,5 +1,6 @@
 """Commands that look ahead, or back at the dice. Only `balance --apply` changes the game."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +22,7 @@ from otryad.cli.common import (
 from otryad.text import InputError, at, read_number, translator
 
 if TYPE_CHECKING:
+    from otryad.analysis.forecasts import Forecast
     from otryad.analysis.workers import Watch
 
 _ = translator(__name__)
@@ -78,8 +80,15 @@ def forecast(
     with at("--margin"):
         within = None if margin is None else read_number(margin.strip().removesuffix("%")) / 100
     start = look(game, forecasts.present)
-    with _progress_bar() as watch:
-        made = forecasts.forecast(start, battles=battles, margin=within, seed=seed, jobs=jobs, watch=watch)
+    glimpses: deque[Forecast] = deque(maxlen=1)
+    try:
+        with _progress_bar() as watch:
+            watch = watch._replace(glimpse=glimpses.append)
+            made = forecasts.forecast(start, battles=battles, margin=within, seed=seed, jobs=jobs, watch=watch)
+    except KeyboardInterrupt:
+        if glimpses and not as_json:  # A program would take part of an answer for the whole.
+            figures.show_stopped(glimpses[0])
+        raise
     rounds = figures.story_of(forecasts.typical_battle(start, made)) if story else []
     if as_json:
         show_json(msgspec.structs.asdict(made) | ({"story": rounds} if story else {}))

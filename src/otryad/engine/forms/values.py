@@ -130,7 +130,7 @@ class Form:
 
     def _read_choice(self, field: Field, text: str) -> str:
         choices = self.choices(field)
-        if found := index_spellings(choices).get(fold(text)):
+        if found := text if text in choices else index_spellings(choices).get(fold(text)):
             return found
         by_id = text.isascii() and any(map(str.isalpha, text)) and field.source != "units"
         raise unknown(_("value"), text, (key if by_id else str(words or key) for key, words in choices.items()))

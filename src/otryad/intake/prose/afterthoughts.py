@@ -3,7 +3,8 @@
 People announce a second thought in endless ways, so these are found by what they say. They only make the order a guess.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from otryad.intake.prose.lines import ProseLine
 from otryad.intake.prose.passage import Match, Passage
 from otryad.intake.prose.sentences import SPEECH, Sentence
 from otryad.intake.prose.slots import Slot, slots
-from otryad.intake.prose.vocabulary import grammar
+from otryad.intake.prose.vocabulary import grammar, is_a
 from otryad.intake.prose.words import WordKind
 
 _MOST_CLAUSES = 30
@@ -23,6 +24,12 @@ _MOST_CLAUSES = 30
 class Afterthought(NamedTuple):
     words: str
     offer: Order | None = None
+
+
+class _Clause(NamedTuple):
+    line: ProseLine
+    words: range
+    slots: list[Slot]
 
 
 def afterthoughts(
@@ -34,8 +41,13 @@ def afterthoughts(
     last = max((hit.line.number, hit.clause.start) for hit in deeds)
     told = (line for line in passage.lines[last[0] :] if _is_told_of_now(passage, line))
     later = [(x, words) for x in told for words in dict.fromkeys(x.sentence.clauses) if (x.number, words.start) > last]
-    for line, clause in later[-_MOST_CLAUSES:]:
-        sentence, found = line.sentence, slots(filler, line, clause)
+    said = [_Clause(line, clause, slots(filler, line, clause)) for line, clause in later[-_MOST_CLAUSES:]]
+
+    def instead(slot: Slot) -> Order | None:
+        return _at_another(passage, slot, order, named) or _elsewhere(filler, slot, order, field)
+
+    for line, clause, found in said:
+        sentence = line.sentence
         if denied := [at for at in clause if sentence.negated[at]]:
             is_the_deed = any(verbs & _own_verb(sentence, at) for at in denied)
             if is_the_deed and all(_is_the_orders(filler, each, order, named) for each in found):
@@ -43,8 +55,55 @@ def afterthoughts(
             continue
         is_an_edit = any(sentence.phrase(at, "editing") for at in range(len(sentence.words)))
         for slot in (each for each in found if each.is_known and (is_an_edit or _stands_alone(each, clause))):
-            if offer := _at_another(passage, slot, order, named) or _elsewhere(filler, slot, order, field):
+            if offer := instead(slot):
                 yield Afterthought(sentence.quote(clause), offer)
+    yield from _reasoned(said, instead, partial(_is_the_orders, filler, order=order, named=named))
+
+
+def _reasoned(
+    said: list[_Clause], instead: Callable[[Slot], Order | None], is_the_orders: Callable[[Slot], bool]
+) -> Iterator[Afterthought]:
+    """«Огр ближе», or «У Огра пулемёт, так что в него»; unless a «но», or the first choice again, has the last word."""
+    rival: Order | None = None
+    chosen: Afterthought | None = None
+    for line, clause, found in said:
+        sentence = line.sentence
+        is_put_off = any(sentence.negated[at] or is_a(sentence.words[at], "contrasting") for at in clause)
+        for slot in (each for each in found if each.is_known and not _is_outdone(each)):
+            if offer := instead(slot):
+                rival = offer
+                if _prefers(line, clause) and not is_put_off:
+                    chosen = Afterthought(sentence.quote(clause), offer)
+            elif is_the_orders(slot) and not chosen:
+                rival = None
+        if any(is_a(sentence.words[at], "contrasting") for at in clause):
+            chosen = None
+        elif rival and not is_put_off and _is_pointing(line, clause):
+            yield Afterthought(sentence.quote(clause), rival)
+            return
+    if chosen:
+        yield chosen
+
+
+def _prefers(line: ProseLine, clause: range) -> bool:
+    return any(line.sentence.phrase(at, "preferring") for at in clause)
+
+
+def _is_outdone(slot: Slot) -> bool:
+    """The Огр of «он опаснее Огра»."""
+    sentence, start = slot.line.sentence, slot.words.start
+    is_bent = not any(each.unbent and each.start == start for each in slot.line.mentions)
+    before = sentence.word(start - 1).text
+    return before in ("чем", "than") or (is_bent and not slot.preposition and before in grammar("preferring"))
+
+
+def _is_pointing(line: ProseLine, clause: range) -> bool:
+    """Nothing but «так что в него» or «пусть будет он». «Ну его» only waves him away."""
+    texts = {line.sentence.words[at].text for at in clause}
+    leading = grammar("concluding", "choosing", "switching", "at")
+    small = grammar("pointing", "hesitating", "settling") | leading
+    is_led = "туда" in texts or not texts.isdisjoint(leading)
+    return is_led and texts <= small and not texts.isdisjoint(grammar("pointing"))
 
 
 def _own_verb(sentence: Sentence, at: int) -> frozenset[str]:

@@ -26,9 +26,11 @@ def stated_distance(passage: Passage, metre: float, square: float) -> float | No
         sentence = line.sentence
         for index, word in enumerate(sentence.words):
             scale = metre if is_a(word, "metres") else square if is_a(word, "squares") else 0
+            if not scale:
+                continue
             beside = (index - 1, index + 1 + (sentence.word(index + 1).text == "на"))
             is_square = len(word.text) == 1 and is_glued(sentence, index + 1)
-            at = next((each for each in beside if cardinal(sentence.word(each))), None) if scale else None
+            at = next((each for each in beside if cardinal(sentence.word(each))), None)
             if at is not None and not is_square and sentence.word(min(at, index) - 1).text not in grammar("ranges"):
                 before = sentence.word(at - 1)
                 tens = cardinal(before) if before.text.endswith(("дцать", "ty", "сорок")) else ""

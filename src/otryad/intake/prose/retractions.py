@@ -16,7 +16,7 @@ from otryad.intake.prose.lines import ProseLine
 from otryad.intake.prose.passage import Passage
 from otryad.intake.prose.sentences import SPEECH
 from otryad.intake.prose.slots import Slot, fragment, replaced, slots
-from otryad.intake.prose.turns import Force, Turn, find_turns
+from otryad.intake.prose.turns import Force, Turn, find_return, find_turns
 from otryad.intake.prose.vocabulary import grammar, is_a
 from otryad.intake.prose.words import VERBS, WordKind, words_of
 from otryad.text import shorten, translator
@@ -87,15 +87,20 @@ class Rethought(NamedTuple):
 
 def rethink(text: str, parse: Parse, read: Read) -> Rethought:
     """Each turn is taken against what the earlier ones have left. Nothing after it moves, counting from the end."""
-    post, parse, read = Rethought(text, range(len(text))), cache(parse), cache(read)
-    turns = list(find_turns(text))
+    post = untouched = Rethought(text, range(len(text)))
+    parse, read, turns, first = cache(parse), cache(read), list(find_turns(text)), None
     most = max(1, min(_MOST_TURNS, _MOST_SIGNS // max(1, len(text))))  # Each turn reads the post again.
     taken = sorted(sorted(turns, key=lambda each: (each.force >= Force.RECANTING, each))[-most:])
     for turn, following in zip(taken, [*(each.start for each in taken[1:]), len(text)], strict=False):
         shift = len(post.text) - len(text)
         here = Turn(turn.start + shift, turn.end + shift, turn.rest + shift, turn.force)
         post = _Mender(post, here, min(following, turn.rest + _REACH) + shift, parse, read).mended()
-    if len(turns) > most and post != Rethought(text, range(len(text))):
+        if first is None and post != untouched:
+            first = turn
+    if first and (words := find_return(text, first.rest)):
+        notice = _("«{words}» may go back to what the post first said.", words=words)
+        post = post.doubting(notice, read(text[: first.start], True).order)
+    if first and len(turns) > most:
         return post.doubting(_("the post changes its mind too often: not every second thought was read."))
     return post
 

@@ -54,8 +54,10 @@ class Sentence:
 
     def phrase(self, index: int, *lists: str) -> int:
         """How many words from this one make an entry of those lists of grammar; 0 if none do."""
-        known = phrases(*lists)
-        entries = (others for form in self.word(index).forms for others in known.get(form, ()))
+        known, forms = phrases(*lists), self.word(index).forms
+        if known.keys().isdisjoint(forms):
+            return 0
+        entries = (others for form in forms for others in known.get(form, ()))
         fitting = (x for x in entries if all(each in self.word(at).forms for at, each in enumerate(x, index + 1)))
         return max((len(others) + 1 for others in fitting), default=0)
 
@@ -240,7 +242,8 @@ def _negated(words: list[Word]) -> list[bool]:
         index for index, word in enumerate(words) if word.kind is WordKind.FIRST_PERSON and not is_a(word, "modals")
     ]
     for index, word in enumerate(words):
-        scope = _scope(words, index)
+        if not (scope := _scope(words, index)):
+            continue
         # Another verb of the writer's own is another clause, whose comma was left out.
         own = (index,) if word.text in grammar("refusals") - grammar("negators") else (index, index + 1)
         others = [deed for deed in deeds if deed in scope and deed not in own]

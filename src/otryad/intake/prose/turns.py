@@ -58,6 +58,12 @@ def find_turns(text: str) -> Iterator[Turn]:
         yield Turn(start, end, end + len(_gap(after)), force)
 
 
+def find_return(text: str, start: int) -> str:
+    """The words, if any, with which he goes back to what he first wrote: «оставляем как было»."""
+    found = _phrase_of("restoring").search(text, start)
+    return found[0] if found else ""
+
+
 def _gap(after: str) -> str:
     return re.split(r"\w", after, maxsplit=1)[0]
 
@@ -85,17 +91,21 @@ def _opens_a_deed(rest: str) -> bool:
     return any(word.kind is WordKind.FIRST_PERSON or word.text in ("i", "i'll") for word in words_of(rest)[:1])
 
 
-def _alternatives(*forces: Force) -> str:
-    entries = sorted(grammar(*(force.name.lower() for force in forces)), key=lambda each: (-len(each), each))
+def _alternatives(*lists: str) -> str:
+    entries = sorted(grammar(*lists), key=lambda each: (-len(each), each))
     return "|".join(each.replace("е", "[её]").replace("_", _GAP) for each in entries)
 
 
-@cache
 def _phrase(force: Force) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{_alternatives(force)})\b", re.IGNORECASE)
+    return _phrase_of(force.name.lower())
+
+
+@cache
+def _phrase_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{_alternatives(name)})\b", re.IGNORECASE)
 
 
 @cache
 def _run() -> re.Pattern[str]:
-    one = rf"(?:(?:я|i) )?(?:{_alternatives(*Force)})\b"
+    one = rf"(?:(?:я|i) )?(?:{_alternatives(*(force.name.lower() for force in Force))})\b"
     return re.compile(rf"\b{one}(?:{_GAP}{one}){{0,8}}", re.IGNORECASE)

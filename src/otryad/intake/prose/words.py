@@ -36,6 +36,8 @@ class WordKind(Enum):
     ENGLISH = auto()
     OTHER = auto()
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and every clause makes sets of these.
+
 
 FINITE = (WordKind.FIRST_PERSON, WordKind.THIRD_PERSON, WordKind.PAST, WordKind.OTHERS)
 VERBS = (*FINITE, WordKind.INFINITIVE, WordKind.GERUND)
