@@ -142,6 +142,10 @@ def test_a_feeds_earlier_move_is_not_what_a_post_takes_back_within_itself():
         ("Стреляю в Вожака. Огр ближе - пусть будет он", "огр"),
         ("Стреляю в Вожака. Подумал ещё, Огр важнее", "огр"),
         ("Стреляю в Вожака. Раз Бык уже бьёт Вожака, мне остаётся Огр", "огр"),
+        ("стреляю по вожаку. хотя кого я обманываю, не попаду. огр хотя бы в полный рост стоит", "огр"),
+        ("I fire at the Boss. oh wait Bull already dropped him lol. guess the Ogre gets it", "ogre"),
+        ("Стреляю в Вожака. Из-за угла выходит Огр. Вожак подождёт", "огр"),
+        ("бегу к окопу. не, к часовне. а впрочем первая мысль самая верная", "trench"),
         ("Бегу к окопу. Часовня ближе, так что туда", "chapel"),
         ("I shoot the Boss. The Ogre has a gun, so him instead.", "ogre"),
         ("I shoot the Boss. He is in cover, so make it the Ogre", "ogre"),
@@ -166,8 +170,16 @@ def test_a_reason_for_another_choice_or_a_return_to_the_first_makes_a_guess_that
         "Огр следующий, потом в него",
         "Огр тупой, ну его",
         "Всё как раньше",
+        "Хм, Огр подождёт",
+        "Хотя Огр и ближе, но приказ есть приказ",
     ],
 )
 def test_a_foe_who_is_only_spoken_of_leaves_the_order_sure(story):
     battle, reading = read("skirmish", f"Стреляю в Вожака. {story}")
     assert (shown(battle, reading.order.target), reading.order.sure) == ("вожак", True)
+
+
+def test_a_way_that_he_takes_after_wavering_makes_the_first_deed_a_guess():
+    reading = read("skirmish", "стреляю в вожака... стоп у меня ж 1 хп. какая стрельба, валю в окоп")[1]
+    assert not reading.order.sure
+    assert "валю в окоп" in reading.faults[0]

@@ -182,4 +182,4 @@ def _interval(share: "Share") -> str:
 
 
 def _method(battles: int, seed: int) -> str:
-    return _("Battles in each forecast: {n}. To repeat it: --seed {seed}", n=battles, seed=seed)
+    return _("Battles in each forecast: {n}. To repeat it: --battles {n} --seed {seed}", n=battles, seed=seed)

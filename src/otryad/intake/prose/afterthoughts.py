@@ -15,7 +15,7 @@ from otryad.intake.prose.lines import ProseLine
 from otryad.intake.prose.passage import Match, Passage
 from otryad.intake.prose.sentences import SPEECH, Sentence
 from otryad.intake.prose.slots import Slot, slots
-from otryad.intake.prose.vocabulary import grammar, is_a
+from otryad.intake.prose.vocabulary import grammar
 from otryad.intake.prose.words import WordKind
 
 _MOST_CLAUSES = 30
@@ -63,30 +63,40 @@ def afterthoughts(
 def _reasoned(
     said: list[_Clause], instead: Callable[[Slot], Order | None], is_the_orders: Callable[[Slot], bool]
 ) -> Iterator[Afterthought]:
-    """«Огр ближе», or «У Огра пулемёт, так что в него»; unless a «но», or the first choice again, has the last word."""
+    """«Огр ближе», «Вожак подождёт», «у Огра пулемёт, так что в него», or after a «хм» another foe or way.
+
+    A later «но» takes the force out of all but the pointing.
+    """
     rival: Order | None = None
     chosen: Afterthought | None = None
+    has_wavered = False
     for line, clause, found in said:
-        sentence = line.sentence
-        is_put_off = any(sentence.negated[at] or is_a(sentence.words[at], "contrasting") for at in clause)
+        sentence, words = line.sentence, line.sentence.quote(clause)
+        is_contrast = _has(line, clause, "contrasting")
+        is_put_off = is_contrast or any(sentence.negated[at] for at in clause)
         for slot in (each for each in found if each.is_known and not _is_outdone(each)):
             if offer := instead(slot):
                 rival = offer
-                if _prefers(line, clause) and not is_put_off:
-                    chosen = Afterthought(sentence.quote(clause), offer)
-            elif is_the_orders(slot) and not chosen:
+                is_meant = _has(line, clause, "preferring") or (has_wavered and not _has(line, clause, "shelving"))
+                chosen = Afterthought(words, offer) if is_meant and not is_put_off else chosen
+            elif not is_the_orders(slot):
+                is_going = slot.kind == "place" and any(_own_verb(sentence, at) for at in clause)
+                chosen = Afterthought(words) if has_wavered and is_going and not is_put_off else chosen
+            elif sentence.phrase(slot.words.stop, "shelving"):
+                chosen = Afterthought(words, rival)
+            elif not chosen:
                 rival = None
-        if any(is_a(sentence.words[at], "contrasting") for at in clause):
-            chosen = None
-        elif rival and not is_put_off and _is_pointing(line, clause):
-            yield Afterthought(sentence.quote(clause), rival)
+        if rival and not is_put_off and _is_pointing(line, clause):
+            yield Afterthought(words, rival)
             return
+        chosen = None if is_contrast else chosen
+        has_wavered = has_wavered or bool(sentence.phrase(clause.start, "wavering"))
     if chosen:
         yield chosen
 
 
-def _prefers(line: ProseLine, clause: range) -> bool:
-    return any(line.sentence.phrase(at, "preferring") for at in clause)
+def _has(line: ProseLine, clause: range, name: str) -> bool:
+    return any(line.sentence.phrase(at, name) for at in clause)
 
 
 def _is_outdone(slot: Slot) -> bool:
