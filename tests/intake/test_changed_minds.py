@@ -146,6 +146,11 @@ def test_a_feeds_earlier_move_is_not_what_a_post_takes_back_within_itself():
         ("I fire at the Boss. oh wait Bull already dropped him lol. guess the Ogre gets it", "ogre"),
         ("Стреляю в Вожака. Из-за угла выходит Огр. Вожак подождёт", "огр"),
         ("бегу к окопу. не, к часовне. а впрочем первая мысль самая верная", "trench"),
+        ("палю в вожака\nгм, замени плз на огра если ещё не поздно", "огр"),
+        ("стреляю в вожака. мастер, можно поменять на огра?", "огр"),
+        ("стреляю в вожака. хм. огр-то ближе, и если дойдет нам всем хана", "огр"),
+        ("стреляю в вожака. толку ноль, вся беда от огра. вот им и займусь", "огр"),
+        ("бегу к окопу. нет, к часовне. блин. ладно, исходная заявка в силе", "trench"),
         ("Бегу к окопу. Часовня ближе, так что туда", "chapel"),
         ("I shoot the Boss. The Ogre has a gun, so him instead.", "ogre"),
         ("I shoot the Boss. He is in cover, so make it the Ogre", "ogre"),
@@ -179,7 +184,16 @@ def test_a_foe_who_is_only_spoken_of_leaves_the_order_sure(story):
     assert (shown(battle, reading.order.target), reading.order.sure) == ("вожак", True)
 
 
-def test_a_way_that_he_takes_after_wavering_makes_the_first_deed_a_guess():
-    reading = read("skirmish", "стреляю в вожака... стоп у меня ж 1 хп. какая стрельба, валю в окоп")[1]
+@pytest.mark.parametrize(
+    ("post", "quoted"),
+    [
+        ("стреляю в вожака... стоп у меня ж 1 хп. какая стрельба, валю в окоп", "валю в окоп"),
+        ("стреляю в вожака. там же бык рядом стоит. пропускаю ход", "пропускаю ход"),
+        ("бегу на 10 метров к окопу\n*20, очепятка", "очепятка"),
+        ("бегу к окопу. upd2 окоп отменяется, стреляю в вожака", "бегу к окопу"),
+    ],
+)
+def test_later_words_that_go_against_the_order_make_it_a_guess_and_are_quoted(post, quoted):
+    reading = read("skirmish", post)[1]
     assert not reading.order.sure
-    assert "валю в окоп" in reading.faults[0]
+    assert quoted in " ".join(reading.faults)

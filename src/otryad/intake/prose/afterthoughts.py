@@ -30,6 +30,8 @@ class _Clause(NamedTuple):
     line: ProseLine
     words: range
     slots: list[Slot]
+    is_stated: bool
+    """No question, condition or plan for later."""
 
 
 def afterthoughts(
@@ -39,21 +41,26 @@ def afterthoughts(
     verbs = {form for hit in deeds for at in hit.words for form in _own_verb(hit.sentence, at)}
     field = aims if aims and getattr(order, aims) else "to"
     last = max((hit.line.number, hit.clause.start) for hit in deeds)
-    told = (line for line in passage.lines[last[0] :] if _is_told_of_now(passage, line))
+    told = (line for line in passage.lines[last[0] :] if _is_his_own_say(passage, line))
     later = [(x, words) for x in told for words in dict.fromkeys(x.sentence.clauses) if (x.number, words.start) > last]
-    said = [_Clause(line, clause, slots(filler, line, clause)) for line, clause in later[-_MOST_CLAUSES:]]
+    said = [_Clause(x, words, slots(filler, x, words), _is_stated(x.sentence)) for x, words in later[-_MOST_CLAUSES:]]
 
     def instead(slot: Slot) -> Order | None:
         return _at_another(passage, slot, order, named) or _elsewhere(filler, slot, order, field)
 
-    for line, clause, found in said:
+    for line, clause, found, is_stated in said:
         sentence = line.sentence
+        is_an_edit = any(sentence.phrase(at, "editing") for at in range(len(sentence.words)))
+        if not (is_stated or is_an_edit):
+            continue
+        is_a_pass = order.action != "wait" and _has(line, clause, "passing")
+        if is_a_pass or (_has(line, clause, "slips") and any(word.text.isdecimal() for word in sentence.words)):
+            yield Afterthought(sentence.text.strip())
         if denied := [at for at in clause if sentence.negated[at]]:
             is_the_deed = any(verbs & _own_verb(sentence, at) for at in denied)
             if is_the_deed and all(_is_the_orders(filler, each, order, named) for each in found):
                 yield Afterthought(sentence.quote(clause))
             continue
-        is_an_edit = any(sentence.phrase(at, "editing") for at in range(len(sentence.words)))
         for slot in (each for each in found if each.is_known and (is_an_edit or _stands_alone(each, clause))):
             if offer := instead(slot):
                 yield Afterthought(sentence.quote(clause), offer)
@@ -70,8 +77,10 @@ def _reasoned(
     rival: Order | None = None
     chosen: Afterthought | None = None
     has_wavered = False
-    for line, clause, found in said:
+    for line, clause, found, is_stated in said:
         sentence, words = line.sentence, line.sentence.quote(clause)
+        if not (is_stated or (has_wavered and _has(line, clause, "preferring"))):
+            continue
         is_contrast = _has(line, clause, "contrasting")
         is_put_off = is_contrast or any(sentence.negated[at] for at in clause)
         for slot in (each for each in found if each.is_known and not _is_outdone(each)):
@@ -122,13 +131,16 @@ def _own_verb(sentence: Sentence, at: int) -> frozenset[str]:
     return word.forms if says_i or word.kind is WordKind.FIRST_PERSON else frozenset()
 
 
-def _is_told_of_now(passage: Passage, line: ProseLine) -> bool:
-    """No speech, question, condition or plan for later, and no «Бык, давай по Огру»."""
+def _is_his_own_say(passage: Passage, line: ProseLine) -> bool:
+    """No character's speech, and no «Бык, давай по Огру»."""
     sentence = line.sentence
-    has_an_if = any(sentence.phrase(at, "ifs", "unlesses", "otherwise", "later") for at in range(len(sentence.words)))
     called = (each for each in line.mentions if sentence.clauses[each.start] == range(each.start, each.end))
-    is_to_a_friend = any(each.unbent and not all(map(passage.is_foe, each.ids)) for each in called)
-    return sentence.weight > SPEECH and not (sentence.text.endswith("?") or has_an_if or is_to_a_friend)
+    return sentence.weight > SPEECH and not any(x.unbent and not all(map(passage.is_foe, x.ids)) for x in called)
+
+
+def _is_stated(sentence: Sentence) -> bool:
+    has_an_if = any(sentence.phrase(at, "ifs", "unlesses", "otherwise", "later") for at in range(len(sentence.words)))
+    return not (has_an_if or sentence.text.endswith("?"))
 
 
 def _is_the_orders(filler: Filler, slot: Slot, order: Order, named: Collection[str | None]) -> bool:

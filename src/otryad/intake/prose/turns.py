@@ -102,10 +102,10 @@ def _phrase(force: Force) -> re.Pattern[str]:
 
 @cache
 def _phrase_of(name: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{_alternatives(name)})\b", re.IGNORECASE)
+    return re.compile(rf"\b(?:{_alternatives(name)})\d?\b", re.IGNORECASE)
 
 
 @cache
 def _run() -> re.Pattern[str]:
-    one = rf"(?:(?:я|i) )?(?:{_alternatives(*(force.name.lower() for force in Force))})\b"
+    one = rf"(?:(?:я|i) )?(?:{_alternatives(*(force.name.lower() for force in Force))})\d?\b"  # «upd2»
     return re.compile(rf"\b{one}(?:{_GAP}{one}){{0,8}}", re.IGNORECASE)
