@@ -39,9 +39,11 @@ class QuickDice(Imagined):
 class ForecastTable(Table):
     """Takes the same draws as a live table would from the same dice, so any battle can be played again to be read."""
 
+    is_read, is_imagined = False, True
+
     def __init__(self, dice: QuickDice, answerer: Answerer | None = None) -> None:
         self._draw, self._answerer = dice.draw, answerer
-        self.is_read, self.is_imagined, self.has_rolled = False, True, False
+        self.has_rolled = False
 
     def total(self, roll: Roll) -> int:
         self.has_rolled = True
