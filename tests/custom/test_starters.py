@@ -177,3 +177,17 @@ def test_the_choices_to_compare_have_each_boost():
     battle = from_sample(system).battle
     unit, *_others, foe = battle.units.values()
     assert {order.boosts for order in system.outlook.choices(battle, unit, foe)} == {(), ("effort",)}
+
+
+@pytest.mark.parametrize("listed", [("poke", "smash"), ("smash", "poke")])
+def test_the_doctrine_takes_the_attack_that_does_most_harm_wherever_it_is_listed(listed):
+    harm = {"poke": "-1", "smash": "-3"}
+    actions = {
+        key: {"name": key, "target": "foe", "effects": [{"on": "target", "change": "health", "by": harm[key]}]}
+        for key in listed
+    }
+    system = definitions.system_of(
+        definitions.as_document(load_system("d20")) | {"id": "", "name": "Mine", "actions": actions}
+    )
+    battle = from_roster(system, "name,side\nOrc,Red\nElf,Blue").battle
+    assert [order.action for order in system.doctrine.orders(battle, list(battle.units.values())[:1])] == ["smash"]
