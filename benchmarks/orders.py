@@ -1,5 +1,6 @@
 """How long an order form waits for its odds."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -44,6 +45,7 @@ def _row(work: str, system: AnySystem, sample: str, packs: list[bytes], aim: int
     with TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
         game = new_game(store, "game", system, from_sample(system, sample, packs=packs).battle, seed=1)
         times = []
+        gc.freeze()  # As the desk does once it has started.
         while (battle := look(store, game, known_battle)).round <= ROUNDS and not battle.over:
             change(store, game, resolve_draft, auto=True)
             able = (unit.id for unit in battle.units.values() if unit.can_act)
